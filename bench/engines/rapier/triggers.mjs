@@ -1,0 +1,41 @@
+import { loadRapier } from './library.mjs';
+
+/** Collision groups: who it is in the high half, and whom it meets in the low half. */
+const ZONE_GROUPS = (0b01 << 16) | 0b10;
+const VISITOR_GROUPS = (0b10 << 16) | 0b01;
+
+/** `nextPose` moves visitors as kinematic bodies usually are, which raises their events one step late. */
+export async function start({ nextPose, ...options }) {
+  const { rapier, describe, describePlaced, makeWorld } = await loadRapier(options);
+  return (scene, events) => {
+    const world = makeWorld([]);
+    for (const zone of scene.zones) {
+      const sensor = describePlaced(zone).setSensor(true).setCollisionGroups(ZONE_GROUPS);
+      sensor.setActiveCollisionTypes(rapier.ActiveCollisionTypes.KINEMATIC_FIXED);
+      world.createCollider(sensor.setActiveEvents(rapier.ActiveEvents.COLLISION_EVENTS));
+    }
+    const bodies = scene.visitors.map(({ shape, position: { x, y, z } }) => {
+      const body = world.createRigidBody(rapier.RigidBodyDesc.kinematicPositionBased().setTranslation(x, y, z));
+      world.createCollider(describe(shape).setCollisionGroups(VISITOR_GROUPS), body);
+      return body;
+    });
+
+    // Stepping the pipeline itself skips the pass over every body that `world.step` then makes in JavaScript.
+    const queue = new rapier.EventQueue(true);
+    const parts = [
+      ...[world.gravity, world.integrationParameters, world.islands, world.broadPhase, world.narrowPhase],
+      ...[world.bodies, world.colliders, ...(world.softBodies ? [world.softBodies] : [])],
+      ...[world.impulseJoints, world.multibodyJoints, world.ccdSolver, queue],
+    ];
+    const count = (_first, _second, began) => (began ? events.entered++ : events.exited++);
+    return {
+      move: nextPose
+        ? (visitor, position) => bodies[visitor].setNextKinematicTranslation(position)
+        : (visitor, position) => bodies[visitor].setTranslation(position, false),
+      step() {
+        world.physicsPipeline.step(...parts);
+        queue.drainCollisionEvents(count);
+      },
+    };
+  };
+}

@@ -1,0 +1,40 @@
+// Trigger zones 2 to 6 m across, one per 100 m², and as many visitors, who run laps at 5 m/s and ignore each other.
+import { PLAYER } from './probes.mjs';
+import { list, Random, UPRIGHT, vector, vector2 } from './random.mjs';
+
+const LAP_TICKS = 300;
+const LAP_RADIUS = 4;
+const SINES = Float64Array.from({ length: LAP_TICKS }, (_, tick) => Math.sin((2 * Math.PI * tick) / LAP_TICKS));
+
+export function makeZones({ count, dimensions = 3 }) {
+  const random = new Random('zones');
+  const flat = dimensions === 2;
+  const half = 5 * Math.sqrt(count);
+  const size = () => random.between(1, 3);
+  const anywhere = () =>
+    flat ? vector2(random.around(half), random.around(half)) : vector(random.around(half), 0.9, random.around(half));
+  const round = () => ({ type: flat ? 'circle' : 'sphere', radius: size() });
+  const square = () =>
+    flat
+      ? { type: 'rectangle', halfWidth: size(), halfHeight: size() }
+      : { type: 'box', halfExtents: vector(size(), size(), size()) };
+
+  const rotation = flat ? 0 : UPRIGHT;
+  const zones = list(count, (index) => ({ shape: index % 2 ? round() : square(), position: anywhere(), rotation }));
+  const centres = list(count, anywhere);
+  const position = anywhere();
+
+  /** Returns one reused vector. */
+  const positionAt = (visitor, tick) => {
+    const centre = centres[visitor];
+    const phase = tick + 13 * visitor;
+    const ahead = LAP_RADIUS * SINES[(phase + LAP_TICKS / 4) % LAP_TICKS];
+    position.x = centre.x + LAP_RADIUS * SINES[phase % LAP_TICKS];
+    if (flat) position.y = centre.y + ahead;
+    else position.z = centre.z + ahead;
+    return position;
+  };
+  const shape = flat ? { type: 'circle', radius: PLAYER.radius } : PLAYER;
+  const visitors = list(count, (visitor) => ({ shape, position: { ...positionAt(visitor, 0) }, rotation }));
+  return { dimensions, zones, visitors, positionAt };
+}

@@ -1,0 +1,18 @@
+import { cost } from '../harness/rows.mjs';
+import { triggerRaces, triggerTasks } from '../tasks/triggers.mjs';
+
+export const summary =
+  'Time per tick: move every visitor, step, and deliver the events. portalcast also keeps history.';
+
+export const plan = () => [
+  ...triggerRaces({ dimensions: 3, peers: ['Rapier', 'Rapier, next pose', 'Jolt', 'Havok'], goal: 3 }),
+  cost({
+    name: 'idle step of 10,000 volumes x 10,000 visitors',
+    scene: { count: 10_000 },
+    task: 'idle',
+    baseline: { label: 'empty world', scene: { count: 0 } },
+    goal: 2,
+  }),
+];
+
+export const prepare = triggerTasks;
