@@ -1,0 +1,79 @@
+// Brute-force geometry between a probe and one convex piece: every edge and side of the probe is tried in turn.
+import { areaVector, edgesOf, nearestOnPolygon, roundedBox } from './convex-pieces.js';
+import { along, clamp, distance, dot, least, length, lerp, negate, subtract, toOuter, unit, X } from './math.js';
+import { at } from './probes.js';
+import { BOX_SIDES, boxCorners } from './shapes.js';
+
+/** A gap this small is contact. */
+const CONTACT = 1e-9;
+
+const BOX_EDGES = BOX_SIDES.flatMap(edgesOf).filter(([from, to]) => from < to);
+
+/** From the core of the piece to the point. */
+const offsetFrom = (piece, point) => subtract(point, piece.nearest(point));
+
+/** The distance to a convex set falls and then rises along a segment, so halving finds its lowest point. */
+function offsetToEdge(piece, start, end) {
+  const offsetAt = (fraction) => offsetFrom(piece, lerp(start, end, fraction));
+  const isFalling = (fraction) => dot(offsetAt(fraction), subtract(end, start)) < 0;
+  if (!isFalling(0)) return offsetAt(0);
+  if (isFalling(1)) return offsetAt(1);
+  let [low, high] = [0, 1];
+  while (high - low > 1e-15) {
+    const middle = (low + high) / 2;
+    if (isFalling(middle)) low = middle;
+    else high = middle;
+  }
+  return offsetAt(high);
+}
+
+/** Covers a piece that is nearest to the middle of a side, or cuts it there. The side's edges cover the rest. */
+function offsetToSide(piece, corners) {
+  const normal = unit(areaVector(corners));
+  const lowest = piece.farthest(negate(normal));
+  const highest = piece.farthest(normal);
+  const height = (point) => dot(subtract(point, corners[0]), normal);
+  const rise = height(highest) - height(lowest);
+  const nearestToPlane = lerp(lowest, highest, rise > 0 ? clamp(-height(lowest) / rise, 0, 1) : 0);
+  return subtract(nearestOnPolygon(corners, nearestToPlane), nearestToPlane);
+}
+
+/** The shortest vector from the core of the piece to the core of the probe. */
+function separation(probe, piece) {
+  const corners = boxCorners(probe.halfExtents).map((corner) => toOuter(probe, corner));
+  if (probe.kind !== 'box') return offsetToEdge(piece, corners[0], corners[7]);
+  const sides = BOX_SIDES.map((side) => side.map((index) => corners[index]));
+  const offsets = [
+    negate(offsetFrom(roundedBox(probe, probe.halfExtents, 0), piece.center)),
+    ...BOX_EDGES.map(([from, to]) => offsetToEdge(piece, corners[from], corners[to])),
+    ...sides.filter((side) => length(areaVector(side)) > 1e-12).map((side) => offsetToSide(piece, side)),
+  ];
+  return least(offsets, length);
+}
+
+export const gapToPoint = (piece, point) => Math.max(0, length(offsetFrom(piece, point)) - piece.radius);
+
+/** Whether the probe's bounding ball comes near a ball on its way. It only saves time. */
+export function mayReach(probe, direction, maxDistance, { center, bound }) {
+  const nearest = clamp(dot(subtract(center, probe.position), direction), 0, maxDistance);
+  const margin = bound + length(probe.halfExtents) + probe.radius + 0.01;
+  return distance(along(probe.position, direction, nearest), center) <= margin;
+}
+
+/** How far the probe travels in a unit direction before it touches the piece, or Infinity. */
+export function firstTouch(probe, direction, maxDistance, piece) {
+  if (!mayReach(probe, direction, maxDistance, piece)) return Infinity;
+  // The gap is a convex function of the distance travelled, so following its slope down never passes its first zero.
+  for (let travelled = 0; travelled <= maxDistance; ) {
+    const offset = separation(at(probe, along(probe.position, direction, travelled)), piece);
+    const gap = length(offset) - probe.radius - piece.radius;
+    if (gap <= CONTACT) return travelled;
+    const closingRate = -dot(unit(offset), direction);
+    if (closingRate <= 1e-9) break;
+    travelled += gap / closingRate;
+  }
+  return Infinity;
+}
+
+export const touches = (probe, piece, margin = 0) =>
+  firstTouch({ ...probe, radius: probe.radius + margin }, X, 0, piece) === 0;
