@@ -22,13 +22,15 @@ export function garbageOf(action) {
 }
 
 async function liveBytes() {
-  // Array buffers are freed in the background, after the collection that finds them dead.
-  for (let sweep = 0; sweep < 3; sweep++) {
+  // Array buffers are freed in the background, and now and then a sample counts a page that is not in use.
+  let least = Infinity;
+  for (let sample = 0; sample < 5; sample++) {
     await setImmediate();
     globalThis.gc();
+    const { heapUsed, arrayBuffers } = process.memoryUsage();
+    least = Math.min(least, heapUsed + arrayBuffers);
   }
-  const { heapUsed, arrayBuffers } = process.memoryUsage();
-  return heapUsed + arrayBuffers;
+  return least;
 }
 
 const held = new Set();
