@@ -1,0 +1,213 @@
+// Reads and checks users' values, once, at the public call. This is also where 2D values become 3D ones.
+import type { Pose } from './pose.js';
+import type { Quat, Rotation } from './quat.js';
+import { Vec3, type Vector, type Vector2 } from './vec3.js';
+
+/** How many dimensions a scope has. */
+export type Dimensions = 2 | 3;
+/** The vector that a scope of `D` dimensions takes. */
+export type VectorIn<D extends Dimensions> = { 2: Vector2; 3: Vector }[D];
+/** The rotation that a scope of `D` dimensions takes: radians in 2D, a quaternion in 3D. */
+export type RotationIn<D extends Dimensions> = { 2: number; 3: Rotation }[D];
+
+/** The largest coordinate or size accepted. Far beyond any game, and its powers still fit a double. */
+export const MAX_COORDINATE = 1e18;
+
+/** Describes a value for an error message. */
+export function show(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'function') return 'a function';
+  if (Array.isArray(value)) return 'an array';
+  return typeof value === 'object' && value !== null ? 'an object' : String(value);
+}
+
+/** The error for an argument that is not what `expected` describes. */
+export function invalid(name: string, expected: string, value: unknown): RangeError | TypeError {
+  const message = `${name} must be ${expected}, but is ${show(value)}`;
+  return typeof value === 'number' ? new RangeError(message) : new TypeError(message);
+}
+
+export const COORDINATE = `a finite number within ±${MAX_COORDINATE.toExponential()}`;
+export const SIZE = `a number from 0 to ${MAX_COORDINATE.toExponential()}`;
+
+export function isCoordinate(value: unknown): value is number {
+  return typeof value === 'number' && Math.abs(value) <= MAX_COORDINATE;
+}
+
+/** Finds the member to blame, away from the hot path. */
+function invalidMember(value: unknown, members: string, name: string): Error {
+  if (typeof value !== 'object' || value === null)
+    return invalid(name, `an object {${[...members].join(', ')}}`, value);
+  const record = value as Record<string, unknown>;
+  const member = [...members].find((key) => !isCoordinate(record[key])) ?? 'x';
+  return invalid(`${name}.${member}`, COORDINATE, record[member]);
+}
+
+/** Copies a vector's members if they are numbers, of whatever size. */
+function takeVector(out: Vec3, value: Vector | Vector2, dimensions: Dimensions): boolean {
+  // V8 reads a double without boxing only at a site that has seen at most four classes, so each kind has its own.
+  if (value instanceof Vec3) {
+    out.copy(value);
+    if (dimensions === 2) out.z = 0;
+    return true;
+  }
+  if (typeof value !== 'object' || value === null) return false;
+  if (dimensions === 2) {
+    const { x, y } = value;
+    if (typeof x !== 'number' || typeof y !== 'number') return false;
+    out.x = x;
+    out.y = y;
+    out.z = 0;
+    return true;
+  }
+  const { x, y, z } = value;
+  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number') return false;
+  out.x = x;
+  out.y = y;
+  out.z = z;
+  return true;
+}
+
+export function readVector(out: Vec3, value: Vector | Vector2, dimensions: Dimensions, name: string): Vec3 {
+  if (
+    takeVector(out, value, dimensions) &&
+    Math.max(Math.abs(out.x), Math.abs(out.y), Math.abs(out.z)) <= MAX_COORDINATE
+  ) {
+    return out;
+  }
+  throw invalidMember(value, 'xyz'.slice(0, dimensions), name);
+}
+
+/** Reads a vector of sizes, none of them negative. */
+export function readSizes(out: Vec3, value: Vector | Vector2, dimensions: Dimensions, name: string): Vec3 {
+  readVector(out, value, dimensions, name);
+  if (out.x >= 0 && out.y >= 0 && out.z >= 0) return out;
+  throw new RangeError(`${name} must not be negative, but is (${out.x}, ${out.y}, ${out.z})`);
+}
+
+/** Reads a direction of any length as a unit vector. */
+export function readDirection(out: Vec3, value: Vector | Vector2, dimensions: Dimensions, name: string): Vec3 {
+  if (!takeVector(out, value, dimensions)) throw invalidMember(value, 'xyz'.slice(0, dimensions), name);
+  const largest = Math.max(Math.abs(out.x), Math.abs(out.y), Math.abs(out.z));
+  if (!(largest > 1e-100 && largest < 1e100)) {
+    if (largest === 0) throw new RangeError(`${name} must not be zero`);
+    if (!Number.isFinite(largest)) throw invalidMember(value, 'xyz'.slice(0, dimensions), name);
+    // Its square would not fit a double.
+    out.x /= largest;
+    out.y /= largest;
+    out.z /= largest;
+  }
+  return out.normalize();
+}
+
+/** Reads a quaternion of any length as a unit one. */
+export function readQuaternion(out: Quat, value: Rotation, name: string): Quat {
+  if (typeof value !== 'object' || value === null) throw invalidMember(value, 'xyzw', name);
+  const { x, y, z, w } = value;
+  if (!Number.isFinite(x) || !Number.isFinite(y) || !Number.isFinite(z) || !Number.isFinite(w)) {
+    throw invalidMember(value, 'xyzw', name);
+  }
+  const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z), Math.abs(w));
+  if (largest === 0) throw new RangeError(`${name} must not be zero`);
+  out.x = x;
+  out.y = y;
+  out.z = z;
+  out.w = w;
+  if (largest < 1e-100 || largest > 1e100) {
+    out.x /= largest;
+    out.y /= largest;
+    out.z /= largest;
+    out.w /= largest;
+  }
+  return out.normalize();
+}
+
+/** Holds a 2D rotation on its way from a public call, so that the number crosses no further call. */
+export class Angle {
+  radians = NaN;
+
+  toQuaternion(out: Quat, name: string): Quat {
+    if (!Number.isFinite(this.radians)) throw invalid(name, 'a finite number of radians', this.radians);
+    out.x = 0;
+    out.y = 0;
+    out.z = Math.sin(this.radians / 2);
+    out.w = Math.cos(this.radians / 2);
+    return out;
+  }
+}
+
+const angle = new Angle();
+
+/** Stands in for a rotation given in radians. Small enough for V8 to inline into the caller. */
+export function holdRotation(value: Rotation | number): Rotation | Angle {
+  if (typeof value !== 'number') return value;
+  angle.radians = value;
+  return angle;
+}
+
+/** Reads a rotation that has been through `holdRotation`. */
+export function readRotation(out: Quat, value: Rotation | Angle, dimensions: Dimensions, name: string): Quat {
+  if (value === angle) {
+    if (dimensions === 2) return angle.toQuaternion(out, name);
+    throw new TypeError(`${name} must be a quaternion {x, y, z, w} in a 3D scope, but is ${angle.radians}`);
+  }
+  if (dimensions === 2) throw invalid(name, 'a number of radians in a 2D scope', value);
+  return readQuaternion(out, value as Rotation, name);
+}
+
+/** Where something is. Each part defaults to none. */
+export interface PoseOptions<D extends Dimensions = 3> {
+  readonly position?: VectorIn<D>;
+  readonly rotation?: RotationIn<D>;
+}
+
+/** Fills in the parts of a pose that the options give. Their names in errors start with `prefix`. */
+export function readPose(out: Pose, options: PoseOptions<Dimensions>, dimensions: Dimensions, prefix = ''): Pose {
+  const { position, rotation } = options;
+  if (position !== undefined) readVector(out.position, position, dimensions, `${prefix}position`);
+  if (rotation !== undefined) readRotation(out.rotation, holdRotation(rotation), dimensions, `${prefix}rotation`);
+  return out;
+}
+
+/** A rotation as a scope of these dimensions shows it to users. */
+export function showRotation<D extends Dimensions>(rotation: Quat, dimensions: D): RotationIn<D> {
+  if (dimensions === 3) return rotation as Rotation as RotationIn<D>;
+  const { z, w } = rotation;
+  return (Math.atan2(2 * z * w, w * w - z * z) + 0) as RotationIn<D>;
+}
+
+export function requireSize(value: unknown, name: string): number {
+  if (isCoordinate(value) && value >= 0) return value;
+  throw invalid(name, SIZE, value);
+}
+
+export function requireInteger(value: unknown, min: number, max: number, name: string): number {
+  if (typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max) return value;
+  throw invalid(name, `a whole number from ${min} to ${max}`, value);
+}
+
+export function requireBoolean(value: unknown, name: string): boolean {
+  if (typeof value === 'boolean') return value;
+  throw invalid(name, 'true or false', value);
+}
+
+export function requireString(value: unknown, name: string): string {
+  if (typeof value === 'string') return value;
+  throw invalid(name, 'a string', value);
+}
+
+export function requireObject<T>(value: T, name: string): T {
+  if (typeof value === 'object' && value !== null) return value;
+  throw invalid(name, 'an object', value);
+}
+
+export function requireChoice<T>(value: T, choices: readonly T[], name: string): T {
+  if (choices.includes(value)) return value;
+  throw new RangeError(`${name} must be one of ${choices.map(show).join(', ')}, but is ${show(value)}`);
+}
+
+/** Reads a bit mask over the 32 layers, signed or not. */
+export function requireMask(value: unknown, name: string): number {
+  if (typeof value === 'number' && (value === (value | 0) || value === value >>> 0)) return value | 0;
+  throw invalid(name, 'a 32-bit mask', value);
+}

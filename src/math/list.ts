@@ -1,0 +1,52 @@
+/** A list that keeps its storage when emptied, so that filling it every tick makes no garbage. */
+export class List<T> {
+  length = 0;
+  // Most lists hold one item, and an empty array would make room for seventeen.
+  private readonly items: (T | undefined)[] = [undefined];
+
+  at(index: number): T {
+    return this.items[index] as T;
+  }
+
+  set(index: number, item: T): void {
+    this.items[index] = item;
+  }
+
+  push(item: T): void {
+    this.items[this.length++] = item;
+  }
+
+  pop(): T {
+    const item = this.at(--this.length);
+    this.items[this.length] = undefined;
+    return item;
+  }
+
+  indexOf(item: T): number {
+    for (let i = 0; i < this.length; i++) if (this.items[i] === item) return i;
+    return -1;
+  }
+
+  /** Removes an item by moving the last one into its place, and returns that one. */
+  removeAt(index: number): T {
+    const last = this.pop();
+    if (index < this.length) this.items[index] = last;
+    return last;
+  }
+
+  toArray(): T[] {
+    return this.items.slice(0, this.length) as T[];
+  }
+
+  clear(): void {
+    for (let i = 0; i < this.length; i++) this.items[i] = undefined;
+    this.length = 0;
+  }
+}
+
+/** A copy of a typed array with room for at least `length` items. */
+export function enlarged<T extends Int32Array | Float32Array | Float64Array>(array: T, length: number): T {
+  const larger = new (array.constructor as new (length: number) => T)(Math.max(length, array.length * 2));
+  larger.set(array);
+  return larger;
+}

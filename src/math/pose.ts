@@ -1,0 +1,34 @@
+import { Quat } from './quat.js';
+import { Vec3 } from './vec3.js';
+
+const offset = new Vec3();
+const inverse = new Quat();
+
+/** A position and a rotation: a frame of reference. */
+export class Pose {
+  readonly position = new Vec3();
+  readonly rotation = new Quat();
+
+  copy(pose: Pose): this {
+    this.position.copy(pose.position);
+    this.rotation.copy(pose.rotation);
+    return this;
+  }
+
+  /** Becomes `local`, which is given in `frame`, as seen from outside that frame. */
+  compose(frame: Pose, local: Pose): this {
+    this.position.sum(frame.position, offset.rotated(local.position, frame.rotation));
+    this.rotation.product(frame.rotation, local.rotation);
+    return this;
+  }
+
+  /** Becomes `outer` as seen from inside `frame`. */
+  relative(frame: Pose, outer: Pose): this {
+    this.position.unrotated(offset.difference(outer.position, frame.position), frame.rotation);
+    this.rotation.product(inverse.invert(frame.rotation), outer.rotation).normalize();
+    return this;
+  }
+}
+
+/** The pose that changes nothing. Shared, so never written to. */
+export const IDENTITY = new Pose();
