@@ -1,0 +1,93 @@
+// One cast against one solid. The work is done in the solid's own frame. No user code runs in here, so the scratch
+// state can be shared by every level of nested queries.
+import { Pose } from '../math/pose.js';
+import { Vec3 } from '../math/vec3.js';
+import { Clip } from './clip.js';
+import type { Contact } from './contact.js';
+import type { Hull } from './hull.js';
+import type { Mesh } from './mesh.js';
+import type { Outline } from './outline.js';
+import { Probe, ProbeKind } from './probe.js';
+import { rayMesh } from './ray/ray-mesh.js';
+import { rayRounded } from './ray/ray-rounded.js';
+import { rayBox, rayCylinder, rayHull } from './ray/ray-sided.js';
+import { Kind } from './shapes.js';
+import type { SolidRef } from './solid.js';
+import { advance } from './sweep/advance.js';
+import { sweepConvex } from './sweep/sweep-convex.js';
+import { sweepMesh } from './sweep/sweep-mesh.js';
+import { Target } from './target.js';
+import { GRAZE } from './tolerances.js';
+
+const local = new Probe();
+const target = new Target();
+const frame = new Pose();
+const localClips = [new Clip(), new Clip()];
+const sample = new Vec3();
+
+/** Whether a cast starts within a 2D polygon. One that starts on the edge and leaves does not. */
+function startsWithin(outline: Outline, clip: Clip | null): boolean {
+  const { center, direction } = local;
+  sample.x = center.x + direction.x * GRAZE;
+  sample.y = center.y + direction.y * GRAZE;
+  clip?.pullIn(sample);
+  if (!outline.contains(sample)) return false;
+  if (local.kind !== ProbeKind.Point) return true;
+  sample.x = center.x - direction.x * GRAZE;
+  sample.y = center.y - direction.y * GRAZE;
+  return outline.contains(sample);
+}
+
+function castMesh(mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
+  if (mesh.outline !== null && startsWithin(mesh.outline, clip)) return contact.startInside(local);
+  const isRay = local.kind === ProbeKind.Point;
+  const hit = isRay ? rayMesh(local, target, mesh, contact) : sweepMesh(local, target, mesh, clip, contact);
+  if (mesh.outline !== null) contact.triangle = -1;
+  return hit;
+}
+
+function rayConvex(contact: Contact): boolean {
+  const { kind } = target;
+  if (kind <= Kind.Capsule) return rayRounded(local, target, contact);
+  if (kind === Kind.Box) return rayBox(local, target, contact);
+  if (kind === Kind.Cylinder) return rayCylinder(local, target, contact);
+  const hull = target.hull as Hull;
+  return hull.planes.length > 0 ? rayHull(local, target, hull, contact) : advance(local, target, contact);
+}
+
+function localize(clip: Clip, solid: SolidRef): Clip {
+  const first = localClips[0];
+  first.enterFrame(clip, solid.getPose(frame));
+  first.next = clip.next === null ? null : localClips[1];
+  if (clip.next !== null) localClips[1].enterFrame(clip.next, frame);
+  first.place(true);
+  return first;
+}
+
+/** Finds a probe's first contact with a solid within its stretch. Up to two planes may cut the solid for a sweep. */
+export function castSolid(probe: Probe, solid: SolidRef, clip: Clip | null, contact: Contact): boolean {
+  local.enterFrame(probe, solid);
+  local.start = 0;
+  target.load(solid);
+  contact.triangle = -1;
+  const isRay = probe.kind === ProbeKind.Point;
+  const localClip = clip === null ? null : localize(clip, solid);
+  let hit: boolean;
+  if (target.kind === Kind.Mesh) hit = castMesh(solid.model as Mesh, localClip, contact);
+  else hit = isRay ? rayConvex(contact) : sweepConvex(local, target, localClip, contact);
+  if (!hit) return false;
+
+  const { position, rotation } = solid.getPose(frame);
+  const { point, normal } = contact;
+  contact.distance += probe.start;
+  if (contact.inside) normal.opposite(probe.direction);
+  else normal.rotated(normal, rotation);
+  if (isRay || contact.inside) {
+    const { center, direction } = probe;
+    const ahead = contact.distance - probe.travelled;
+    point.x = center.x + direction.x * ahead;
+    point.y = center.y + direction.y * ahead;
+    point.z = center.z + direction.z * ahead;
+  } else point.rotated(point, rotation).sum(point, position);
+  return true;
+}

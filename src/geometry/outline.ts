@@ -1,0 +1,30 @@
+import type { Vec3 } from '../math/vec3.js';
+import { HALF_THICKNESS } from './shapes.js';
+
+/** The edge of a 2D polygon. The kernel meets it as a mesh of upright walls that also has an inside. */
+export class Outline {
+  constructor(readonly points: readonly Vec3[]) {}
+
+  wallPositions(): number[] {
+    return this.points.flatMap(({ x, y }) => [x, y, -HALF_THICKNESS, x, y, HALF_THICKNESS]);
+  }
+
+  wallIndices(): number[] {
+    return this.points.flatMap((_, i) => {
+      const from = 2 * i;
+      const to = 2 * ((i + 1) % this.points.length);
+      return [from, to, to + 1, from, to + 1, from + 1];
+    });
+  }
+
+  /** Whether a point is inside: whether a line from it along +x crosses the edge an odd number of times. */
+  contains({ x, y }: Vec3): boolean {
+    const { points } = this;
+    let inside = false;
+    for (let i = 0, from = points[points.length - 1]; i < points.length; from = points[i++]) {
+      const to = points[i];
+      if (from.y > y !== to.y > y && x < from.x + ((y - from.y) * (to.x - from.x)) / (to.y - from.y)) inside = !inside;
+    }
+    return inside;
+  }
+}

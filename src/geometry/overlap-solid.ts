@@ -1,0 +1,134 @@
+// One overlap against one solid, in the solid's own frame.
+import { Pose } from '../math/pose.js';
+import { UNIT_Y, Vec3 } from '../math/vec3.js';
+import { Run } from '../spatial/build.js';
+import { Leaf } from '../spatial/nodes.js';
+import type { Contact } from './contact.js';
+import type { Mesh } from './mesh.js';
+import { startMeshWalk } from './mesh-walk.js';
+import { Gap } from './nearest/gap.js';
+import { measureGap, pointGap } from './nearest/measure-gap.js';
+import type { Outline } from './outline.js';
+import { Probe, ProbeKind } from './probe.js';
+import { Kind } from './shapes.js';
+import type { SolidRef } from './solid.js';
+import { separatingAxes } from './sweep/separating-axes.js';
+import { Target } from './target.js';
+import { GRAZE } from './tolerances.js';
+
+/** The probes in the solid's frame: the query's shape first, then any others that must be touched too. */
+const locals = [new Probe()];
+const target = new Target();
+const frame = new Pose();
+/** From the target to the shape's centre: for the target at hand, and for the nearest triangle so far. */
+const toCenter = new Gap();
+const nearest = new Gap();
+const between = new Gap();
+const inBox = new Vec3();
+
+function touches(probe: Probe): boolean {
+  if (probe.kind === ProbeKind.Box && (target.kind === Kind.Box || target.kind === Kind.Triangle)) {
+    return separatingAxes(probe, target, null);
+  }
+  measureGap(between, probe, target);
+  const { x, y, z } = between.span;
+  const reach = probe.radius + target.radius + GRAZE;
+  return x * x + y * y + z * z <= reach * reach;
+}
+
+/** Like `touches`, but `toCenter` is known, which often settles it. */
+function shapeTouches(shape: Probe): boolean {
+  const { x, y, z } = toCenter.span;
+  const { half } = shape;
+  const distance = Math.sqrt(x * x + y * y + z * z) - shape.radius - target.radius - GRAZE;
+  if (shape.kind === ProbeKind.Convex) return touches(shape);
+  if (distance <= 0) return true;
+  if (distance * distance > half.x * half.x + half.y * half.y + half.z * half.z) return false;
+  if (shape.kind === ProbeKind.Box) {
+    shape.toOwnAxes(inBox, toCenter.span);
+    if (Math.abs(inBox.x) <= half.x && Math.abs(inBox.y) <= half.y && Math.abs(inBox.z) <= half.z) return true;
+  }
+  return touches(shape);
+}
+
+function touchesAll(count: number): boolean {
+  if (!shapeTouches(locals[0])) return false;
+  for (let i = 1; i < count; i++) if (!touches(locals[i])) return false;
+  return true;
+}
+
+/** Finds the triangle nearest the centre among those touched, and leaves its gap in `toCenter`. */
+function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
+  const shape = locals[0];
+  const { half } = shape;
+  const walk = startMeshWalk(shape, target, mesh);
+  walk.scale.copy(target.size);
+  walk.limit = (shape.radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + GRAZE) ** 2;
+  let found = -1;
+  for (let run = walk.nextNearest(); run !== Leaf.None; run = walk.nextNearest()) {
+    for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
+      target.loadTriangle(mesh, i);
+      pointGap(toCenter, shape.center, target);
+      const { x, y, z } = toCenter.span;
+      if (x * x + y * y + z * z > walk.limit || !touchesAll(count)) continue;
+      walk.limit = x * x + y * y + z * z;
+      nearest.point.copy(toCenter.point);
+      nearest.span.copy(toCenter.span);
+      found = i;
+    }
+  }
+  if (found < 0) return false;
+  toCenter.point.copy(nearest.point);
+  toCenter.span.copy(nearest.span);
+  if (mesh.outline === null) contact.triangle = mesh.triangles[found];
+  return true;
+}
+
+/** A 2D polygon is also touched by a shape that is wholly within it. */
+function overlapPolygon(mesh: Mesh, outline: Outline, count: number, contact: Contact): boolean {
+  const { center } = locals[0];
+  if (!outline.contains(center)) return overlapMesh(mesh, count, contact);
+  let withinAll = true;
+  for (let i = 1; i < count; i++) withinAll &&= outline.contains(locals[i].center);
+  if (!withinAll && !overlapMesh(mesh, count, contact)) return false;
+  toCenter.span.clear();
+  return true;
+}
+
+/**
+ * Whether a solid touches each of the first `count` probes; a mesh must do so with one triangle.
+ * The contact is the solid's point nearest the first probe's centre.
+ */
+export function overlapSolid(probes: readonly Probe[], count: number, solid: SolidRef, contact: Contact): boolean {
+  while (locals.length < count) locals.push(new Probe());
+  for (let i = 0; i < count; i++) locals[i].enterFrame(probes[i], solid);
+  target.load(solid);
+  contact.triangle = -1;
+  if (target.kind === Kind.Mesh) {
+    const mesh = solid.model as Mesh;
+    const { outline } = mesh;
+    if (!(outline === null ? overlapMesh(mesh, count, contact) : overlapPolygon(mesh, outline, count, contact)))
+      return false;
+  } else {
+    pointGap(toCenter, locals[0].center, target);
+    if (!touchesAll(count)) return false;
+  }
+
+  const { point, normal } = contact;
+  const { center } = probes[0];
+  const { span } = toCenter;
+  const length = Math.sqrt(span.x * span.x + span.y * span.y + span.z * span.z);
+  const distance = Math.max(0, length - target.radius);
+  if (length > 0) {
+    normal.x = span.x / length;
+    normal.y = span.y / length;
+    normal.z = span.z / length;
+    normal.rotated(normal, solid.getPose(frame).rotation);
+  } else normal.copy(UNIT_Y);
+  point.x = center.x - normal.x * distance;
+  point.y = center.y - normal.y * distance;
+  point.z = center.z - normal.z * distance;
+  contact.distance = distance;
+  contact.inside = false;
+  return true;
+}

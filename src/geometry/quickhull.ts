@@ -1,0 +1,94 @@
+// Finds the faces of a convex hull: start from a tetrahedron, then keep adding the point farthest outside a face.
+import { Vec3 } from '../math/vec3.js';
+
+/** Points within this share of the cloud's size of a plane lie on it. */
+const COPLANAR = 1e-11;
+
+export interface HullFace {
+  /** Indices of points, counter-clockwise seen from outside. */
+  readonly corners: readonly [number, number, number];
+  readonly normal: Vec3;
+  /** The points not yet in the hull that lie above this face. */
+  readonly outside: number[];
+  removed: boolean;
+}
+
+const dot = (a: Vec3, b: Vec3): number => a.x * b.x + a.y * b.y + a.z * b.z;
+const edgesOf = ({ corners: [a, b, c] }: HullFace): [number, number][] => [
+  [a, b],
+  [b, c],
+  [c, a],
+];
+
+function best(indices: Iterable<number>, score: (index: number) => number): number {
+  let winner = 0;
+  let highest = -Infinity;
+  for (const index of indices) {
+    const value = score(index);
+    if (value > highest) [winner, highest] = [index, value];
+  }
+  return winner;
+}
+
+/** The hull's triangles, or none if the points lie in one plane. */
+export function quickhull(points: readonly Vec3[]): HullFace[] {
+  const offset = new Vec3();
+  const faces: HullFace[] = [];
+  const faceByEdge = new Map<number, HullFace>();
+  const from = (origin: number, point: number): Vec3 => offset.difference(points[point], points[origin]);
+  const length = (v: Vec3): number => Math.sqrt(dot(v, v));
+  const height = (face: HullFace, point: number): number => dot(face.normal, from(face.corners[0], point));
+  const normalOf = (a: number, b: number, c: number): Vec3 =>
+    new Vec3().cross(new Vec3().copy(from(a, b)), from(a, c)).normalize();
+
+  function addFace(...corners: [number, number, number]): HullFace {
+    const face = { corners, normal: normalOf(...corners), outside: [], removed: false };
+    for (const [start, end] of edgesOf(face)) faceByEdge.set(start * points.length + end, face);
+    faces.push(face);
+    return face;
+  }
+
+  const a = best(points.keys(), (i) => length(from(0, i)));
+  const b = best(points.keys(), (i) => length(from(a, i)));
+  const tolerance = COPLANAR * length(from(a, b));
+  const line = new Vec3().copy(from(a, b)).normalize();
+  const offLine = (i: number): number => length(offset.cross(line, from(a, i)));
+  const c = best(points.keys(), offLine);
+  const base = normalOf(a, b, c);
+  const d = best(points.keys(), (i) => Math.abs(dot(base, from(a, i))));
+  const apex = dot(base, from(a, d));
+  if (offLine(c) <= 1e3 * tolerance || Math.abs(apex) <= 1e3 * tolerance) return [];
+
+  function shareOut(candidates: Iterable<number>, among: HullFace[]): void {
+    for (const point of candidates) among.find((face) => height(face, point) > tolerance)?.outside.push(point);
+  }
+
+  const [p, q] = apex > 0 ? [c, b] : [b, c];
+  shareOut(points.keys(), [addFace(a, p, q), addFace(p, a, d), addFace(q, p, d), addFace(a, q, d)]);
+
+  for (const face of faces) {
+    if (face.removed || face.outside.length === 0) continue;
+    const eye = best(face.outside, (i) => height(face, i));
+    const visible = [face];
+    const horizon: [number, number][] = [];
+    face.removed = true;
+    for (const seen of visible) {
+      for (const [start, end] of edgesOf(seen)) {
+        const neighbour = faceByEdge.get(end * points.length + start);
+        if (neighbour === undefined || neighbour.removed) continue;
+        // A face in the eye's plane goes too, or the new one beside it could be a sliver that folds inward.
+        if (height(neighbour, eye) < -tolerance) horizon.push([start, end]);
+        else {
+          neighbour.removed = true;
+          visible.push(neighbour);
+        }
+      }
+    }
+    const orphans = visible.flatMap((seen) => seen.outside.splice(0)).filter((point) => point !== eye);
+    shareOut(
+      orphans,
+      horizon.map(([start, end]) => addFace(start, end, eye)),
+    );
+  }
+  return faces.filter((face) => !face.removed);
+}

@@ -1,0 +1,85 @@
+// Each corner is projected along the ray onto a plane, where the ray is the origin and a triangle is hit if it covers
+// that. A shared corner projects to the same spot for every triangle, so no ray slips between them.
+import { Vec3 } from '../../math/vec3.js';
+import { Run } from '../../spatial/build.js';
+import { Leaf } from '../../spatial/nodes.js';
+import type { Contact } from '../contact.js';
+import { Corner, type Mesh } from '../mesh.js';
+import { startMeshWalk } from '../mesh-walk.js';
+import type { Probe } from '../probe.js';
+import type { Target } from '../target.js';
+import { GRAZE } from '../tolerances.js';
+
+/** A triangle that looks thinner than this share of the grazing margin is seen edge-on. Its neighbours cover for it. */
+const EDGE_ON = 1e-3;
+
+const edge = new Vec3();
+
+export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact): boolean {
+  const walk = startMeshWalk(ray, target, mesh);
+  walk.aim();
+  const { corners } = mesh;
+  const { x, y, z } = walk.center;
+  const { x: dirX, y: dirY, z: dirZ } = walk.direction;
+  // Depth is the axis that the ray moves along most, and u and v are the next two in turn.
+  const depth =
+    Math.abs(dirX) >= Math.max(Math.abs(dirY), Math.abs(dirZ)) ? 0 : Math.abs(dirY) >= Math.abs(dirZ) ? 1 : 2;
+  const u = depth === 2 ? 0 : depth + 1;
+  const v = 3 - depth - u;
+  const startDepth = depth === 0 ? x : depth === 1 ? y : z;
+  const startU = depth === 0 ? y : depth === 1 ? z : x;
+  const startV = depth === 0 ? z : depth === 1 ? x : y;
+  const pace = 1 / (depth === 0 ? dirX : depth === 1 ? dirY : dirZ);
+  const slopeU = (depth === 0 ? dirY : depth === 1 ? dirZ : dirX) * pace;
+  const slopeV = (depth === 0 ? dirZ : depth === 1 ? dirX : dirY) * pace;
+
+  let found = -1;
+  for (let run = walk.nextAlong(); run !== Leaf.None; run = walk.nextAlong()) {
+    for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
+      const at = i * Corner.Size;
+      const aDepth = corners[(at + Corner.AX + depth) | 0] - startDepth;
+      const bDepth = corners[(at + Corner.BX + depth) | 0] - startDepth;
+      const cDepth = corners[(at + Corner.CX + depth) | 0] - startDepth;
+      const aU = corners[(at + Corner.AX + u) | 0] - startU - slopeU * aDepth;
+      const bU = corners[(at + Corner.BX + u) | 0] - startU - slopeU * bDepth;
+      const cU = corners[(at + Corner.CX + u) | 0] - startU - slopeU * cDepth;
+      const aV = corners[(at + Corner.AX + v) | 0] - startV - slopeV * aDepth;
+      const bV = corners[(at + Corner.BX + v) | 0] - startV - slopeV * bDepth;
+      const cV = corners[(at + Corner.CX + v) | 0] - startV - slopeV * cDepth;
+      const outside = Math.max(
+        Math.min(aU, bU, cU),
+        -Math.max(aU, bU, cU),
+        Math.min(aV, bV, cV),
+        -Math.max(aV, bV, cV),
+      );
+      if (outside > GRAZE) continue;
+
+      // The area that the origin makes with each edge is the weight of the corner opposite.
+      const areaA = bU * cV - bV * cU;
+      const areaB = cU * aV - cV * aU;
+      const areaC = aU * bV - aV * bU;
+      const area = areaA + areaB + areaC;
+      const margin = GRAZE * (Math.abs(aU - bU) + Math.abs(aV - bV) + Math.abs(aU - cU) + Math.abs(aV - cV));
+      if (Math.min(areaA, areaB, areaC) < -margin && Math.max(areaA, areaB, areaC) > margin) continue;
+      if (Math.abs(area) <= margin * EDGE_ON) continue;
+      const weightB = Math.max(0, areaB / area);
+      const weightC = Math.max(0, areaC / area);
+      const total = Math.max(1, weightB + weightC);
+      const distance = (aDepth + (weightB * (bDepth - aDepth) + weightC * (cDepth - aDepth)) / total) * pace;
+      if (distance < -GRAZE || distance > walk.limit) continue;
+      walk.limit = Math.max(0, distance);
+      found = i;
+    }
+  }
+  if (found < 0) return false;
+
+  target.loadTriangle(mesh, found);
+  const { normal } = contact;
+  const { direction } = ray;
+  normal.difference(target.b, target.a).cross(normal, edge.difference(target.c, target.a)).normalize();
+  if (normal.x * direction.x + normal.y * direction.y + normal.z * direction.z > 0) normal.opposite(normal);
+  contact.distance = walk.limit;
+  contact.triangle = mesh.triangles[found];
+  contact.inside = false;
+  return true;
+}

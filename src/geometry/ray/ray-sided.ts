@@ -1,0 +1,115 @@
+// Rays against shapes that are the common part of several slabs or half-spaces. The ray is inside from the last
+// entry to the first exit.
+import type { Contact } from '../contact.js';
+import { type Hull, Plane } from '../hull.js';
+import type { Probe } from '../probe.js';
+import type { Target } from '../target.js';
+import { GRAZE, PARALLEL } from '../tolerances.js';
+
+/** The stretch of the ray inside the shape. */
+const inside = { enter: NaN, exit: NaN };
+
+/** Turns the stretch into a verdict. A ray that starts on the surface hits only if it does not leave at once. */
+function judge(ray: Probe, contact: Contact): boolean {
+  const { enter, exit } = inside;
+  if (enter > exit + 2 * GRAZE || enter > ray.limit) return false;
+  if (enter < -GRAZE) return exit > GRAZE && contact.startInside(ray);
+  contact.distance = Math.max(0, enter);
+  contact.inside = false;
+  return true;
+}
+
+export function rayBox(ray: Probe, { size }: Target, contact: Contact): boolean {
+  const { center, direction } = ray;
+  let enter = -Infinity;
+  let exit = Infinity;
+  let entryAxis = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const start = axis === 0 ? center.x : axis === 1 ? center.y : center.z;
+    const speed = axis === 0 ? direction.x : axis === 1 ? direction.y : direction.z;
+    const half = axis === 0 ? size.x : axis === 1 ? size.y : size.z;
+    if (Math.abs(speed) <= PARALLEL) {
+      if (Math.abs(start) > half + GRAZE) return false;
+      continue;
+    }
+    const toLow = (-half - start) / speed;
+    const toHigh = (half - start) / speed;
+    if (Math.min(toLow, toHigh) > enter) entryAxis = axis;
+    enter = Math.max(enter, Math.min(toLow, toHigh));
+    exit = Math.min(exit, Math.max(toLow, toHigh));
+  }
+  inside.enter = enter;
+  inside.exit = exit;
+  const { normal } = contact;
+  normal.x = entryAxis === 0 ? -Math.sign(direction.x) : 0;
+  normal.y = entryAxis === 1 ? -Math.sign(direction.y) : 0;
+  normal.z = entryAxis === 2 ? -Math.sign(direction.z) : 0;
+  return judge(ray, contact);
+}
+
+export function rayCylinder(ray: Probe, { size }: Target, contact: Contact): boolean {
+  const { x, y, z } = ray.center;
+  const { x: dirX, y: dirY, z: dirZ } = ray.direction;
+  const { x: radius, y: halfHeight } = size;
+  const { normal } = contact;
+  const level = dirX * dirX + dirZ * dirZ;
+  const slanted = level > PARALLEL * PARALLEL;
+  const nearest = slanted ? -(x * dirX + z * dirZ) / level : 0;
+  const miss = (x + dirX * nearest) ** 2 + (z + dirZ * nearest) ** 2;
+  if (miss > (radius + GRAZE) * (radius + GRAZE)) return false;
+  const halfChord = slanted ? Math.sqrt(Math.max(0, radius * radius - miss) / level) : Infinity;
+  const side = nearest - halfChord;
+
+  let cap = -Infinity;
+  inside.exit = nearest + halfChord;
+  if (Math.abs(dirY) > PARALLEL) {
+    cap = (-Math.sign(dirY) * halfHeight - y) / dirY;
+    inside.exit = Math.min(inside.exit, (Math.sign(dirY) * halfHeight - y) / dirY);
+  } else if (Math.abs(y) > halfHeight + GRAZE) return false;
+  inside.enter = Math.max(cap, side);
+
+  normal.clear();
+  if (cap >= side) normal.y = -Math.sign(dirY);
+  else {
+    normal.x = radius > GRAZE ? x + dirX * side : -dirX;
+    normal.z = radius > GRAZE ? z + dirZ * side : -dirZ;
+    normal.normalize();
+  }
+  return judge(ray, contact);
+}
+
+/** The hull's planes are unscaled, so the ray is scaled the other way. That leaves distances along it as they are. */
+export function rayHull(ray: Probe, { size: scale }: Target, { planes }: Hull, contact: Contact): boolean {
+  const x = ray.center.x / scale.x;
+  const y = ray.center.y / scale.y;
+  const z = ray.center.z / scale.z;
+  const dirX = ray.direction.x / scale.x;
+  const dirY = ray.direction.y / scale.y;
+  const dirZ = ray.direction.z / scale.z;
+  let enter = -Infinity;
+  let exit = Infinity;
+  let entry = 0;
+  for (let plane = 0; plane < planes.length; plane += Plane.Size) {
+    const normalX = planes[plane + Plane.X];
+    const normalY = planes[plane + Plane.Y];
+    const normalZ = planes[plane + Plane.Z];
+    const height = normalX * x + normalY * y + normalZ * z - planes[plane + Plane.Offset];
+    const rise = normalX * dirX + normalY * dirY + normalZ * dirZ;
+    if (rise > PARALLEL) exit = Math.min(exit, -height / rise);
+    else if (rise >= -PARALLEL) {
+      if (height > GRAZE) return false;
+    } else if (-height / rise > enter) {
+      enter = -height / rise;
+      entry = plane;
+    }
+    if (enter > exit + 2 * GRAZE) return false;
+  }
+  inside.enter = enter;
+  inside.exit = exit;
+  const { normal } = contact;
+  normal.x = planes[entry + Plane.X] / scale.x;
+  normal.y = planes[entry + Plane.Y] / scale.y;
+  normal.z = planes[entry + Plane.Z] / scale.z;
+  normal.normalize();
+  return judge(ray, contact);
+}

@@ -1,0 +1,98 @@
+// Sweeps any convex probe against any convex target. The plane across the gap between them separates them, so the
+// probe can safely advance until it reaches that plane, and measure again. This is Newton's method on the distance.
+import { Vec3 } from '../../math/vec3.js';
+import type { Contact } from '../contact.js';
+import { Gap } from '../nearest/gap.js';
+import { measureGap } from '../nearest/measure-gap.js';
+import { type Probe, ProbeKind } from '../probe.js';
+import type { Target } from '../target.js';
+import { PARALLEL, SKIN } from '../tolerances.js';
+
+const MAX_STEPS = 48;
+/** A probe this close (metres) has arrived. Steps aim half of it short, so that the gap keeps its direction. */
+const ARRIVED = 2e-7;
+/** A sharp probe against a sharp target is shrunk by this and rounded back out, so that touching cores stay apart. */
+const ROUNDING = 1.1e-4;
+/** From this approach speed on, the last bit of the gap is worth closing exactly. */
+const STEEP = 0.01;
+
+const gap = new Gap();
+const origin = new Vec3();
+const fullHalf = new Vec3();
+const normalInBox = new Vec3();
+
+/** Sweeps from `probe.start`, before which the two are known not to touch. */
+export function advance(probe: Probe, target: Target, contact: Contact): boolean {
+  const { center, half } = probe;
+  const { x: dirX, y: dirY, z: dirZ } = probe.direction;
+  const targetRadius = target.clip === null ? target.radius : 0;
+  const rounding =
+    probe.kind === ProbeKind.Box && targetRadius < ROUNDING ? Math.min(ROUNDING, half.x, half.y, half.z) : 0;
+  const radius = probe.radius + targetRadius + rounding;
+  origin.copy(center);
+  fullHalf.copy(half);
+  half.x -= rounding;
+  half.y -= rounding;
+  half.z -= rounding;
+
+  let travelled = probe.start;
+  let limit = probe.limit;
+  let reach = radius;
+  // Once the shapes touch at a glancing angle, the sweep goes on with a thinner probe, to see whether it digs in.
+  let touched = false;
+  let hit = true;
+  for (let step = 0; step < MAX_STEPS; step++) {
+    center.x = origin.x + dirX * travelled;
+    center.y = origin.y + dirY * travelled;
+    center.z = origin.z + dirZ * travelled;
+    measureGap(gap, probe, target);
+    const { x, y, z } = gap.span;
+    const distance = Math.sqrt(x * x + y * y + z * z);
+    if (distance === 0 || distance < radius - SKIN) {
+      if (travelled === 0) contact.startInside(probe);
+      if (step > 0 || travelled === 0) break;
+      // A head start that lands right on the surface leaves no direction to go by.
+      travelled = 0;
+      continue;
+    }
+    const approach = -(x * dirX + y * dirY + z * dirZ) / distance;
+    if (approach <= PARALLEL) {
+      hit = false;
+      break;
+    }
+
+    const arrived = distance - reach <= ARRIVED;
+    if (!touched && (arrived || step === MAX_STEPS - 1 || radius < SKIN)) {
+      const { normal, point } = contact;
+      normal.x = x / distance;
+      normal.y = y / distance;
+      normal.z = z / distance;
+      point.x = gap.point.x + normal.x * targetRadius;
+      point.y = gap.point.y + normal.y * targetRadius;
+      point.z = gap.point.z + normal.z * targetRadius;
+      let left = distance - radius;
+      if (rounding > 0) {
+        probe.toOwnAxes(normalInBox, normal);
+        left -= rounding * (Math.abs(normalInBox.x) + Math.abs(normalInBox.y) + Math.abs(normalInBox.z) - 1);
+      }
+      contact.distance = approach > STEEP ? Math.max(0, travelled + left / approach) : travelled;
+      contact.inside = false;
+    }
+    if (arrived) {
+      // A ball of this radius, met at this angle, is entered more than the skin deep.
+      if (touched || radius * approach * approach > 2 * SKIN) break;
+      touched = true;
+      reach = Math.max(0, radius - SKIN);
+      limit = probe.horizon;
+      if (distance - reach <= ARRIVED) break;
+    }
+    travelled += (distance - reach - ARRIVED / 2) / approach;
+    if (travelled > limit) {
+      hit = false;
+      break;
+    }
+  }
+  center.copy(origin);
+  half.copy(fullHalf);
+  return hit && contact.distance <= probe.limit;
+}

@@ -1,0 +1,77 @@
+import { UNIT_X, UNIT_Y, Vec3 } from '../../math/vec3.js';
+import { Run } from '../../spatial/build.js';
+import { Leaf } from '../../spatial/nodes.js';
+import type { Clip } from '../clip.js';
+import { Contact } from '../contact.js';
+import type { Mesh } from '../mesh.js';
+import { startMeshWalk } from '../mesh-walk.js';
+import type { Probe } from '../probe.js';
+import type { Target } from '../target.js';
+import { sweepConvex } from './sweep-convex.js';
+
+const trial = new Contact();
+/** Two axes across the direction of travel, and how far the probe reaches along them and ahead. */
+const right = new Vec3();
+const up = new Vec3();
+const extent = new Vec3();
+
+/** A quick test that rules out most triangles. For the rest it sets `probe.start` to when their plane is reached. */
+function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
+  const { center, direction, axisX, axisY, axisZ, half } = probe;
+  const aX = a.x - center.x;
+  const aY = a.y - center.y;
+  const aZ = a.z - center.z;
+  const bX = b.x - center.x;
+  const bY = b.y - center.y;
+  const bZ = b.z - center.z;
+  const cX = c.x - center.x;
+  const cY = c.y - center.y;
+  const cZ = c.z - center.z;
+  for (let i = 0; i < 2; i++) {
+    const { x, y, z } = i === 0 ? right : up;
+    const onA = aX * x + aY * y + aZ * z;
+    const onB = bX * x + bY * y + bZ * z;
+    const onC = cX * x + cY * y + cZ * z;
+    if (Math.max(Math.min(onA, onB, onC), -Math.max(onA, onB, onC)) > (i === 0 ? extent.x : extent.y)) return false;
+  }
+
+  const x = (bY - aY) * (cZ - aZ) - (bZ - aZ) * (cY - aY);
+  const y = (bZ - aZ) * (cX - aX) - (bX - aX) * (cZ - aZ);
+  const z = (bX - aX) * (cY - aY) - (bY - aY) * (cX - aX);
+  const toPlane = aX * x + aY * y + aZ * z;
+  const reach =
+    probe.radius * Math.sqrt(x * x + y * y + z * z) +
+    half.x * Math.abs(axisX.x * x + axisX.y * y + axisX.z * z) +
+    half.y * Math.abs(axisY.x * x + axisY.y * y + axisY.z * z) +
+    half.z * Math.abs(axisZ.x * x + axisZ.y * y + axisZ.z * z);
+  const clearance = Math.abs(toPlane) - reach;
+  const approach = (direction.x * x + direction.y * y + direction.z * z) * (toPlane < 0 ? -1 : 1);
+  probe.start = clearance > 0 ? clearance / approach : 0;
+  return probe.start >= 0 && probe.start <= probe.limit && probe.start < Infinity;
+}
+
+export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
+  const { direction } = probe;
+  right.cross(direction, Math.abs(direction.y) < 0.9 ? UNIT_Y : UNIT_X).normalize();
+  up.cross(right, direction);
+  probe.measureAlong(extent, right, up, direction);
+  // Triangles that only touch the probe's outline are left for the exact test to judge.
+  extent.x += 1e-7;
+  extent.y += 1e-7;
+
+  const walk = startMeshWalk(probe, target, mesh);
+  walk.aim();
+  let hit = false;
+  for (let run = walk.nextAlong(); run !== Leaf.None; run = walk.nextAlong()) {
+    for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
+      target.loadTriangle(mesh, i);
+      if (!mayMeet(probe, target) || !sweepConvex(probe, target, clip, trial)) continue;
+      contact.copy(trial);
+      contact.triangle = mesh.triangles[i];
+      if (trial.inside) return true;
+      hit = true;
+      walk.limit = probe.limit = trial.distance;
+    }
+  }
+  return hit;
+}

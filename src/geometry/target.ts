@@ -1,0 +1,90 @@
+import { Vec3 } from '../math/vec3.js';
+import type { Clip } from './clip.js';
+import type { Hull } from './hull.js';
+import { Corner, type Mesh } from './mesh.js';
+import { Kind } from './shapes.js';
+import { Solid, type SolidRef } from './solid.js';
+
+/** The convex thing that a probe is tested against, in its own frame: a solid, or one triangle of a mesh. */
+export class Target {
+  kind = Kind.Sphere;
+  /** Half sizes, or the scale of a hull or mesh. */
+  readonly size = new Vec3();
+  radius = NaN;
+  hull: Hull | null = null;
+  /** A triangle's corners, already scaled. */
+  readonly a = new Vec3();
+  readonly b = new Vec3();
+  readonly c = new Vec3();
+  /** The planes that cut it, while a sweep looks at only a part of it. */
+  clip: Clip | null = null;
+
+  load({ data, at, model }: SolidRef): void {
+    const { size } = this;
+    this.kind = data[at + Solid.Kind] | 0;
+    size.x = data[at + Solid.SizeX];
+    size.y = data[at + Solid.SizeY];
+    size.z = data[at + Solid.SizeZ];
+    this.radius = data[at + Solid.Radius];
+    if (this.kind === Kind.Hull) this.hull = model as Hull;
+  }
+
+  /** Becomes one triangle of the mesh that was loaded. */
+  loadTriangle({ corners }: Mesh, triangle: number): void {
+    const { a, b, c } = this;
+    const { x, y, z } = this.size;
+    const at = triangle * Corner.Size;
+    this.kind = Kind.Triangle;
+    a.x = corners[at + Corner.AX] * x;
+    a.y = corners[at + Corner.AY] * y;
+    a.z = corners[at + Corner.AZ] * z;
+    b.x = corners[at + Corner.BX] * x;
+    b.y = corners[at + Corner.BY] * y;
+    b.z = corners[at + Corner.BZ] * z;
+    c.x = corners[at + Corner.CX] * x;
+    c.y = corners[at + Corner.CY] * y;
+    c.z = corners[at + Corner.CZ] * z;
+  }
+
+  /** Writes its farthest point along a direction, leaving out `radius`. */
+  support(out: Vec3, { x, y, z }: Vec3): Vec3 {
+    const { kind, size } = this;
+    if (kind === Kind.Triangle) {
+      const { a, b, c } = this;
+      const alongA = a.x * x + a.y * y + a.z * z;
+      const alongB = b.x * x + b.y * y + b.z * z;
+      const alongC = c.x * x + c.y * y + c.z * z;
+      return out.copy(alongA >= alongB && alongA >= alongC ? a : alongB >= alongC ? b : c);
+    }
+    if (kind === Kind.Hull) {
+      const { vertices } = this.hull as Hull;
+      const scaledX = x * size.x;
+      const scaledY = y * size.y;
+      const scaledZ = z * size.z;
+      let farthest = 0;
+      let reach = -Infinity;
+      for (let i = 0; i < vertices.length; i += 3) {
+        const along = vertices[i] * scaledX + vertices[i + 1] * scaledY + vertices[i + 2] * scaledZ;
+        if (along > reach) {
+          reach = along;
+          farthest = i;
+        }
+      }
+      out.x = vertices[farthest] * size.x;
+      out.y = vertices[farthest + 1] * size.y;
+      out.z = vertices[farthest + 2] * size.z;
+      return out;
+    }
+    out.y = y < 0 ? -size.y : size.y;
+    if (kind === Kind.Cylinder) {
+      const outward = Math.sqrt(x * x + z * z);
+      const toRim = outward > 0 ? size.x / outward : 0;
+      out.x = x * toRim;
+      out.z = z * toRim;
+    } else {
+      out.x = x < 0 ? -size.x : size.x;
+      out.z = z < 0 ? -size.z : size.z;
+    }
+    return out;
+  }
+}

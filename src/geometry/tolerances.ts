@@ -1,0 +1,12 @@
+/**
+ * How deep (metres) a swept shape may rest in a surface and still count as merely touching it. A sweep that would
+ * never go deeper than this slides past, which carries it over the seams of a floor. It is a hair over 0.1 mm, so
+ * that a start exactly 0.1 mm deep survives rounding.
+ */
+export const SKIN = 1.02e-4;
+
+/** Shapes this close (metres) touch. It absorbs the rounding of coordinates up to a thousand kilometres. */
+export const GRAZE = 1e-9;
+
+/** A direction component below this is taken as no movement. */
+export const PARALLEL = 1e-12;
