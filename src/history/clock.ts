@@ -1,0 +1,49 @@
+/** A point in time that the world can be looked at. */
+export class Moment {
+  /** `tick` plus `fraction`. */
+  time = NaN;
+  tick = 0;
+  fraction = NaN;
+
+  setTick(tick: number): this {
+    this.time = tick;
+    this.tick = tick;
+    this.fraction = 0;
+    return this;
+  }
+}
+
+/** Counts steps. A change made after step T belongs to tick T + 1, so the present is that tick in the making. */
+export class Clock {
+  tick = 0;
+  oldestTick = 0;
+  /** The world with every change made so far. */
+  readonly present = new Moment().setTick(1);
+  /** The world as the latest step left it. */
+  readonly stepStart = new Moment().setTick(0);
+  private readonly chores: { tick: number; run: () => void }[] = [];
+
+  constructor(readonly historyTicks: number) {}
+
+  /** The first tick to show a change made now. What is set up before the first step is there from tick 0. */
+  get firstVisibleTick(): number {
+    return this.tick === 0 ? 0 : this.tick + 1;
+  }
+
+  /** Runs a clean-up once no kept tick shows the world as it was before now. */
+  onceForgotten(run: () => void): void {
+    if (this.tick === 0) run();
+    else this.chores.push({ tick: this.tick + 1, run });
+  }
+
+  advance(): void {
+    const { chores } = this;
+    this.tick++;
+    this.oldestTick = Math.max(0, this.tick - this.historyTicks);
+    this.present.setTick(this.tick + 1);
+    this.stepStart.setTick(this.tick);
+    let done = 0;
+    while (done < chores.length && chores[done].tick <= this.oldestTick) chores[done++].run();
+    if (done > 0) chores.splice(0, done);
+  }
+}

@@ -1,0 +1,193 @@
+// Takes bodies through the faces on their way.
+import { Form } from '../geometry/form.js';
+import { boundsOf } from '../geometry/solid.js';
+import { Way } from '../history/path.js';
+import { Bounds } from '../math/bounds.js';
+import { type Dimensions, type RotationIn, showRotation } from '../math/input.js';
+import { Pose } from '../math/pose.js';
+import { Quat } from '../math/quat.js';
+import { Vec3 } from '../math/vec3.js';
+import type { AnyEntity, Entity } from '../scene/entity.js';
+import { Channel } from '../scene/events.js';
+import { relocate, shift } from '../scene/motion.js';
+import { Record } from '../scene/placement/scope-index.js';
+import type { Scene } from '../scene/scene.js';
+import type { Scope } from '../scene/scope.js';
+import { Leaf } from '../spatial/nodes.js';
+import { Walk } from '../spatial/walk.js';
+import { Approach } from './approach.js';
+import type { Face } from './face.js';
+import type { AnyLink, Link } from './link.js';
+import { Passage } from './passage.js';
+import type { Portal } from './portal.js';
+
+/** A body went through a portal. */
+export interface CrossedEvent<D extends Dimensions = 3> {
+  readonly entity: Entity<D>;
+  readonly link: Link<D>;
+  readonly from: Scope<D>;
+  readonly to: Scope<D>;
+  /** The turn that was applied. Turn the body's velocity and camera by it too. */
+  readonly rotation: RotationIn<D>;
+}
+
+/** A closed face stopped a body. */
+export interface BlockedEvent<D extends Dimensions = 3> {
+  readonly entity: Entity<D>;
+  readonly portal: Portal<D>;
+  /** The link that it would have used, if there is one. */
+  readonly link: Link<D> | null;
+  readonly scope: Scope<D>;
+}
+
+/** How far (metres) short of a closed face's plane a body stops. */
+const STOP_SHORT = 1e-4;
+/** A move that would pass more portals than this is caught in a loop, and stops at the next. */
+const MAX_PASSES = 4096;
+/** Events past this many in one step are dropped unless a handler is waiting, so that a world need never step. */
+const MAX_UNHEARD = 65536;
+
+const form = new Form();
+const box = new Bounds();
+const around = new Bounds();
+const center = new Vec3();
+const from = new Vec3();
+const to = new Vec3();
+const stop = new Pose();
+const walk = new Walk();
+const approach = new Approach();
+const passage = new Passage();
+
+/** Writes the centre of an entity's own solid colliders, in its own frame. */
+function findCenter({ ownColliders }: AnyEntity): void {
+  let count = 0;
+  for (let i = 0; i < ownColliders.length; i++) {
+    const collider = ownColliders.at(i);
+    if (collider.isTrigger || !collider.enabled) continue;
+    boundsOf(box, collider.readForm(form), collider.offset);
+    if (count++ === 0) around.copy(box);
+    else around.include(box);
+  }
+  if (count === 0) center.clear();
+  else center.copy(around.center);
+}
+
+/** The first face that the centre passes between the entity's pose and `goal`. Leaves the line in `from` and `to`. */
+function findFace(entity: AnyEntity, goal: Pose): Face | null {
+  const { index, scene } = entity.home;
+  const { direction } = walk;
+  from.rotated(center, entity.pose.rotation).sum(from, entity.pose.position);
+  to.rotated(center, goal.rotation).sum(to, goal.position);
+  const { x, y, z } = direction.difference(to, from);
+  const length = Math.sqrt(x * x + y * y + z * z);
+  if (length === 0) return null;
+  direction.normalize();
+  approach.face = null;
+  approach.distance = walk.limit = length;
+  approach.party = entity.party;
+  approach.tick = scene.clock.present.tick;
+  index.faces.commit();
+  walk.center.copy(from);
+  walk.aim();
+  walk.start(index.faces.nodes);
+  for (let record = walk.nextAlong(); record !== Leaf.None; record = walk.nextAlong()) {
+    if (index.data[record * Record.Size + Record.To] === Infinity)
+      approach.consider(index.owners[record] as Face, from, direction);
+  }
+  return approach.face;
+}
+
+export class Crossings {
+  readonly crossed: Channel<CrossedEvent<Dimensions>>;
+  readonly blocked: Channel<BlockedEvent<Dimensions>>;
+  /** The turn of all the portals passed since it was last cleared, for the character mover to read. */
+  readonly turn = new Quat();
+  /** This step's events, in objects that are reused. A blocked body has no `twin`. */
+  private readonly notes: { entity: AnyEntity | null; face: Face | null; twin: Face | null; link: AnyLink | null }[] =
+    [];
+  private noteCount = 0;
+
+  constructor(scene: Scene) {
+    this.crossed = new Channel(scene.calls);
+    this.blocked = new Channel(scene.calls);
+  }
+
+  /** Moves a root to `goal`, which it overwrites, and returns the last link passed. */
+  travel(entity: AnyEntity, goal: Pose): AnyLink | null {
+    let passed: AnyLink | null = null;
+    findCenter(entity);
+    for (let passes = 0, face = findFace(entity, goal); face !== null; face = findFace(entity, goal)) {
+      const link = passes++ < MAX_PASSES ? face.openLink(approach.party, approach.tick) : null;
+      if (link === null) {
+        this.stopAt(face, entity, goal);
+        break;
+      }
+      // A move that ends exactly on the plane has not gone through yet.
+      if (face.locate(stop.position, to).z <= 0) break;
+      this.pass(face, link, entity, goal);
+      passed = link;
+    }
+    shift(entity, goal, Way.Travel, null);
+    return passed;
+  }
+
+  /** Notes that a closed face stopped a body. */
+  noteBlocked(entity: AnyEntity, face: Face): void {
+    this.note(entity, face, null, face.link ?? face.portal.linkFor(entity.party));
+  }
+
+  private stopAt(face: Face, entity: AnyEntity, goal: Pose): void {
+    const { direction } = walk;
+    const distance = Math.max(0, approach.distance - STOP_SHORT / face.toOwnAxes(stop.position, direction).z);
+    goal.position.x += from.x + direction.x * distance - to.x;
+    goal.position.y += from.y + direction.y * distance - to.y;
+    goal.position.z += from.z + direction.z * distance - to.z;
+    this.noteBlocked(entity, face);
+  }
+
+  private pass(face: Face, link: AnyLink, entity: AnyEntity, goal: Pose): void {
+    const twin = face.twin(link, approach.tick);
+    const { turn } = passage.set(face, twin);
+    const { position, rotation } = stop.copy(entity.pose);
+    position.x += walk.direction.x * approach.distance;
+    position.y += walk.direction.y * approach.distance;
+    position.z += walk.direction.z * approach.distance;
+    shift(entity, stop, Way.Travel, null);
+    passage.carry(position, position);
+    rotation.product(turn, rotation);
+    shift(entity, stop, Way.Portal, turn);
+    relocate(entity, twin.scope);
+    passage.carry(goal.position, goal.position);
+    goal.rotation.product(turn, goal.rotation).normalize();
+    this.turn.product(turn, this.turn).normalize();
+    this.note(entity, face, twin, link);
+  }
+
+  private note(entity: AnyEntity, face: Face, twin: Face | null, link: AnyLink | null): void {
+    if (this.noteCount >= MAX_UNHEARD && !(twin === null ? this.blocked : this.crossed).isHeard) return;
+    if (this.noteCount === this.notes.length) this.notes.push({ entity, face, twin, link });
+    const note = this.notes[this.noteCount++];
+    note.entity = entity;
+    note.face = face;
+    note.twin = twin;
+    note.link = link;
+  }
+
+  /** Queues this step's events. Each is a new object, which a handler may keep. */
+  postEvents(): void {
+    for (let i = 0; i < this.noteCount; i++) {
+      const note = this.notes[i];
+      const { twin, link } = note;
+      const entity = note.entity as AnyEntity;
+      const face = note.face as Face;
+      note.entity = note.face = note.twin = note.link = null;
+      if (twin === null) {
+        if (this.blocked.isHeard) this.blocked.post({ entity, portal: face.portal, link, scope: face.scope });
+      } else if (this.crossed.isHeard) {
+        const rotation = showRotation(new Quat().copy(passage.set(face, twin).turn), face.scope.dimensions);
+        this.crossed.post({ entity, link: link as AnyLink, from: face.scope, to: twin.scope, rotation });
+      }
+    }
+    this.noteCount = 0;
+  }
+}

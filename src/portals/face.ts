@@ -1,0 +1,154 @@
+import { Form } from '../geometry/form.js';
+import { HALF_THICKNESS, Kind } from '../geometry/shapes.js';
+import { boundsOf } from '../geometry/solid.js';
+import { Bounds } from '../math/bounds.js';
+import {
+  type Dimensions,
+  type PoseOptions,
+  type RotationIn,
+  readPose,
+  requireObject,
+  showRotation,
+  type VectorIn,
+} from '../math/input.js';
+import { Pose } from '../math/pose.js';
+import { Quat } from '../math/quat.js';
+import { UNIT_X, UNIT_Y, UNIT_Z, Vec3 } from '../math/vec3.js';
+import type { Party } from '../scene/party.js';
+import { Role } from '../scene/placement/scope-index.js';
+import type { Scene } from '../scene/scene.js';
+import { type AnyScope, requireScope, type Scope } from '../scene/scope.js';
+import type { AnyLink } from './link.js';
+import type { AnyPortal } from './portal.js';
+
+/** A contact this close (metres) in front of an open face counts as on it, and so belongs to the wall that holds it. */
+export const WALL_TOLERANCE = 1e-3;
+/** A point this little (metres) behind a face still counts as on its plane. It covers rounding far from the origin. */
+export const ON_PLANE = 1e-7;
+
+/**
+ * Where a face is. In 3D it is a rectangle on its local z = 0, with +z pointing from the near scope into the far one.
+ * In 2D it is a segment along its local y, with +x pointing that way.
+ */
+export interface FaceOptions<D extends Dimensions = 3> extends PoseOptions<D> {
+  readonly scope: Scope<D>;
+}
+
+/** Where a face is now. */
+export interface FacePose<D extends Dimensions = 3> {
+  readonly scope: Scope<D>;
+  readonly position: VectorIn<D>;
+  readonly rotation: RotationIn<D>;
+}
+
+const form = new Form();
+const box = new Bounds();
+const offset = new Vec3();
+
+/** One side of a portal in one place. Moving it makes a new one, so that the past keeps the old. */
+export class Face {
+  readonly id: number;
+  readonly scope: AnyScope;
+  readonly pose: Pose;
+  /** Its axes. `inward` is the way that things go in, whichever side of the portal it is. */
+  readonly right = new Vec3();
+  readonly up = new Vec3();
+  readonly inward = new Vec3();
+  /** Its half sizes along `right` and `up`. */
+  readonly half = new Vec3();
+  /** The latest overlap that reported it. */
+  reportedIn = 0;
+  private record = 0;
+
+  /** Checks the options. A far face has a `link`. */
+  constructor(
+    readonly portal: AnyPortal,
+    readonly link: AnyLink | null,
+    options: FaceOptions<Dimensions>,
+    scene: Scene,
+  ) {
+    const name = link === null ? 'near' : 'far';
+    this.scope = requireScope(requireObject(options, name).scope, scene, `${name}.scope`);
+    const { dimensions } = this.scope;
+    if (dimensions !== portal.dimensions) {
+      throw new TypeError(
+        `${name}.scope "${this.scope.id}" is ${dimensions}D, but the portal is ${portal.dimensions}D`,
+      );
+    }
+    this.pose = readPose(new Pose(), options, dimensions, `${name}.`);
+    this.id = scene.nextSerial();
+    const flat = dimensions === 2;
+    this.right.rotated(flat ? UNIT_Y : UNIT_X, this.pose.rotation);
+    this.up.rotated(flat ? UNIT_Z : UNIT_Y, this.pose.rotation);
+    this.inward.rotated(flat ? UNIT_X : UNIT_Z, this.pose.rotation);
+    if (link !== null) this.inward.opposite(this.inward);
+    this.half.x = portal.halfWidth;
+    this.half.y = flat ? HALF_THICKNESS : portal.halfHeight;
+  }
+
+  /** Lets queries find it. */
+  show(): void {
+    const { index, scene, dimensions } = this.scope;
+    form.kind = Kind.Box;
+    form.radius = 0;
+    form.size.x = dimensions === 2 ? 0 : this.half.x;
+    form.size.y = dimensions === 2 ? this.half.x : this.half.y;
+    form.size.z = dimensions === 2 ? this.half.y : 0;
+    this.record = scene.placement.record(index, this, form, Role.Face);
+    // A walk that stops at the wall must still reach the face.
+    form.radius = 2 * WALL_TOLERANCE;
+    scene.placement.fix(index, this.record, this.pose, boundsOf(box, form, this.pose));
+    index.faces.add(this.record, box);
+  }
+
+  retire(): void {
+    this.scope.scene.placement.retire(this.scope.index, this.record);
+  }
+
+  describe<D extends Dimensions>(): FacePose<D> {
+    const scope = this.scope as Scope<D>;
+    const position = new Vec3().publish(this.pose.position) as VectorIn<D>;
+    return { scope, position, rotation: showRotation(new Quat().copy(this.pose.rotation), scope.dimensions) };
+  }
+
+  /** Writes a direction along `right`, `up` and `inward`. */
+  toOwnAxes(out: Vec3, { x, y, z }: Vec3): Vec3 {
+    const { right, up, inward } = this;
+    out.x = right.x * x + right.y * y + right.z * z;
+    out.y = up.x * x + up.y * y + up.z * z;
+    out.z = inward.x * x + inward.y * y + inward.z * z;
+    return out;
+  }
+
+  /** Writes a point in its axes: z is negative on the side that things go in from. */
+  locate(out: Vec3, point: Vec3): Vec3 {
+    return this.toOwnAxes(out, offset.difference(point, this.pose.position));
+  }
+
+  /** The link that a party would pass by, if it is open at that tick. */
+  openLink(party: Party | null, tick: number): AnyLink | null {
+    const link = this.link ?? this.portal.linkAt(party, tick);
+    return link?.openAt.at(tick) ? link : null;
+  }
+
+  /** Of faces in one place, a party meets the one with the highest claim: its own link's, else an open one. */
+  outranks(other: Face, party: Party | null, tick: number): boolean {
+    const lead = this.claim(party, tick) - other.claim(party, tick);
+    return lead > 0 || (lead === 0 && this.id < other.id);
+  }
+
+  private claim(party: Party | null, tick: number): number {
+    const link = this.link ?? this.portal.linkAt(party, tick);
+    if (link === null) return 0;
+    return (
+      (link.party !== null && link.party === party ? 4 : 0) +
+      (link.openAt.at(tick) ? 2 : 0) +
+      (link.party === null ? 1 : 0)
+    );
+  }
+
+  /** The face that things come out of when they pass this one by `link`. */
+  twin(link: AnyLink, tick: number): Face {
+    return (this.link === null ? link.farAt : this.portal.nearAt).at(tick);
+  }
+}

@@ -1,0 +1,138 @@
+// Lists the records that a leg might touch: first those at rest, then the parts of rigs, posed for the leg's moment.
+import { SolidRef } from '../geometry/solid.js';
+import { Pose } from '../math/pose.js';
+import { Vec3 } from '../math/vec3.js';
+import type { AnyCollider } from '../scene/collider.js';
+import type { AnyEntity } from '../scene/entity.js';
+import type { Part, Rig } from '../scene/placement/rig.js';
+import { Record, Role, ScopeIndex } from '../scene/placement/scope-index.js';
+import type { Scene } from '../scene/scene.js';
+import { Leaf } from '../spatial/nodes.js';
+import { Walk } from '../spatial/walk.js';
+import type { Criteria } from './criteria.js';
+import { Leg } from './leg.js';
+
+const pose = new Pose();
+
+export class Candidates {
+  /** Its `limit` counts from the start of the probe's stretch. */
+  readonly walk = new Walk();
+  /** The record that was returned last. */
+  readonly solid = new SolidRef();
+  isFace = false;
+
+  private leg = new Leg();
+  private index = new ScopeIndex();
+  private isCast = false;
+  private facesOnly = false;
+  private inRigs = false;
+  private rig: Rig | null = null;
+  private nextPart = 0;
+  /** The probe's line in the frame of one entity, whose children can then be ruled out by their local positions. */
+  private frame: AnyEntity | null = null;
+  private readonly origin = new Vec3();
+  private readonly heading = new Vec3();
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly criteria: Criteria,
+  ) {}
+
+  /** Starts on a leg's colliders and faces, or on its faces alone. */
+  start(leg: Leg, isCast: boolean, facesOnly: boolean): void {
+    const { walk } = this;
+    const { probe } = leg;
+    const { index } = leg.scope;
+    const { center, direction } = probe;
+    const ahead = probe.start - probe.travelled;
+    this.leg = leg;
+    this.index = index;
+    this.isCast = isCast;
+    this.facesOnly = facesOnly;
+    this.inRigs = false;
+    this.rig = this.frame = null;
+    probe.measure(walk.half);
+    walk.center.x = center.x + direction.x * ahead;
+    walk.center.y = center.y + direction.y * ahead;
+    walk.center.z = center.z + direction.z * ahead;
+    walk.direction.copy(direction);
+    walk.limit = probe.limit - probe.start;
+    if (isCast) walk.aim();
+    walk.start(facesOnly ? index.faces.nodes : index.fixed.nodes);
+  }
+
+  /** The next record that exists at the leg's moment and that the query wants, or `Leaf.None`. */
+  next(): number {
+    const { walk, index } = this;
+    for (;;) {
+      if (this.rig !== null) {
+        const record = this.nextInRig(this.rig);
+        if (record !== Leaf.None) return record;
+      }
+      const leaf = this.isCast ? walk.nextAlong() : walk.nextTouching();
+      if (leaf === Leaf.None) {
+        if (this.inRigs || this.facesOnly || index.moving.isEmpty) return Leaf.None;
+        this.inRigs = true;
+        walk.start(index.moving.nodesAt(this.leg.moment));
+      } else if (this.inRigs) {
+        const rig = index.moving.rigs[leaf];
+        const { time } = this.leg.moment;
+        if (rig.from <= time && time < rig.to) this.rig = rig;
+        this.nextPart = 0;
+      } else if (this.wants(leaf)) return leaf;
+    }
+  }
+
+  private wants(record: number): boolean {
+    const { criteria, index } = this;
+    const { data } = index;
+    const { time, tick } = this.leg.moment;
+    const at = record * Record.Size;
+    if (time < data[at + Record.From] || time >= data[at + Record.To]) return false;
+    const role = data[at + Record.Role] | 0;
+    this.isFace = role === Role.Face;
+    if (role !== Role.Face) {
+      if (((criteria.layers >> (role & Role.LayerMask)) & 1) === 0 || (role >= Role.Trigger && !criteria.triggers))
+        return false;
+      const choosy = criteria.entity !== null || criteria.filter !== null;
+      if (choosy && !criteria.admits(index.owners[record] as AnyCollider, tick)) return false;
+    }
+    index.point(this.solid, record);
+    return true;
+  }
+
+  private nextInRig(rig: Rig): number {
+    while (this.nextPart < rig.count) {
+      const part = rig.parts[this.nextPart++];
+      if ((part.entity !== rig.anchor && !this.mayReach(part)) || !this.wants(part.record)) continue;
+      // Posed only now, since a filter's own queries may have posed it for another moment.
+      const entityPose = this.scene.worldPose(part.entity as AnyEntity, this.leg.moment);
+      this.solid.setPose((part.collider as AnyCollider).poseOn(entityPose, pose));
+      return part.record;
+    }
+    this.rig = null;
+    return Leaf.None;
+  }
+
+  /** Whether the ball around a part comes near enough to the probe's line. */
+  private mayReach(part: Part): boolean {
+    const { origin, heading, walk, scene } = this;
+    const { moment, probe } = this.leg;
+    const entity = part.entity as AnyEntity;
+    const parent = entity.parentAt(moment.tick);
+    if (parent === null) return true;
+    if (parent !== this.frame) {
+      const { position, rotation } = scene.worldPose(parent, moment);
+      origin.difference(walk.center, position).unrotated(origin, rotation);
+      heading.unrotated(walk.direction, rotation);
+      this.frame = parent;
+    }
+    const center = scene.log.positionAt(entity, moment, pose);
+    const x = center.x - origin.x;
+    const y = center.y - origin.y;
+    const z = center.z - origin.z;
+    const along = Math.max(0, Math.min(walk.limit, x * heading.x + y * heading.y + z * heading.z));
+    const reach = part.reach + probe.radius + probe.half.x + probe.half.y + probe.half.z + 1e-6;
+    return (x - heading.x * along) ** 2 + (y - heading.y * along) ** 2 + (z - heading.z * along) ** 2 <= reach * reach;
+  }
+}

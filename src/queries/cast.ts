@@ -1,0 +1,274 @@
+// The one loop behind every ray and sweep: test a leg, find the face that its centre line goes into, and go on there.
+// All legs count distance from the cast's origin.
+import { castSolid } from '../geometry/cast-solid.js';
+import { Contact } from '../geometry/contact.js';
+import { ProbeKind } from '../geometry/probe.js';
+import { GRAZE } from '../geometry/tolerances.js';
+import { Vec3 } from '../math/vec3.js';
+import { Approach } from '../portals/approach.js';
+import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
+import type { AnyLink } from '../portals/link.js';
+import { Leaf } from '../spatial/nodes.js';
+import type { Leg } from './leg.js';
+import { Opening, Stay } from './opening.js';
+import type { Search } from './search.js';
+
+/** How far (metres) past its end a sweep is followed to tell digging in from sliding past. */
+const LOOK_AHEAD = 1;
+/** Near a face, a surface that is this far from square to it is its wall. The rest, such as the floor, still count. */
+const WALL_LIKE = 0.1;
+
+const trial = new Contact();
+const offset = new Vec3();
+
+function isWallLike({ normal, inside }: Contact, { inward }: Face): boolean {
+  return inside || Math.abs(normal.x * inward.x + normal.y * inward.y + normal.z * inward.z) > WALL_LIKE;
+}
+
+export class Cast {
+  /** The leg that the centre ended in. */
+  last: Leg;
+  /** For characters: closed faces are walls, and a shape small enough for an opening slides in along its edges. */
+  walking = false;
+
+  private readonly approach = new Approach();
+  /** For a sweep: the face that it came out of or starts across, and the one that it is heading into. */
+  private readonly behind = new Opening();
+  private readonly ahead = new Opening();
+  private fits = false;
+
+  constructor(private readonly search: Search) {
+    this.last = search.legs.first;
+  }
+
+  run(): void {
+    const { search, approach } = this;
+    const { findings, criteria, legs } = search;
+    const end = search.maxDistance + GRAZE;
+    let leg = legs.first;
+    const isRay = leg.probe.kind === ProbeKind.Point;
+    findings.limit = end;
+    leg.probe.travelled = leg.probe.start = 0;
+    leg.probe.horizon = end + LOOK_AHEAD;
+    approach.party = criteria.party;
+    this.last = leg;
+    for (;;) {
+      approach.face = null;
+      approach.tick = leg.moment.tick;
+      if (isRay) this.traceRay(leg);
+      else this.traceSweep(leg);
+      const face = approach.face as Face | null;
+      if (face === null) return;
+
+      const crossing = leg.probe.travelled + approach.distance;
+      const link = face.openLink(criteria.party, leg.moment.tick);
+      if (link === null || leg.depth === criteria.maxPortals) {
+        if (crossing <= findings.limit) this.stopAt(leg, face, link !== null);
+        return;
+      }
+      const start = isRay ? crossing : Math.max(leg.probe.start, this.ahead.enter);
+      if (start > findings.limit) return;
+      leg = this.pass(leg, face, link);
+      leg.probe.start = start;
+      if (crossing <= findings.limit) this.last = leg;
+    }
+  }
+
+  /** Writes where the centre meets the face that was found. */
+  private crossingPoint({ probe: { center, direction } }: Leg, out: Vec3): Vec3 {
+    const { distance } = this.approach;
+    out.x = center.x + direction.x * distance;
+    out.y = center.y + direction.y * distance;
+    out.z = center.z + direction.z * distance;
+    return out;
+  }
+
+  private stopAt(leg: Leg, face: Face, isOpen: boolean): void {
+    const { contact } = this.search.findings.next;
+    contact.distance = leg.probe.travelled + this.approach.distance;
+    this.crossingPoint(leg, contact.point);
+    contact.normal.opposite(face.inward);
+    this.search.keepAperture(leg, face, isOpen);
+  }
+
+  private pass(leg: Leg, face: Face, link: AnyLink): Leg {
+    const next = this.search.legs.add().follow(leg, face, link, this.search.criteria.far);
+    next.passage.carry(next.probe.center, this.crossingPoint(leg, offset));
+    next.probe.travelled += this.approach.distance;
+    return next;
+  }
+
+  /** A ray meets faces in the same walk as colliders, and afterwards drops what the face turns out to hide. */
+  private traceRay(leg: Leg): void {
+    const { search, approach } = this;
+    const { candidates, findings } = search;
+    const { probe, entrance } = leg;
+    const end = findings.limit;
+    probe.limit = end;
+    approach.distance = end - probe.start;
+    candidates.start(leg, true, false);
+    for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
+      const { contact } = findings.next;
+      if (candidates.isFace) approach.consider(leg.scope.index.owners[record] as Face, probe.center, probe.direction);
+      else if (!castSolid(probe, candidates.solid, null, contact)) continue;
+      else if (
+        entrance === null ? !(contact.inside && search.criteria.ignoreInside) : this.leaveWall(leg, entrance, contact)
+      ) {
+        search.keepCollider(leg, record);
+      }
+      probe.limit = Math.min(findings.limit, probe.start + approach.distance + ON_PLANE);
+      candidates.walk.limit = probe.limit - probe.start;
+    }
+
+    const { face } = approach;
+    while (face !== null && findings.count > 0 && findings.at(0).leg === leg) {
+      const { contact } = findings.at(0);
+      const depth = face.locate(offset, contact.point).z;
+      if (depth < -ON_PLANE && (depth < -WALL_TOLERANCE || !isWallLike(contact, face))) break;
+      findings.dropFarthest();
+      findings.limit = end;
+    }
+  }
+
+  /** If a contact is with the wall that the ray came out of, looks again from past it. Returns whether one is left. */
+  private leaveWall({ probe }: Leg, entrance: Face, contact: Contact): boolean {
+    const { start } = probe;
+    const clear = start - WALL_TOLERANCE / entrance.toOwnAxes(offset, probe.direction).z;
+    let hit = true;
+    while (hit && probe.start < clear && contact.distance <= clear && isWallLike(contact, entrance)) {
+      probe.start = Math.max(contact.inside ? clear : 0, contact.distance * (1 + 4 * Number.EPSILON) + 10 * ON_PLANE);
+      hit = probe.start <= probe.limit && castSolid(probe, this.search.candidates.solid, null, contact);
+    }
+    probe.start = start;
+    if (hit && contact.inside) {
+      contact.distance = start;
+      contact.point.copy(probe.center);
+    }
+    return hit;
+  }
+
+  /** A sweep finds its faces first, since they decide which parts of colliders count. */
+  private traceSweep(leg: Leg): void {
+    const { search, approach, ahead, behind } = this;
+    const { probe, entrance } = leg;
+    probe.limit = search.findings.limit;
+    if (leg.scope.index.faces.size === 0 && entrance === null) {
+      this.sweepColliders(leg, false);
+      return;
+    }
+    const doorway = this.findSweepFaces(leg);
+    const { face } = approach;
+    const link = face?.openLink(search.criteria.party, leg.moment.tick) ?? null;
+    const fitted = this.fits;
+    if (face !== null) {
+      ahead.measure(face, probe);
+      const passes = link !== null && leg.depth < search.criteria.maxPortals;
+      probe.limit = Math.min(probe.limit, passes ? ahead.leave : ahead.crossing);
+      const eased = this.walking || (entrance === null && ahead.startsInDoorway(face));
+      this.fits = eased ? ahead.isSmallEnough(face) : ahead.fitsAtCrossing(face);
+    }
+    if (face !== null && link !== null) ahead.cut(face, probe, this.fits, Stay.UntilCrossing);
+    else ahead.clear();
+    if (entrance !== null) behind.measure(entrance, probe).cut(entrance, probe, fitted, Stay.AfterCrossing);
+    else if (doorway !== null)
+      behind.measure(doorway, probe).cut(doorway, probe, behind.isSmallEnough(doorway), Stay.Always);
+    else behind.clear();
+    this.sweepColliders(leg, link !== null || entrance !== null || doorway !== null);
+    if (doorway !== null && search.criteria.maxPortals > 0) this.sweepFarSide(leg, doorway);
+    if (face !== null) ahead.measure(face, probe);
+  }
+
+  /** Finds the face ahead, and returns an open one that the sweep starts across without heading into it. */
+  private findSweepFaces(leg: Leg): Face | null {
+    const { search, approach } = this;
+    const { probe } = leg;
+    const { index } = leg.scope;
+    let doorway: Face | null = null;
+    approach.distance = Infinity;
+    search.findFaces(leg, true);
+    for (let i = 0; i < search.faces.length; i++) {
+      const face = index.owners[search.faces.at(i)] as Face;
+      const isOpen = face.openLink(search.criteria.party, leg.moment.tick) !== null;
+      if (!isOpen && this.walking) this.sweepClosedFace(leg, search.faces.at(i));
+      else approach.consider(face, probe.center, probe.direction);
+    }
+    for (let i = 0; i < search.faces.length && leg.depth === 0; i++) {
+      const face = index.owners[search.faces.at(i)] as Face;
+      if (face === approach.face || face.openLink(search.criteria.party, leg.moment.tick) === null) continue;
+      if (this.behind.measure(face, probe).startsInDoorway(face) && (doorway === null || face.id < doorway.id))
+        doorway = face;
+    }
+    return doorway;
+  }
+
+  private sweepClosedFace(leg: Leg, record: number): void {
+    const { search } = this;
+    const { index } = leg.scope;
+    const face = index.owners[record] as Face;
+    const { contact } = search.findings.next;
+    if (face.locate(offset, leg.probe.center).z > ON_PLANE) return;
+    if (!castSolid(leg.probe, index.point(search.candidates.solid, record), null, contact)) return;
+    // A door that closed on the shape lets it walk out, but no farther in.
+    if (contact.inside && face.toOwnAxes(offset, leg.probe.direction).z <= GRAZE) return;
+    if (contact.inside) contact.normal.opposite(face.inward);
+    search.keepAperture(leg, face, false);
+  }
+
+  /** Sweeps the part of a shape that pokes through a face which its centre does not pass. */
+  private sweepFarSide(leg: Leg, doorway: Face): void {
+    const { search, behind } = this;
+    const link = doorway.openLink(search.criteria.party, leg.moment.tick) as AnyLink;
+    const side = search.legs.add().follow(leg, doorway, link, search.criteria.far);
+    const entrance = side.entrance as Face;
+    behind.measure(entrance, side.probe);
+    side.probe.start = 0;
+    side.probe.limit = Math.min(search.findings.limit, leg.probe.limit, behind.leave, behind.slidOff);
+    if (side.probe.limit < 0) return;
+    behind.cut(entrance, side.probe, behind.isSmallEnough(entrance), Stay.Never);
+    this.ahead.clear();
+    this.sweepColliders(side, true);
+  }
+
+  private sweepColliders(leg: Leg, hasOpenings: boolean): void {
+    const { search } = this;
+    const { candidates, findings } = search;
+    const { probe } = leg;
+    const ignoreInside = search.criteria.ignoreInside && leg.depth === 0;
+    if (probe.limit < probe.start) return;
+    candidates.start(leg, true, false);
+    for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
+      const { contact } = findings.next;
+      if (candidates.isFace) continue;
+      if (!(hasOpenings ? this.sweepPieces(leg, contact) : castSolid(probe, candidates.solid, null, contact))) continue;
+      if (ignoreInside && contact.inside && contact.distance === 0) continue;
+      search.keepCollider(leg, record);
+      probe.limit = Math.min(probe.limit, findings.limit);
+      candidates.walk.limit = probe.limit - probe.start;
+    }
+  }
+
+  /** Sweeps against each piece of the candidate that both openings leave. */
+  private sweepPieces({ probe }: Leg, contact: Contact): boolean {
+    const { behind, ahead } = this;
+    const { start, limit } = probe;
+    let nearest = limit;
+    let hit = false;
+    for (let i = 0; i < behind.count; i++) {
+      for (let j = 0; j < ahead.count; j++) {
+        const first = behind.pieces[i];
+        const second = ahead.pieces[j];
+        probe.start = Math.max(start, first.from, second.from);
+        probe.limit = Math.min(nearest, first.to, second.to);
+        if (probe.start > probe.limit) continue;
+        if (first.clip !== null) first.clip.next = second.clip;
+        if (!castSolid(probe, this.search.candidates.solid, first.clip ?? second.clip, trial)) continue;
+        if (!hit || trial.distance < nearest || trial.inside) contact.copy(trial);
+        nearest = trial.distance;
+        hit = true;
+      }
+    }
+    probe.start = start;
+    probe.limit = limit;
+    return hit;
+  }
+}

@@ -1,0 +1,117 @@
+import { Moment } from '../history/clock.js';
+import {
+  type Dimensions,
+  invalid,
+  requireBoolean,
+  requireChoice,
+  requireInteger,
+  requireMask,
+  requireObject,
+} from '../math/input.js';
+import type { AnyCollider, Collider } from '../scene/collider.js';
+import { type AnyEntity, Entity, requireEntity } from '../scene/entity.js';
+import { type Party, readParty } from '../scene/party.js';
+import type { Scene } from '../scene/scene.js';
+
+/** Who asks. Its party picks the portals' links, and its entity's subtree is never hit. A destroyed entity may ask. */
+export type Asker = null | AnyEntity | { readonly party?: Party | null; readonly entity?: AnyEntity | null };
+
+/** What a query looks at. Keep one object and change it, rather than making one per query. */
+export interface QueryOptions<D extends Dimensions = 3> {
+  /** A bit mask over the colliders' layers. Default: all. */
+  readonly layers?: number;
+  /** Whether to hit trigger colliders too. Default `false`. */
+  readonly triggers?: boolean;
+  /** Only colliders for which this returns true are hit. It may run queries, but must not change the world. */
+  readonly filter?: (collider: Collider<D>) => boolean;
+  /** `'ignore'` skips colliders that hold the cast at its origin. Default `'hit'`. */
+  readonly startedInside?: 'hit' | 'ignore';
+  /** How many portals the query may pass, 0 to 32. Default 1. */
+  readonly maxPortals?: number;
+  /** A past tick to look at, whole or not. It is clamped to the kept ones. Default: now. */
+  readonly tick?: number;
+  /** With `tick`: `false` leaves the first leg in the present and rewinds only past a portal. Default `true`. */
+  readonly rewindNear?: boolean;
+}
+
+const MAX_PORTALS = 32;
+const STARTS = ['hit', 'ignore'] as const;
+
+/** A query's asker and options, checked. */
+export class Criteria {
+  entity: AnyEntity | null = null;
+  party: Party | null = null;
+  layers = -1;
+  triggers = false;
+  filter: ((collider: AnyCollider) => boolean) | null = null;
+  ignoreInside = false;
+  maxPortals = 1;
+  /** When the first leg looks, and when the later ones do. */
+  near: Moment;
+  far: Moment;
+  private readonly past = new Moment();
+
+  constructor(private readonly scene: Scene) {
+    this.near = this.far = scene.clock.present;
+  }
+
+  read(asker: Asker, options: QueryOptions<Dimensions> | undefined): void {
+    this.entity = this.party = this.filter = null;
+    this.layers = -1;
+    this.triggers = this.ignoreInside = false;
+    this.maxPortals = 1;
+    this.near = this.far = this.scene.clock.present;
+    if (asker !== null) this.readAsker(asker);
+    if (options !== undefined && options !== null) this.readOptions(requireObject(options, 'options'));
+  }
+
+  private readAsker(asker: NonNullable<Asker>): void {
+    if (typeof asker !== 'object') throw invalid('asker', 'null, an Entity or { party, entity }', asker);
+    const isEntity = asker instanceof Entity;
+    const entity = isEntity ? asker : (asker.entity ?? null);
+    if (entity !== null) this.entity = requireEntity(entity, this.scene, isEntity ? 'asker' : 'asker.entity');
+    this.party =
+      isEntity || asker.party === undefined ? (entity?.party ?? null) : readParty(asker.party, 'asker.party');
+  }
+
+  private readOptions(options: QueryOptions<Dimensions>): void {
+    const { layers, triggers, filter, startedInside, maxPortals, tick, rewindNear } = options;
+    if (layers !== undefined) this.layers = requireMask(layers, 'options.layers');
+    if (triggers !== undefined) this.triggers = requireBoolean(triggers, 'options.triggers');
+    if (startedInside !== undefined)
+      this.ignoreInside = requireChoice(startedInside, STARTS, 'options.startedInside') === 'ignore';
+    if (maxPortals !== undefined) this.maxPortals = requireInteger(maxPortals, 0, MAX_PORTALS, 'options.maxPortals');
+    if (filter !== undefined && filter !== null) {
+      if (typeof filter !== 'function') throw invalid('options.filter', 'a function', filter);
+      this.filter = filter;
+    }
+    const near = rewindNear === undefined || requireBoolean(rewindNear, 'options.rewindNear');
+    if (tick === undefined) return;
+    if (typeof tick !== 'number' || Number.isNaN(tick)) throw invalid('options.tick', 'a number', tick);
+    const { past } = this;
+    const { clock } = this.scene;
+    // Before the first step there is no past but the present.
+    past.time = clock.tick === 0 ? 1 : Math.min(clock.tick, Math.max(clock.oldestTick, tick));
+    past.tick = past.time | 0;
+    past.fraction = past.time - past.tick;
+    this.far = past;
+    if (near) this.near = past;
+  }
+
+  /** Whether the asker and the filter let a collider be hit. */
+  admits(collider: AnyCollider, tick: number): boolean {
+    const { entity, filter, scene } = this;
+    if (entity !== null) {
+      for (let above: AnyEntity | null = collider.entity; above !== null; above = above.parentAt(tick)) {
+        if (above === entity) return false;
+      }
+    }
+    if (filter === null) return true;
+    scene.filters++;
+    try {
+      return filter(collider);
+    } finally {
+      scene.filters--;
+    }
+  }
+}

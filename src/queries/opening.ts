@@ -1,0 +1,133 @@
+// What an open face does to the colliders of its scope, for a swept shape that passes or straddles it. Only some
+// pieces of a collider count, each cut by a plane and for a stretch of the sweep:
+// - what stands in front of the face, always;
+// - for a shape that fits, what lies beyond each edge of the opening, while the shape's centre is in this scope;
+// - for a shape that does not fit, all of it, for that same while.
+import { Clip } from '../geometry/clip.js';
+import type { Probe } from '../geometry/probe.js';
+import { PARALLEL } from '../geometry/tolerances.js';
+import { Vec3 } from '../math/vec3.js';
+import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
+
+/** When the shape's centre is in the face's scope. */
+export const enum Stay {
+  UntilCrossing,
+  AfterCrossing,
+  Always,
+  Never,
+}
+
+export class Piece {
+  clip: Clip | null = null;
+  from = NaN;
+  to = NaN;
+  readonly plane = new Clip();
+}
+
+export class Opening {
+  /** When the shape first touches the plane, when its centre is on it, and when it is clear of it again. */
+  enter = NaN;
+  crossing = NaN;
+  leave = NaN;
+  /** When it has slid off the opening sideways. */
+  slidOff = NaN;
+  readonly pieces = Array.from({ length: 5 }, () => new Piece());
+  count = 0;
+
+  /** In the face's axes: the shape's half sizes, where its centre is at distance 0, and its direction. */
+  private readonly extent = new Vec3();
+  private readonly start = new Vec3();
+  private readonly heading = new Vec3();
+
+  /** Leaves colliders whole. */
+  clear(): void {
+    const piece = this.pieces[0];
+    piece.clip = null;
+    piece.from = -Infinity;
+    piece.to = Infinity;
+    this.count = 1;
+  }
+
+  measure(face: Face, probe: Probe): this {
+    const { extent, start, heading } = this;
+    probe.measureAlong(extent, face.right, face.up, face.inward);
+    face.toOwnAxes(heading, probe.direction);
+    face.locate(start, probe.center);
+    start.x -= heading.x * probe.travelled;
+    start.y -= heading.y * probe.travelled;
+    start.z -= heading.z * probe.travelled;
+    if (face.scope.dimensions === 2) extent.y = 0;
+    const moves = Math.abs(heading.z) > PARALLEL;
+    const within = moves ? extent.z / Math.abs(heading.z) : Infinity;
+    this.crossing = moves ? -start.z / heading.z : 0;
+    this.enter = this.crossing - within;
+    this.leave = this.crossing + within;
+    this.slidOff = Math.min(
+      (face.half.x + extent.x - start.x * Math.sign(heading.x)) / (Math.abs(heading.x) + Number.MIN_VALUE),
+      (face.half.y + extent.y - start.y * Math.sign(heading.y)) / (Math.abs(heading.y) + Number.MIN_VALUE),
+    );
+    return this;
+  }
+
+  isSmallEnough({ half }: Face): boolean {
+    return this.extent.x <= half.x + WALL_TOLERANCE && this.extent.y <= half.y + WALL_TOLERANCE;
+  }
+
+  /** Whether the shape starts in the doorway: across the plane, with its centre in front of the opening. */
+  startsInDoorway({ half }: Face): boolean {
+    const { x, y, z } = this.start;
+    return z <= ON_PLANE && z + this.extent.z > -WALL_TOLERANCE && Math.abs(x) <= half.x && Math.abs(y) <= half.y;
+  }
+
+  fitsAtCrossing({ half }: Face): boolean {
+    const { extent, start, heading, crossing } = this;
+    return (
+      Math.abs(start.x + heading.x * crossing) + extent.x <= half.x + WALL_TOLERANCE &&
+      Math.abs(start.y + heading.y * crossing) + extent.y <= half.y + WALL_TOLERANCE
+    );
+  }
+
+  /** Works out the pieces for the probe's stretch. Call `measure` first. */
+  cut(face: Face, probe: Probe, fits: boolean, stay: Stay): void {
+    this.clear();
+    const front = this.pieces[0];
+    const { point, normal } = front.plane;
+    front.clip = front.plane;
+    normal.opposite(face.inward);
+    // A shape that does not fit must meet a wall that is flush with the face, so a sliver of that is kept.
+    const behind = fits ? 0 : WALL_TOLERANCE;
+    point.x = face.pose.position.x + face.inward.x * behind;
+    point.y = face.pose.position.y + face.inward.y * behind;
+    point.z = face.pose.position.z + face.inward.z * behind;
+    front.plane.slack = WALL_TOLERANCE - behind;
+    if (stay === Stay.Never) return;
+
+    const from = Math.max(probe.start, stay === Stay.AfterCrossing ? this.crossing : -Infinity);
+    const to = Math.min(
+      probe.limit,
+      stay === Stay.UntilCrossing ? this.crossing : this.heading.z < 0 ? this.leave : Infinity,
+    );
+    const first = Math.max(from, this.enter);
+    for (let edge = 0; edge < (fits ? 4 : 1) && from <= to; edge++) {
+      const piece = this.pieces[this.count];
+      piece.from = from;
+      piece.to = to;
+      piece.clip = fits ? piece.plane : null;
+      if (fits) {
+        const sign = edge & 1 ? -1 : 1;
+        const across = edge < 2;
+        const half = across ? face.half.x : face.half.y;
+        const speed = sign * (across ? this.heading.x : this.heading.y);
+        const farthest = sign * (across ? this.start.x : this.start.y) + speed * (speed > 0 ? to : first);
+        if (first > to || farthest + (across ? this.extent.x : this.extent.y) <= half + WALL_TOLERANCE) continue;
+        const outward = piece.plane.normal.copy(across ? face.right : face.up);
+        if (sign < 0) outward.opposite(outward);
+        piece.plane.point.x = face.pose.position.x + outward.x * half;
+        piece.plane.point.y = face.pose.position.y + outward.y * half;
+        piece.plane.point.z = face.pose.position.z + outward.z * half;
+        piece.plane.slack = WALL_TOLERANCE;
+      }
+      this.count++;
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import { List } from '../math/list.js';
+
+/** Something that passes queued calls on to users' code. */
+export interface Recipient<Subject> {
+  receive(call: number, subject: Subject): void;
+}
+
+/** Every call into users' handlers goes through here, so that calls never nest and one that throws costs no other. */
+export class CallQueue {
+  delivering = false;
+  private readonly recipients = new List<Recipient<unknown>>();
+  private readonly calls = new List<number>();
+  private readonly subjects = new List<unknown>();
+
+  post<Subject>(recipient: Recipient<Subject>, call: number, subject: Subject): void {
+    this.recipients.push(recipient);
+    this.calls.push(call);
+    this.subjects.push(subject);
+  }
+
+  /** Makes the waiting calls, unless this is inside one, and then rethrows the first error. */
+  deliver(): void {
+    const { recipients, calls, subjects } = this;
+    if (this.delivering || calls.length === 0) return;
+    this.delivering = true;
+    let failed = false;
+    let firstError: unknown;
+    for (let i = 0; i < calls.length; i++) {
+      try {
+        recipients.at(i).receive(calls.at(i), subjects.at(i));
+      } catch (error) {
+        if (!failed) firstError = error;
+        failed = true;
+      }
+    }
+    recipients.clear();
+    calls.clear();
+    subjects.clear();
+    this.delivering = false;
+    if (failed) throw firstError;
+  }
+}

@@ -1,0 +1,199 @@
+import { Form } from '../geometry/form.js';
+import type { ShapeIn } from '../geometry/shapes.js';
+import {
+  type Dimensions,
+  type PoseOptions,
+  readPose,
+  readVector,
+  requireBoolean,
+  requireInteger,
+  requireObject,
+} from '../math/input.js';
+import { IDENTITY, Pose } from '../math/pose.js';
+import { Vec3, type Vector } from '../math/vec3.js';
+import type { Presence } from '../triggers/presence.js';
+import type { AnyEntity, Entity } from './entity.js';
+import { countColliders } from './hierarchy.js';
+import type { Rig } from './placement/rig.js';
+import type { ScopeIndex } from './placement/scope-index.js';
+
+/** How to make a collider. Its pose is local to its entity. */
+export interface ColliderOptions<D extends Dimensions = 3> extends PoseOptions<D> {
+  readonly shape: ShapeIn<D>;
+  /** For a hull or a mesh: a factor per axis, of any sign. */
+  readonly scale?: Vector;
+  /** 0 to 31. By default, its entity's. */
+  readonly layer?: number;
+  /** Whether it is part of a trigger volume rather than solid. Default `false`. */
+  readonly isTrigger?: boolean;
+  /** Anything of the game's own. */
+  readonly data?: unknown;
+}
+
+/** A collider of either dimension. */
+export type AnyCollider = Collider<Dimensions>;
+
+const trial = new Form();
+
+/** A shape on an entity. Made by `entity.addCollider`. */
+export class Collider<D extends Dimensions = 3> {
+  /** Unique in its world. */
+  readonly id: number;
+  /** Whether it is part of a trigger volume rather than solid. */
+  readonly isTrigger: boolean;
+  /** Anything of the game's own. */
+  data: unknown;
+
+  /** @internal Its pose on its entity. */
+  readonly offset: Pose;
+  /** @internal Where queries find it: an index, its record there, and its rig if it moves. */
+  index: ScopeIndex | null = null;
+  /** @internal */
+  record = 0;
+  /** @internal */
+  rig: Rig | null = null;
+  /** @internal Whether it is waiting to be placed. */
+  queued = false;
+  /** @internal What trigger volumes know of it. */
+  presence: Presence | null = null;
+  /** @internal The latest overlap that reported it. */
+  reportedIn = 0;
+
+  private currentShape: ShapeIn<D>;
+  private readonly scale: Vec3 | null;
+  private ownLayer: number | null;
+  private switchedOn = true;
+  private removed = false;
+  private place: number;
+
+  /** @internal */
+  constructor(
+    /** The entity that it is on. */
+    readonly entity: Entity<D>,
+    options: ColliderOptions<D>,
+  ) {
+    const { shape, position, rotation, scale, layer, isTrigger = false, data } = requireObject(options, 'options');
+    this.isTrigger = requireBoolean(isTrigger, 'isTrigger');
+    this.data = data;
+    this.ownLayer = layer === undefined ? null : requireInteger(layer, 0, 31, 'layer');
+    const centered = position === undefined && rotation === undefined;
+    this.offset = centered ? IDENTITY : readPose(new Pose(), options, entity.home.dimensions);
+    this.scale = scale === undefined ? null : readVector(new Vec3(), scale, 3, 'scale');
+    this.currentShape = this.requireShape(shape);
+    if (
+      scale !== undefined &&
+      shape.type !== 'hull' &&
+      shape.type !== 'mesh' &&
+      (scale.x !== 1 || scale.y !== 1 || scale.z !== 1)
+    ) {
+      throw new TypeError(
+        `scale applies only to a hull or a mesh, not to a ${shape.type}: change the shape's sizes instead`,
+      );
+    }
+
+    this.id = entity.scene.nextSerial();
+    this.place = entity.ownColliders.length;
+    entity.ownColliders.push(this);
+    countColliders(entity, 1);
+    this.changed();
+  }
+
+  /** Its shape, as it was given. */
+  get shape(): ShapeIn<D> {
+    return this.currentShape;
+  }
+
+  /** Whether it or its entity has been destroyed. */
+  get destroyed(): boolean {
+    return this.removed || this.entity.gone;
+  }
+
+  /** Set to `false` to take it out of queries and trigger volumes. */
+  get enabled(): boolean {
+    return this.switchedOn;
+  }
+
+  set enabled(enabled: boolean) {
+    this.requireChangeable();
+    if (requireBoolean(enabled, 'enabled') === this.switchedOn) return;
+    this.switchedOn = enabled;
+    this.changed();
+    this.entity.scene.calls.deliver();
+  }
+
+  /** 0 to 31. Until it is given one, it follows its entity's. */
+  get layer(): number {
+    return this.ownLayer ?? this.entity.layer;
+  }
+
+  set layer(layer: number) {
+    this.requireChangeable();
+    const changes = requireInteger(layer, 0, 31, 'layer') !== this.layer;
+    this.ownLayer = layer;
+    if (changes) this.entity.scene.placement.replace(this);
+  }
+
+  /** Who enters a volume when this does: the nearest rigid body at or above it, else the nearest character, else its entity. */
+  get visitor(): Entity<D> {
+    let character: AnyEntity | null = null;
+    for (let above: AnyEntity | null = this.entity; above !== null; above = above.above) {
+      if (above.body === 'rigid') return above as Entity<D>;
+      if (above.body === 'character') character ??= above;
+    }
+    return (character ?? this.entity) as Entity<D>;
+  }
+
+  /** Swaps its shape. A hull or mesh keeps the collider's scale. */
+  setShape(shape: ShapeIn<D>): void {
+    this.requireChangeable();
+    this.currentShape = this.requireShape(shape);
+    this.changed();
+  }
+
+  /** Removes it. A second call does nothing. */
+  destroy(): void {
+    if (this.destroyed) return;
+    const { entity } = this;
+    entity.scene.requireWritable();
+    this.removed = true;
+    entity.ownColliders.removeAt(this.place).place = this.place;
+    countColliders(entity, -1);
+    this.changed();
+    entity.scene.calls.deliver();
+  }
+
+  /** @internal Whether queries and volumes should see it. */
+  get live(): boolean {
+    return this.switchedOn && !this.removed && this.entity.live;
+  }
+
+  /** @internal */
+  readForm(form: Form): Form {
+    return form.read(this.currentShape, this.scale, this.entity.home.dimensions);
+  }
+
+  /** @internal Writes its pose in its scope, given its entity's. */
+  poseOn(entityPose: Pose, out: Pose): Pose {
+    return this.offset === IDENTITY ? entityPose : out.compose(entityPose, this.offset);
+  }
+
+  /** @internal */
+  changed(): void {
+    const { scene } = this.entity;
+    scene.placement.replace(this);
+    scene.hooks.colliderChanged(this);
+  }
+
+  private requireShape(shape: ShapeIn<D>): ShapeIn<D> {
+    if (this.isTrigger && shape?.type === 'mesh') {
+      throw new TypeError('shape of a trigger cannot be a mesh, which has no inside: use a hull');
+    }
+    trial.read(shape, null, this.entity.home.dimensions);
+    return shape;
+  }
+
+  private requireChangeable(): void {
+    if (this.destroyed) throw new RangeError(`collider of entity ${this.entity.label} has been destroyed`);
+    this.entity.scene.requireWritable();
+  }
+}

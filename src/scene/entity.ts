@@ -1,0 +1,361 @@
+import { Way } from '../history/path.js';
+import { NEVER } from '../history/pose-log.js';
+import type { Timeline } from '../history/timeline.js';
+import {
+  type Angle,
+  type Dimensions,
+  holdRotation,
+  invalid,
+  type PoseOptions,
+  type RotationIn,
+  readPose,
+  readRotation,
+  readVector,
+  requireBoolean,
+  requireChoice,
+  requireInteger,
+  requireObject,
+  requireString,
+  showRotation,
+  type VectorIn,
+} from '../math/input.js';
+import { List } from '../math/list.js';
+import { Pose } from '../math/pose.js';
+import type { Rotation } from '../math/quat.js';
+import type { Link } from '../portals/link.js';
+import type { TriggerVolume } from '../triggers/trigger-volume.js';
+import { type AnyCollider, Collider, type ColliderOptions } from './collider.js';
+import { attach, detach, NO_CHILDREN, refreshSubtree, reparent, requireRoomBelow } from './hierarchy.js';
+import { jump, shift } from './motion.js';
+import { type Party, readParty } from './party.js';
+import type { Rig } from './placement/rig.js';
+import type { PoseMemo, Scene } from './scene.js';
+import { type AnyScope, requireScope, type Scope } from './scope.js';
+
+/** What an entity is to portals and trigger volumes. Only a root with a body crosses portals. */
+export type Body = 'none' | 'rigid' | 'character';
+
+const BODIES: readonly Body[] = ['none', 'rigid', 'character'];
+
+/** How to make an entity. Its pose is local to its parent. */
+export interface EntityOptions<D extends Dimensions = 3> extends PoseOptions<D> {
+  /** For `scope.find`. It need not be unique. */
+  readonly name?: string;
+  /** An entity of the same scope. */
+  readonly parent?: Entity<D> | null;
+  /** Default `'none'`. */
+  readonly body?: Body;
+  /** For trigger volumes' `requiredTag`. */
+  readonly tag?: string;
+  /** 0 (the default) to 31. */
+  readonly layer?: number;
+  /** By default, that of the nearest ancestor that has one. */
+  readonly party?: Party | null;
+  /** Anything of the game's own. */
+  readonly data?: unknown;
+}
+
+/** An entity of either dimension. */
+export type AnyEntity = Entity<Dimensions>;
+
+const goal = new Pose();
+
+/**
+ * A node in a scope's hierarchy. Made by `scope.createEntity`. Its pose getters each return one object that the
+ * next read overwrites, so that reading makes no garbage: copy a value to keep it.
+ */
+export class Entity<D extends Dimensions = 3> {
+  /** @internal Local to the parent. */
+  readonly pose = new Pose();
+  /** @internal */
+  readonly scene: Scene;
+  /** @internal */
+  home: AnyScope;
+  /** @internal */
+  above: AnyEntity | null = null;
+  /** @internal Whether it and all its ancestors are active. */
+  live = true;
+  /** @internal */
+  gone = false;
+  /** @internal The rig that holds all its colliders and those below, if one does. */
+  rig: Rig | null = null;
+  /** @internal */
+  movedAt = NEVER;
+  /** @internal */
+  firstMovedAt = NEVER;
+  /** @internal */
+  column = -1;
+  /** @internal */
+  waypoints = 0;
+  /** @internal */
+  lastWaypoint = 0;
+  /** @internal How far it went in the step `movedAt`, jumps included. */
+  travel = NaN;
+  /** @internal The scope that it was in before each jump or portal of that step. */
+  route: List<AnyScope> | null = null;
+  /** @internal Only an entity that has changed parent has this. */
+  parents: Timeline<AnyEntity | null> | null = null;
+  /** @internal */
+  memo: PoseMemo | null = null;
+  /** @internal */
+  below = NO_CHILDREN;
+  /** @internal */
+  readonly ownColliders = new List<AnyCollider>();
+  /** @internal How many colliders it and its descendants have. */
+  colliderCount = 0;
+  /** @internal Its place among its siblings. */
+  place = 0;
+  /** @internal */
+  volumes: TriggerVolume<Dimensions>[] | null = null;
+  /** @internal */
+  activatedAt: number;
+
+  /** Unique in its world. */
+  readonly id: number;
+  /** The name that it was given, or `''`. */
+  readonly name: string;
+  /** What it is to portals and trigger volumes. */
+  readonly body: Body;
+  /** For trigger volumes' `requiredTag`. */
+  tag: string;
+  /** Anything of the game's own. */
+  data: unknown;
+
+  private switchedOn = true;
+  private ownLayer: number;
+  private ownParty: Party | null;
+  private shown: { readonly local: Pose; readonly world: Pose } | null = null;
+
+  /** @internal */
+  constructor(scope: Scope<D>, options: EntityOptions<D>) {
+    const {
+      name = '',
+      parent = null,
+      body = 'none',
+      tag = '',
+      layer = 0,
+      party,
+      data,
+    } = requireObject(options, 'options');
+    this.scene = scope.scene;
+    this.home = scope;
+    this.name = requireString(name, 'name');
+    this.body = requireChoice(body, BODIES, 'body');
+    this.tag = requireString(tag, 'tag');
+    this.data = data;
+    this.ownLayer = requireInteger(layer, 0, 31, 'layer');
+    this.ownParty = readParty(party, 'party');
+    readPose(this.pose, options, scope.dimensions);
+    if (parent !== null) this.requireParent(parent);
+
+    const { scene } = this;
+    this.id = scene.nextSerial();
+    this.activatedAt = scene.clock.tick;
+    this.live = parent === null || parent.live;
+    attach(this, parent);
+    if (name !== '') scene.entitiesByName.set(name, (scene.entitiesByName.get(name) ?? new Set<AnyEntity>()).add(this));
+  }
+
+  /** The scope that it is in. */
+  get scope(): Scope<D> {
+    return this.home as Scope<D>;
+  }
+
+  /** Its parent, or `null` for a root. */
+  get parent(): Entity<D> | null {
+    return this.above as Entity<D> | null;
+  }
+
+  /** Its children, in a new array. */
+  get children(): Entity<D>[] {
+    return this.below.toArray() as Entity<D>[];
+  }
+
+  /** Its own colliders, in a new array. */
+  get colliders(): Collider<D>[] {
+    return this.ownColliders.toArray() as Collider<D>[];
+  }
+
+  /** Whether it, an ancestor or its scope has been destroyed. */
+  get destroyed(): boolean {
+    return this.gone;
+  }
+
+  /** The tick at which it was made or last switched on. It tells a pooled entity's lives apart. */
+  get activeSince(): number {
+    return this.activatedAt;
+  }
+
+  /** Its position in its parent's space. */
+  get position(): VectorIn<D> {
+    return this.views.local.position.publish(this.pose.position) as VectorIn<D>;
+  }
+
+  /** Its rotation in its parent's space. */
+  get rotation(): RotationIn<D> {
+    return showRotation(this.views.local.rotation.copy(this.pose.rotation), this.scope.dimensions);
+  }
+
+  /** Its position in its scope. */
+  get worldPosition(): VectorIn<D> {
+    return this.views.world.position.publish(this.worldPose.position) as VectorIn<D>;
+  }
+
+  /** Its rotation in its scope. */
+  get worldRotation(): RotationIn<D> {
+    return showRotation(this.views.world.rotation.copy(this.worldPose.rotation), this.scope.dimensions);
+  }
+
+  /** @internal */
+  get worldPose(): Pose {
+    return this.scene.worldPose(this, this.scene.clock.present);
+  }
+
+  private get views(): { readonly local: Pose; readonly world: Pose } {
+    this.shown ??= { local: new Pose(), world: new Pose() };
+    return this.shown;
+  }
+
+  /** Its own party, or else that of the nearest ancestor that has one. */
+  get party(): Party | null {
+    return this.ownParty ?? this.above?.party ?? null;
+  }
+
+  set party(party: Party | null) {
+    this.ownParty = readParty(party, 'party');
+  }
+
+  /** 0 to 31. Its colliders have this layer unless they have their own. */
+  get layer(): number {
+    return this.ownLayer;
+  }
+
+  set layer(layer: number) {
+    this.requireChangeable();
+    if (requireInteger(layer, 0, 31, 'layer') === this.ownLayer) return;
+    this.ownLayer = layer;
+    for (let i = 0; i < this.ownColliders.length; i++) this.scene.placement.replace(this.ownColliders.at(i));
+  }
+
+  /** Set to `false` to switch it off, with everything below it. */
+  get active(): boolean {
+    return this.switchedOn;
+  }
+
+  set active(active: boolean) {
+    this.requireChangeable();
+    if (requireBoolean(active, 'active') === this.switchedOn) return;
+    this.switchedOn = active;
+    if (active) this.activatedAt = this.scene.clock.tick;
+    refreshSubtree(this);
+    this.scene.calls.deliver();
+  }
+
+  /**
+   * Gives it a collider.
+   * @example guard.addCollider({ shape: { type: 'capsule', radius: 0.4, halfHeight: 0.5 } })
+   */
+  addCollider(options: ColliderOptions<D>): Collider<D> {
+    this.requireChangeable();
+    return new Collider(this, options);
+  }
+
+  /**
+   * Travels to a pose in its parent's space. Portals, triggers and history see the path.
+   * @returns the last link that it passed, or `null`
+   */
+  moveTo(position: VectorIn<D>, rotation?: RotationIn<D>): Link<D> | null {
+    return this.travelTo(position, rotation === undefined ? null : holdRotation(rotation)) as Link<D> | null;
+  }
+
+  /** Jumps to a pose in its parent's space, or, for a root, in another scope. Nothing sees a path. */
+  teleport(position: VectorIn<D>, rotation?: RotationIn<D>, scope?: Scope<D>): void {
+    this.jumpTo(position, rotation === undefined ? null : holdRotation(rotation), scope ?? this.home);
+  }
+
+  /** Moves it below another entity of its scope, or to the top with `null`, and keeps its pose in the scope. */
+  setParent(parent: Entity<D> | null): void {
+    this.requireChangeable();
+    if (parent === this.above) return;
+    if (parent !== null) this.requireParent(parent);
+    reparent(this, parent);
+    this.scene.calls.deliver();
+  }
+
+  /** Removes it and everything below it. A second call does nothing. */
+  destroy(): void {
+    if (this.gone) return;
+    this.scene.requireWritable();
+    this.remove();
+    this.scene.calls.deliver();
+  }
+
+  /** @internal Destroys it and leaves the calls that this causes waiting. It keeps its parent, for the past's sake. */
+  remove(): void {
+    detach(this);
+    this.gone = true;
+    refreshSubtree(this);
+  }
+
+  /** @internal */
+  parentAt(tick: number): AnyEntity | null {
+    return this.parents === null ? this.above : this.parents.at(tick);
+  }
+
+  /** @internal */
+  requireChangeable(): void {
+    if (this.gone) throw new RangeError(`entity ${this.label} has been destroyed`);
+    this.scene.requireWritable();
+  }
+
+  /** @internal How error messages name it. */
+  get label(): string {
+    return this.name === '' ? `#${this.id}` : `"${this.name}"`;
+  }
+
+  private readGoal(position: VectorIn<Dimensions>, rotation: Rotation | Angle | null): Pose {
+    const { dimensions } = this.home;
+    this.requireChangeable();
+    readVector(goal.position, position, dimensions, 'position');
+    if (rotation === null) goal.rotation.copy(this.pose.rotation);
+    else readRotation(goal.rotation, rotation, dimensions, 'rotation');
+    return goal;
+  }
+
+  private travelTo(position: VectorIn<Dimensions>, rotation: Rotation | Angle | null): Link<Dimensions> | null {
+    const pose = this.readGoal(position, rotation);
+    if (!this.live) jump(this, pose, this.home);
+    else if (this.above !== null || this.body === 'none' || this.home.index.faces.size === 0)
+      shift(this, pose, Way.Travel, null);
+    else return this.scene.hooks.travel(this, pose);
+    return null;
+  }
+
+  private jumpTo(position: VectorIn<Dimensions>, rotation: Rotation | Angle | null, scope: AnyScope): void {
+    const pose = this.readGoal(position, rotation);
+    if (scope !== this.home) {
+      if (requireScope(scope, this.scene, 'scope').dimensions !== this.home.dimensions) {
+        throw new TypeError(
+          `scope "${scope.id}" is ${scope.dimensions}D, but entity ${this.label} is ${this.home.dimensions}D`,
+        );
+      }
+      if (this.above !== null)
+        throw new RangeError(`scope can change only for a root, but entity ${this.label} has a parent`);
+    }
+    jump(this, pose, scope);
+  }
+
+  private requireParent(parent: AnyEntity): void {
+    requireEntity(parent, this.scene, 'parent');
+    if (parent.gone) throw new RangeError(`parent ${parent.label} has been destroyed`);
+    if (parent.home !== this.home) throw new RangeError(`parent ${parent.label} is not in scope "${this.home.id}"`);
+    requireRoomBelow(parent, this);
+  }
+}
+
+/** Checks that an argument is an entity of this world, destroyed or not. */
+export function requireEntity(entity: AnyEntity, scene: Scene, name: string): AnyEntity {
+  if (!(entity instanceof Entity)) throw invalid(name, 'an Entity', entity);
+  if (entity.scene !== scene) throw new RangeError(`${name} ${entity.label} belongs to another world`);
+  return entity;
+}

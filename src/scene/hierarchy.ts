@@ -1,0 +1,78 @@
+// Keeps parents, children and what follows from them in step.
+import { Timeline } from '../history/timeline.js';
+import { List } from '../math/list.js';
+import { IDENTITY, Pose } from '../math/pose.js';
+import type { AnyEntity } from './entity.js';
+import { jump } from './motion.js';
+
+/** How many levels a hierarchy may have. Skeletons have a few dozen. */
+export const MAX_DEPTH = 1024;
+
+/** Shared by every entity without children, and never added to. */
+export const NO_CHILDREN = new List<AnyEntity>();
+
+const local = new Pose();
+
+export function countColliders(entity: AnyEntity | null, change: number): void {
+  for (let above = entity; above !== null; above = above.above) above.colliderCount += change;
+}
+
+export function attach(entity: AnyEntity, parent: AnyEntity | null): void {
+  if (parent?.below === NO_CHILDREN) parent.below = new List();
+  const siblings = parent === null ? entity.home.roots : parent.below;
+  entity.above = parent;
+  entity.place = siblings.length;
+  siblings.push(entity);
+  if (entity.colliderCount > 0) countColliders(parent, entity.colliderCount);
+}
+
+export function detach(entity: AnyEntity): void {
+  const siblings = entity.above === null ? entity.home.roots : entity.above.below;
+  siblings.removeAt(entity.place).place = entity.place;
+  countColliders(entity.above, -entity.colliderCount);
+}
+
+function heightOf(entity: AnyEntity): number {
+  let tallest = 0;
+  for (let i = 0; i < entity.below.length; i++) tallest = Math.max(tallest, heightOf(entity.below.at(i)));
+  return tallest + 1;
+}
+
+/** Checks that `entity` can go below `parent` with no cycle and within the depth limit. */
+export function requireRoomBelow(parent: AnyEntity, entity: AnyEntity): void {
+  let depth = heightOf(entity);
+  for (let above: AnyEntity | null = parent; above !== null; above = above.above, depth++) {
+    if (above === entity) throw new RangeError(`parent ${parent.label} would make a cycle with entity ${entity.label}`);
+  }
+  if (depth > MAX_DEPTH)
+    throw new RangeError(`parent ${parent.label} would make the hierarchy more than ${MAX_DEPTH} deep`);
+}
+
+/** Passes a change of being active, destroyed or parented down a subtree. */
+export function refreshSubtree(entity: AnyEntity): void {
+  const { above, scene, ownColliders, below, name } = entity;
+  const live = !entity.gone && entity.active && (above === null || above.live);
+  if (live && !entity.live) entity.activatedAt = scene.clock.tick;
+  entity.live = live;
+  if (entity.volumes !== null) scene.hooks.volumeOwnerChanged(entity);
+  for (let i = 0; i < ownColliders.length; i++) ownColliders.at(i).changed();
+  for (let i = 0; i < below.length; i++) {
+    below.at(i).gone = entity.gone;
+    refreshSubtree(below.at(i));
+  }
+  if (!entity.gone) return;
+  const namesakes = scene.entitiesByName.get(name);
+  if (namesakes?.delete(entity) && namesakes.size === 0) scene.entitiesByName.delete(name);
+}
+
+export function reparent(entity: AnyEntity, parent: AnyEntity | null): void {
+  const { clock, placement } = entity.scene;
+  local.relative(parent === null ? IDENTITY : parent.worldPose, entity.worldPose);
+  if (entity.rig !== null) placement.dissolve(entity.rig);
+  entity.parents ??= new Timeline(entity.above);
+  entity.parents.set(parent, clock.tick + 1, clock.oldestTick);
+  detach(entity);
+  attach(entity, parent);
+  jump(entity, local, entity.home);
+  refreshSubtree(entity);
+}

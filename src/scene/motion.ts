@@ -1,0 +1,46 @@
+// Every change of an entity's pose or scope ends up here.
+import { Way } from '../history/path.js';
+import { List } from '../math/list.js';
+import type { Pose } from '../math/pose.js';
+import type { Quat } from '../math/quat.js';
+import type { AnyEntity } from './entity.js';
+import type { AnyScope } from './scope.js';
+
+/** Gives an entity a new local pose, and tells history and the trees. */
+export function shift(entity: AnyEntity, goal: Pose, way: Way, turn: Quat | null): void {
+  const { scene, pose } = entity;
+  if (entity.movedAt !== scene.clock.tick) {
+    scene.moved.push(entity);
+    entity.travel = 0;
+    entity.route?.clear();
+  }
+  if (scene.log.depart(entity, way, turn)) {
+    entity.route ??= new List();
+    entity.route.push(entity.home);
+  }
+  const { x, y, z } = pose.position;
+  const to = goal.position;
+  if (way !== Way.Portal) entity.travel += Math.sqrt((to.x - x) ** 2 + (to.y - y) ** 2 + (to.z - z) ** 2);
+  pose.copy(goal);
+  scene.version++;
+  scene.placement.moved(entity, way);
+}
+
+function rehome(entity: AnyEntity, scope: AnyScope): void {
+  entity.home = scope;
+  for (let i = 0; i < entity.ownColliders.length; i++) entity.scene.placement.replace(entity.ownColliders.at(i));
+  for (let i = 0; i < entity.below.length; i++) rehome(entity.below.at(i), scope);
+}
+
+/** Takes a root and its subtree out of their scope's trees and into those of `scope`, which may be the same. */
+export function relocate(root: AnyEntity, scope: AnyScope): void {
+  root.home.roots.removeAt(root.place).place = root.place;
+  root.place = scope.roots.length;
+  scope.roots.push(root);
+  rehome(root, scope);
+}
+
+export function jump(entity: AnyEntity, goal: Pose, scope: AnyScope): void {
+  shift(entity, goal, Way.Jump, null);
+  if (scope !== entity.home) relocate(entity, scope);
+}

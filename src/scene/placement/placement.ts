@@ -1,0 +1,254 @@
+// Decides where queries find each collider: in the fixed tree while it rests, in a rig once it moves. Changes only
+// mark what they touch, and `flush` catches up before the next query or step.
+import { Form } from '../../geometry/form.js';
+import { boundsOf, SolidRef } from '../../geometry/solid.js';
+import { Way } from '../../history/path.js';
+import { Bounds } from '../../math/bounds.js';
+import { List } from '../../math/list.js';
+import { Pose } from '../../math/pose.js';
+import type { AnyCollider } from '../collider.js';
+import type { AnyEntity } from '../entity.js';
+import type { Scene } from '../scene.js';
+import { bridge } from './bridge.js';
+import { EPOCH_TICKS } from './moving-index.js';
+import type { Rig } from './rig.js';
+import { Record, Role, type ScopeIndex } from './scope-index.js';
+
+/** A rig's parts are tried one by one, so a moving hierarchy with more colliders than this is split up. */
+const MAX_PARTS = 32;
+/** After this many ticks at rest, colliders go back to the fixed tree. */
+const REST_TICKS = 128;
+/** A jump longer than this many of a rig's radii starts a new leaf rather than stretching the old one. */
+const FAR_JUMP = 2;
+
+const form = new Form();
+const solid = new SolidRef();
+const pose = new Pose();
+const box = new Bounds();
+
+export class Placement {
+  /** Whether `flush` has anything to do. */
+  stale = false;
+  private readonly waiting = new List<AnyCollider>();
+  private readonly dirtyRigs = new List<Rig>();
+  private readonly uncommitted = new List<ScopeIndex>();
+  private readonly busy = new List<ScopeIndex>();
+  /** The records retired in this step. */
+  private readonly retiredIndexes = new List<ScopeIndex>();
+  private readonly retiredRecords = new List<number>();
+  private readonly resting = new List<Rig>();
+
+  constructor(private readonly scene: Scene) {}
+
+  /** Ends a collider's record, and gives it a new one if it is still live at the next flush. */
+  replace(collider: AnyCollider): void {
+    if (collider.rig !== null) this.dissolve(collider.rig);
+    else if (collider.index !== null) {
+      this.retire(collider.index, collider.record);
+      collider.index = null;
+    }
+    if (collider.queued || !collider.live) return;
+    collider.queued = true;
+    this.waiting.push(collider);
+    this.stale = true;
+  }
+
+  dissolve(rig: Rig): void {
+    const { tick } = this.scene.clock;
+    while (rig.members.length > 0) rig.members.pop().rig = null;
+    for (let i = 0; i < rig.count; i++) {
+      const collider = rig.parts[i].collider as AnyCollider;
+      collider.rig = null;
+      this.replace(collider);
+    }
+    rig.dirty = false;
+    rig.to = tick + 1;
+    if (rig.from > tick) (rig.index as ScopeIndex).moving.free(rig);
+  }
+
+  /** Makes a record that starts at the next tick. */
+  record(index: ScopeIndex, owner: ScopeIndex['owners'][number] & {}, shape: Form, role: number): number {
+    const record = index.allocate(owner);
+    const { data, at } = index.point(solid, record);
+    solid.setForm(shape);
+    index.models[record] = shape.model;
+    data[at + Record.Role] = role;
+    data[at + Record.From] = this.scene.clock.tick + 1;
+    data[at + Record.To] = Infinity;
+    data[at + Record.Serial] = owner.id;
+    this.enlist(index);
+    return record;
+  }
+
+  /** Puts a record in the fixed tree. */
+  fix(index: ScopeIndex, record: number, at: Pose, bounds: Bounds): void {
+    index.point(solid, record).setPose(at);
+    index.data[solid.at + Record.From] = this.scene.clock.firstVisibleTick;
+    index.fixed.add(record, bounds);
+  }
+
+  /** Ends a record at the next tick. One that no tick has shown goes at once. */
+  retire(index: ScopeIndex, record: number): void {
+    const { tick } = this.scene.clock;
+    if (tick === 0 || index.data[record * Record.Size + Record.From] > tick) {
+      index.free(record);
+      return;
+    }
+    index.data[record * Record.Size + Record.To] = tick + 1;
+    this.retiredIndexes.push(index);
+    this.retiredRecords.push(record);
+    this.enlist(index);
+  }
+
+  /** Notes that an index has changed. */
+  enlist(index: ScopeIndex): void {
+    if (!index.uncommitted) this.uncommitted.push(index);
+    if (!index.busy) this.busy.push(index);
+    index.uncommitted = index.busy = this.stale = true;
+  }
+
+  moved(entity: AnyEntity, way: Way): void {
+    const { rig } = entity;
+    if (rig === null) this.movedAbove(entity, entity, way);
+    else {
+      if (entity !== rig.anchor) rig.reshaped = true;
+      this.rigMoved(rig, entity, way);
+    }
+  }
+
+  private rigMoved(rig: Rig, mover: AnyEntity, way: Way): void {
+    if (way === Way.Jump && mover.travel > FAR_JUMP * rig.reach) this.dissolve(rig);
+    else if (!rig.dirty) {
+      rig.dirty = this.stale = true;
+      rig.movedAt = mover.movedAt;
+      this.dirtyRigs.push(rig);
+    }
+  }
+
+  /** `mover` is in no rig: it was at rest until now, or it carries too many colliders for one. */
+  private movedAbove(entity: AnyEntity, mover: AnyEntity, way: Way): void {
+    const { ownColliders, below } = entity;
+    if (entity.colliderCount === 0 || !entity.live) return;
+    for (let i = 0; i < ownColliders.length; i++) {
+      const collider = ownColliders.at(i);
+      if (collider.rig !== null && mover.colliderCount > MAX_PARTS) this.rigMoved(collider.rig, mover, way);
+      else this.replace(collider);
+    }
+    for (let i = 0; i < below.length; i++) this.movedAbove(below.at(i), mover, way);
+  }
+
+  flush(): void {
+    const { waiting, dirtyRigs, uncommitted } = this;
+    for (let i = 0; i < waiting.length; i++) {
+      const collider = waiting.at(i);
+      if (collider.index === null && collider.live) this.place(collider);
+      collider.queued = false;
+    }
+    waiting.clear();
+    for (let i = 0; i < dirtyRigs.length; i++) {
+      const rig = dirtyRigs.at(i);
+      if (rig.dirty) (rig.index as ScopeIndex).moving.grow(rig);
+      rig.dirty = false;
+    }
+    dirtyRigs.clear();
+    while (uncommitted.length > 0) {
+      const index = uncommitted.pop();
+      index.fixed.commit();
+      index.faces.commit();
+      index.moving.tree.commit();
+      index.uncommitted = false;
+    }
+    this.stale = false;
+  }
+
+  private place(collider: AnyCollider): void {
+    const { entity } = collider;
+    const { index } = entity.home;
+    const { tick } = this.scene.clock;
+    // The anchor is the highest entity that moves, or is carried, and whose colliders fit one rig.
+    let anchor: AnyEntity | null = null;
+    let highestSmall = entity;
+    for (let above: AnyEntity | null = entity; above !== null; above = above.above) {
+      if (above.rig !== null) this.dissolve(above.rig);
+      if (above.colliderCount <= MAX_PARTS) highestSmall = above;
+      if (above.movedAt >= tick - REST_TICKS) anchor = highestSmall;
+    }
+    if (anchor === null) {
+      const at = collider.poseOn(entity.worldPose, pose);
+      this.fix(index, this.recordCollider(collider), at, boundsOf(box, form, at));
+      return;
+    }
+    const rig = index.moving.allocate();
+    rig.anchor = anchor;
+    rig.index = index;
+    rig.from = tick + 1;
+    rig.to = Infinity;
+    rig.movedAt = tick;
+    if (anchor.colliderCount > MAX_PARTS) this.addPart(rig, collider);
+    else this.addSubtree(rig, anchor);
+    index.moving.insert(rig, rig.measure(box));
+  }
+
+  /** Leaves the collider's shape in `form`. */
+  private recordCollider(collider: AnyCollider): number {
+    const role = collider.layer + (collider.isTrigger ? Role.Trigger : 0);
+    collider.index = collider.entity.home.index;
+    collider.record = this.record(collider.index, collider, collider.readForm(form), role);
+    return collider.record;
+  }
+
+  private addPart(rig: Rig, collider: AnyCollider): void {
+    if (collider.index !== null) this.replace(collider);
+    rig.add(collider, form, this.recordCollider(collider));
+    collider.rig = rig;
+  }
+
+  private addSubtree(rig: Rig, entity: AnyEntity): void {
+    const { ownColliders, below } = entity;
+    if (entity.colliderCount === 0 || !entity.live) return;
+    if (entity.rig !== null) this.dissolve(entity.rig);
+    entity.rig = rig;
+    rig.members.push(entity);
+    for (let i = 0; i < ownColliders.length; i++) if (ownColliders.at(i).live) this.addPart(rig, ownColliders.at(i));
+    for (let i = 0; i < below.length; i++) this.addSubtree(rig, below.at(i));
+  }
+
+  /** Call before the clock advances. */
+  endStep(): void {
+    const { retiredIndexes, retiredRecords } = this;
+    if (this.stale) this.flush();
+    if (this.scene.clock.tick === 0) this.bridgeFirstStep();
+    for (let i = 0; i < retiredRecords.length; i++) {
+      const index = retiredIndexes.at(i);
+      const record = retiredRecords.at(i);
+      if (index.data[record * Record.Size + Record.Role] !== Role.Face) bridge(this, index, record);
+      index.freeLater(record);
+    }
+    retiredIndexes.clear();
+    retiredRecords.clear();
+    if (this.stale) this.flush();
+  }
+
+  /** What was set up and moved before the first step has no earlier record to stand for it at tick 0. */
+  private bridgeFirstStep(): void {
+    const rigs = this.busy.toArray().flatMap((index) => index.moving.rigs.filter((rig) => rig.anchor !== null));
+    for (const { index, parts, count } of rigs) {
+      for (let i = 0; i < count; i++) bridge(this, index as ScopeIndex, parts[i].record);
+    }
+  }
+
+  /** Call after the clock has advanced. */
+  startTick(): void {
+    const { busy, resting } = this;
+    const { clock } = this.scene;
+    for (let i = busy.length - 1; i >= 0; i--) {
+      const index = busy.at(i);
+      index.freeForgotten(clock.oldestTick);
+      if (clock.tick % EPOCH_TICKS === 0) index.moving.endEpoch(clock, clock.tick - REST_TICKS, resting);
+      if (index.hasRetired || !index.moving.isEmpty) continue;
+      index.busy = false;
+      busy.removeAt(i);
+    }
+    while (resting.length > 0) this.dissolve(resting.pop());
+  }
+}

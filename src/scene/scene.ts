@@ -1,0 +1,89 @@
+import { Clock, type Moment } from '../history/clock.js';
+import { PoseLog } from '../history/pose-log.js';
+import { List } from '../math/list.js';
+import { Pose } from '../math/pose.js';
+import type { Link } from '../portals/link.js';
+import { CallQueue } from './call-queue.js';
+import type { AnyCollider } from './collider.js';
+import type { AnyEntity } from './entity.js';
+import { Placement } from './placement/placement.js';
+
+/** How the layers above take part in changes to the scene. */
+export interface SceneHooks {
+  /** Takes a root with a body to a pose, through any portals on the way. */
+  travel(entity: AnyEntity, goal: Pose): Link<2 | 3> | null;
+  /** A collider appeared, vanished, or changed its shape or its ancestors. */
+  colliderChanged(collider: AnyCollider): void;
+  /** An entity with trigger volumes was switched on or off, or destroyed. */
+  volumeOwnerChanged(entity: AnyEntity): void;
+}
+
+/** An entity's pose in its scope, as last worked out. */
+export class PoseMemo {
+  readonly pose = new Pose();
+  time = NaN;
+  version = NaN;
+}
+
+/** What all the scopes and entities of one world share. */
+export class Scene {
+  readonly clock: Clock;
+  readonly log: PoseLog;
+  readonly placement = new Placement(this);
+  readonly calls = new CallQueue();
+  readonly entitiesByName = new Map<string, Set<AnyEntity>>();
+  /** The entities that moved in this step. */
+  readonly moved = new List<AnyEntity>();
+  /** Counts changes of pose, to tell when a memo is stale. */
+  version = NaN;
+  /** How many query filters are running, one inside the other. */
+  filters = 0;
+  private serials = 0;
+  private stamps = 0;
+
+  constructor(
+    historyTicks: number,
+    readonly hooks: SceneHooks,
+  ) {
+    this.clock = new Clock(historyTicks);
+    this.log = new PoseLog(this.clock);
+    this.version = 0;
+  }
+
+  /** Numbers things in the order they were made, which settles ties the same way on every run. */
+  nextSerial(): number {
+    return ++this.serials;
+  }
+
+  /** A number to mark things with, so as to tell which have been seen in one pass. */
+  nextStamp(): number {
+    this.stamps = (this.stamps % 0x3fffffff) + 1;
+    return this.stamps;
+  }
+
+  requireWritable(): void {
+    if (this.filters > 0) throw new Error('the world cannot be changed from inside a query filter');
+  }
+
+  /** An entity's pose in its scope at a moment. It holds until the next call for that entity. */
+  worldPose(entity: AnyEntity, moment: Moment): Pose {
+    const parent = entity.parentAt(moment.tick);
+    if (parent === null && moment.tick > entity.movedAt) return entity.pose;
+    entity.memo ??= new PoseMemo();
+    const { memo } = entity;
+    if (memo.time === moment.time && memo.version === this.version) return memo.pose;
+    const local = this.log.poseAt(entity, moment, memo.pose);
+    if (parent !== null) memo.pose.compose(this.worldPose(parent, moment), local);
+    memo.time = moment.time;
+    memo.version = this.version;
+    return memo.pose;
+  }
+
+  endStep(): void {
+    this.placement.endStep();
+    this.moved.clear();
+    this.clock.advance();
+    this.log.startTick();
+    this.placement.startTick();
+  }
+}

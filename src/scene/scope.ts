@@ -1,0 +1,82 @@
+import { type Dimensions, invalid } from '../math/input.js';
+import { List } from '../math/list.js';
+import type { World } from '../world.js';
+import { type AnyEntity, Entity, type EntityOptions } from './entity.js';
+import { ScopeIndex } from './placement/scope-index.js';
+import type { Scene } from './scene.js';
+
+/** A scope of either dimension. */
+export type AnyScope = Scope<Dimensions>;
+
+/** A separate scene with its own coordinates. Scopes touch only through portals. Made by `world.createScope`. */
+export class Scope<D extends Dimensions = 3> {
+  /** @internal */
+  readonly index = new ScopeIndex();
+  /** @internal */
+  readonly roots = new List<AnyEntity>();
+  /** @internal The portals that start here and the links that lead here. */
+  readonly dependents = new Set<{ destroy(): void }>();
+  /** @internal */
+  readonly scene: Scene;
+  private gone = false;
+
+  /** @internal */
+  constructor(
+    /** The world that it is part of. */
+    readonly world: World,
+    /** Its name, unique in its world. */
+    readonly id: string,
+    /** Whether it takes 2D or 3D values. */
+    readonly dimensions: D,
+  ) {
+    this.scene = world.scene;
+  }
+
+  /** Whether `destroy` has been called. */
+  get destroyed(): boolean {
+    return this.gone;
+  }
+
+  /** Every entity in it, parents before their children, in a new array. */
+  get entities(): Entity<D>[] {
+    const all = this.roots.toArray();
+    for (const entity of all) for (const child of entity.children) all.push(child);
+    return all as Entity<D>[];
+  }
+
+  /**
+   * Adds an entity.
+   * @example scope.createEntity({ name: 'guard', position: { x: 0, y: 1, z: 0 }, body: 'character' })
+   */
+  createEntity(options: EntityOptions<D> = {}): Entity<D> {
+    this.scene.requireWritable();
+    requireScope(this, this.scene, 'scope');
+    return new Entity(this, options);
+  }
+
+  /** The oldest entity in this scope with that name, if there is one. */
+  find(name: string): Entity<D> | undefined {
+    for (const entity of this.scene.entitiesByName.get(name) ?? [])
+      if (entity.scope === this) return entity as Entity<D>;
+    return undefined;
+  }
+
+  /** Removes it with its entities, the portals that start in it and the links into it. */
+  destroy(): void {
+    if (this.gone) return;
+    this.scene.requireWritable();
+    this.gone = true;
+    this.world.forgetScope(this);
+    for (const dependent of [...this.dependents]) dependent.destroy();
+    for (const root of this.roots.toArray()) root.remove();
+    this.scene.calls.deliver();
+  }
+}
+
+/** Checks that an argument is a live scope of this world. */
+export function requireScope(scope: AnyScope, scene: Scene, name: string): AnyScope {
+  if (!(scope instanceof Scope)) throw invalid(name, 'a Scope', scope);
+  if (scope.scene !== scene) throw new RangeError(`${name} "${scope.id}" belongs to another world`);
+  if (scope.destroyed) throw new RangeError(`${name} "${scope.id}" has been destroyed`);
+  return scope;
+}

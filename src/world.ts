@@ -1,0 +1,156 @@
+import { type Dimensions, invalid, requireChoice, requireInteger, requireObject, requireString } from './math/input.js';
+import { type BlockedEvent, type CrossedEvent, Crossings } from './portals/crossing.js';
+import { type AnyPortal, Portal, type PortalOptions } from './portals/portal.js';
+import { Queries } from './queries/queries.js';
+import type { Channel } from './scene/events.js';
+import { Scene } from './scene/scene.js';
+import { type AnyScope, Scope } from './scene/scope.js';
+
+/** How to make a world. */
+export interface WorldOptions {
+  /** Steps per second, for whatever is set in seconds. Default 60. */
+  readonly tickRate?: number;
+  /** How many ticks back a query can look. Default 64. */
+  readonly historyTicks?: number;
+}
+
+/** The events of `world.on`, by name. */
+export interface WorldEvents<D extends Dimensions = 3> {
+  crossed: CrossedEvent<D>;
+  blocked: BlockedEvent<D>;
+}
+
+const MAX_HISTORY_TICKS = 65536;
+
+/**
+ * Scopes, the portals between them, and their recent past.
+ * @example
+ * const world = new World();
+ * const street = world.createScope('street');
+ */
+export class World {
+  /** Steps per second. */
+  readonly tickRate: number;
+  /** How many ticks back a query can look. */
+  readonly historyTicks: number;
+  /** Rays, sweeps and overlaps. */
+  readonly queries: Queries;
+  /** @internal */
+  readonly scene: Scene;
+  /** @internal */
+  readonly crossings: Crossings;
+
+  private readonly scopesById = new Map<string, AnyScope>();
+  private readonly portalsById = new Map<string, AnyPortal>();
+  private unnamedPortals = 0;
+
+  constructor(options: WorldOptions = {}) {
+    const { tickRate = 60, historyTicks = 64 } = requireObject(options, 'options');
+    if (!Number.isFinite(tickRate) || tickRate <= 0) throw invalid('tickRate', 'a finite number above 0', tickRate);
+    this.tickRate = tickRate;
+    this.historyTicks = requireInteger(historyTicks, 0, MAX_HISTORY_TICKS, 'historyTicks');
+    this.scene = new Scene(historyTicks, {
+      travel: (entity, goal) => this.crossings.travel(entity, goal),
+      colliderChanged: () => {},
+      volumeOwnerChanged: () => {},
+    });
+    this.crossings = new Crossings(this.scene);
+    this.queries = new Queries(this.scene);
+  }
+
+  /** How many steps have been taken. */
+  get tick(): number {
+    return this.scene.clock.tick;
+  }
+
+  /** The earliest tick that a query can look at. */
+  get oldestTick(): number {
+    return this.scene.clock.oldestTick;
+  }
+
+  /** Its scopes, in a new array. */
+  get scopes(): Scope<Dimensions>[] {
+    return [...this.scopesById.values()];
+  }
+
+  /** Its portals, in a new array. */
+  get portals(): Portal<Dimensions>[] {
+    return [...this.portalsById.values()];
+  }
+
+  /** Adds a scope, in 3D unless told `{ dimensions: 2 }`. */
+  createScope<D extends Dimensions = 3>(id: string, options: { readonly dimensions?: D } = {}): Scope<D> {
+    const { dimensions = 3 } = requireObject(options, 'options');
+    this.scene.requireWritable();
+    if (this.scopesById.has(requireString(id, 'id'))) throw new RangeError(`id "${id}" is already that of a scope`);
+    const scope = new Scope(this, id, requireChoice(dimensions, [2, 3], 'dimensions') as D);
+    this.scopesById.set(id, scope);
+    return scope;
+  }
+
+  /** The scope with that id, if there is one. Giving its `dimensions` checks them, and picks the 2D types. */
+  scope<D extends Dimensions = 3>(id: string, dimensions?: D): Scope<D> | undefined {
+    const scope = this.scopesById.get(id);
+    if (scope !== undefined && dimensions !== undefined && scope.dimensions !== dimensions) {
+      throw new TypeError(`dimensions of scope "${id}" are ${scope.dimensions}, not ${dimensions}`);
+    }
+    return scope as Scope<D> | undefined;
+  }
+
+  /**
+   * Adds a portal. It stops everything until it has an open link.
+   * @example world.createPortal({ id: 'door', near: { scope: street, position }, halfWidth: 1, halfHeight: 1.2 })
+   */
+  createPortal<D extends Dimensions = 3>(options: PortalOptions<D>): Portal<D> {
+    const { id = this.spareId() } = requireObject(options, 'options');
+    this.scene.requireWritable();
+    if (this.portalsById.has(requireString(id, 'id'))) throw new RangeError(`id "${id}" is already that of a portal`);
+    const portal = new Portal(id, options, this.scene);
+    this.portalsById.set(id, portal);
+    return portal;
+  }
+
+  /** The portal with that id, if there is one. */
+  portal<D extends Dimensions = 3>(id: string): Portal<D> | undefined {
+    return this.portalsById.get(id) as Portal<D> | undefined;
+  }
+
+  /**
+   * Calls a handler, during `step`, for each event of that name.
+   * @returns a function that stops it
+   */
+  on<Name extends keyof WorldEvents, D extends Dimensions = 3>(
+    name: Name,
+    handler: (event: WorldEvents<D>[Name]) => void,
+  ): () => void {
+    const channels = { crossed: this.crossings.crossed, blocked: this.crossings.blocked };
+    requireChoice<string>(name, Object.keys(channels), 'name');
+    return (channels[name] as Channel<unknown>).listen(handler as (event: unknown) => void);
+  }
+
+  /** Advances one tick: puts this step's changes into history, then delivers its events. */
+  step(): void {
+    const { scene } = this;
+    scene.requireWritable();
+    if (scene.calls.delivering) throw new Error('step() cannot be called from inside a handler');
+    this.crossings.postEvents();
+    scene.endStep();
+    scene.calls.deliver();
+  }
+
+  /** @internal */
+  forgetScope(scope: AnyScope): void {
+    this.scopesById.delete(scope.id);
+  }
+
+  /** @internal */
+  forgetPortal(portal: AnyPortal): void {
+    this.portalsById.delete(portal.id);
+  }
+
+  private spareId(): string {
+    do this.unnamedPortals++;
+    while (this.portalsById.has(`portal-${this.unnamedPortals}`));
+    return `portal-${this.unnamedPortals}`;
+  }
+}
