@@ -16,8 +16,9 @@ import { Quat } from '../math/quat.js';
 import { UNIT_X, UNIT_Y, UNIT_Z, Vec3 } from '../math/vec3.js';
 import type { Party } from '../scene/party.js';
 import { Role } from '../scene/placement/scope-index.js';
+import { requireScope } from '../scene/require-scope.js';
 import type { Scene } from '../scene/scene.js';
-import { type AnyScope, requireScope, type Scope } from '../scene/scope.js';
+import type { AnyScope, Scope } from '../scene/scope.js';
 import type { AnyLink } from './link.js';
 import type { AnyPortal } from './portal.js';
 

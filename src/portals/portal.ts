@@ -1,8 +1,8 @@
 import { Timeline } from '../history/timeline.js';
 import { type Dimensions, requireObject, requireSize, show } from '../math/input.js';
 import { type Party, readParty } from '../scene/party.js';
+import { requireScope } from '../scene/require-scope.js';
 import type { Scene } from '../scene/scene.js';
-import { requireScope } from '../scene/scope.js';
 import { Face, type FaceOptions, type FacePose } from './face.js';
 import { type AnyLink, Link, type LinkOptions } from './link.js';
 

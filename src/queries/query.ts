@@ -15,8 +15,9 @@ import {
 } from '../math/input.js';
 import { Quat, type Rotation } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
+import { requireScope } from '../scene/require-scope.js';
 import type { Scene } from '../scene/scene.js';
-import { type AnyScope, requireScope } from '../scene/scope.js';
+import type { AnyScope } from '../scene/scope.js';
 import { Cast } from './cast.js';
 import type { Asker, QueryOptions } from './criteria.js';
 import type { Crossing } from './hit.js';

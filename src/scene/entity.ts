@@ -29,8 +29,9 @@ import { attach, detach, NO_CHILDREN, refreshSubtree, reparent, requireRoomBelow
 import { jump, shift } from './motion.js';
 import { type Party, readParty } from './party.js';
 import type { Rig } from './placement/rig.js';
+import { requireScope } from './require-scope.js';
 import type { PoseMemo, Scene } from './scene.js';
-import { type AnyScope, requireScope, type Scope } from './scope.js';
+import type { AnyScope, Scope } from './scope.js';
 
 /** What an entity is to portals and trigger volumes. Only a root with a body crosses portals. */
 export type Body = 'none' | 'rigid' | 'character';

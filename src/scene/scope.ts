@@ -1,8 +1,9 @@
-import { type Dimensions, invalid } from '../math/input.js';
+import type { Dimensions } from '../math/input.js';
 import { List } from '../math/list.js';
 import type { World } from '../world.js';
 import { type AnyEntity, Entity, type EntityOptions } from './entity.js';
 import { ScopeIndex } from './placement/scope-index.js';
+import { requireScope } from './require-scope.js';
 import type { Scene } from './scene.js';
 
 /** A scope of either dimension. */
@@ -71,12 +72,4 @@ export class Scope<D extends Dimensions = 3> {
     for (const root of this.roots.toArray()) root.remove();
     this.scene.calls.deliver();
   }
-}
-
-/** Checks that an argument is a live scope of this world. */
-export function requireScope(scope: AnyScope, scene: Scene, name: string): AnyScope {
-  if (!(scope instanceof Scope)) throw invalid(name, 'a Scope', scope);
-  if (scope.scene !== scene) throw new RangeError(`${name} "${scope.id}" belongs to another world`);
-  if (scope.destroyed) throw new RangeError(`${name} "${scope.id}" has been destroyed`);
-  return scope;
 }

@@ -6,7 +6,7 @@ export const enum Node {
   Width = 4,
   SlotsEnd = 28,
   /** The slot of the parent that holds this node. */
-  Parent = 28,
+  Parent = SlotsEnd,
   /** How many leaves are below. */
   Leaves = 29,
   /** How many leaves were inserted below since the node was built. */

@@ -14,11 +14,11 @@ export const enum Record {
   /** The layer, plus a `Role`. */
   Role = Solid.Length,
   /** It exists from this time and until just before the next. */
-  From,
-  To,
+  From = Role + 1,
+  To = Role + 2,
   /** Its owner's serial number. */
-  Serial,
-  Size,
+  Serial = Role + 3,
+  Size = Role + 4,
 }
 
 export const enum Role {
