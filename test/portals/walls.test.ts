@@ -1,0 +1,153 @@
+import { describe, expect, it } from 'vitest';
+import { accuracyOf, expectHit, expectMiss } from '../support/expectations.js';
+import {
+  along,
+  negate,
+  ORIGIN,
+  pose,
+  poseToOuter,
+  range,
+  rotate,
+  toOuter,
+  turn,
+  unit,
+  vec,
+  X,
+  Y,
+  Z,
+} from '../support/math.js';
+import { at, boxProbe, capsuleProbe, PROBES, RAY, reach, sphereProbe, VOLUMES } from '../support/probes.js';
+import { queriesIn } from '../support/queries.js';
+import { Random, seeds } from '../support/random.js';
+import { doorScene, emptyScene, openPortal, place, placeWall } from '../support/scenes.js';
+import { BLOCKS, box, boxMesh, cylinder, quadMesh, sphere } from '../support/shapes.js';
+
+/** The shape of a wall, and how far its middle is behind its surface. */
+const WALLS = [...BLOCKS.map(([name, block]) => [name, block(20, 20, 0.5), 0.5]), ['sheet', quadMesh(20), 0]];
+
+describe.each(WALLS)('with a %s wall behind each face', (_, shape, depth) => {
+  /** The door with a ball of radius 1 at z = 109. The walls stand `proud` of the faces. */
+  function walledDoor(proud = 0) {
+    const scene = doorScene();
+    const nearWall = place(scene.scope, shape, vec(0, 0, 5 + depth - proud));
+    place(scene.far, shape, vec(0, 0, 105 - depth + proud));
+    return { ...scene, nearWall, ball: place(scene.far, sphere(1), vec(0, 0, 109)) };
+  }
+
+  describe.each(PROBES)('a $kind', (probe) => {
+    const ahead = reach(probe, Z);
+
+    it.each([-0.01, 0, 0.0009])('passes walls that stand %f proud', (proud) => {
+      const { cast, ball } = walledDoor(proud);
+      expectHit(cast(probe, Z), { collider: ball, distance: 8 - ahead }, accuracyOf(probe));
+    });
+
+    it('meets a wall that stands 2 mm proud', () => {
+      const { cast, nearWall } = walledDoor(0.002);
+      expectHit(cast(probe, Z), { collider: nearWall, distance: 4.998 - ahead });
+    });
+
+    it('meets the wall beside the opening', () => {
+      const { cast, nearWall } = walledDoor();
+      expectHit(cast(at(probe, vec(1.01)), Z), { collider: nearWall, distance: 5 - ahead });
+    });
+
+    it('meets the wall from behind', () => {
+      const { cast, nearWall } = walledDoor();
+      expectHit(cast(at(probe, vec(0, 0, 9)), negate(Z)), { collider: nearWall, distance: 4 - 2 * depth - ahead });
+    });
+
+    it('may stop in the doorway, and go on or back from there', () => {
+      const { cast, back, ball } = walledDoor();
+      for (const maxDistance of [4.8, 5, 5.2]) expectMiss(cast(probe, Z, maxDistance));
+      expectHit(cast(at(probe, vec(0, 0, 4.9)), Z), { collider: ball, distance: 3.1 - ahead });
+      expectHit(back.cast(at(probe, vec(0, 0, 105.1)), Z), { collider: ball, distance: 2.9 - ahead });
+      expectMiss(cast(at(probe, vec(0, 0, 4.9)), negate(Z)));
+      expectMiss(cast(at(probe, vec(0, 0, 4.9)), X, 0.3));
+    });
+
+    it.each(seeds(1))('passes turned walls at any angle, both ways, seed %i', (seed) => {
+      const random = new Random('walls', probe.kind, seed);
+      for (const _ of range(40)) {
+        const { world, scope } = emptyScene();
+        const ends = [
+          [scope, 1],
+          [world.createScope('far'), -1],
+        ].map(([home, behind]) => {
+          const face = { scope: home, ...random.pose(200) };
+          place(home, shape, toOuter(face, vec(0, 0, behind * depth)), { rotation: face.rotation });
+          return { face, behind };
+        });
+        // Wide enough that the shape is within the opening for as long as it straddles the plane.
+        openPortal(world, ends[0].face, ends[1].face, { halfWidth: 5 });
+        for (const { face, behind } of ends) {
+          const direction = unit({ ...random.point(random.pick([0.5, 4])), z: behind });
+          const start = pose(along({ ...random.point(0.1), z: 0 }, direction, -6), random.rotation());
+          const hit = queriesIn(world, face.scope).cast(
+            { ...probe, ...poseToOuter(face, start) },
+            rotate(face.rotation, direction),
+          );
+          expectMiss(hit);
+        }
+      }
+    });
+  });
+
+  it('a ray for all hits lists neither wall', () => {
+    const { castAll, ball } = walledDoor();
+    const hits = castAll(RAY, vec(0.05, 0.02, 1));
+    expect(hits).toHaveLength(1);
+    expectHit(hits[0], { collider: ball });
+  });
+
+  it.each([
+    sphereProbe(1.2),
+    capsuleProbe(0.3, 0.8),
+    boxProbe(1.1, 0.2, 0.2),
+    at(boxProbe(0.8), ORIGIN, turn(Z, Math.PI / 4)),
+  ])('a $kind too big for the opening meets the wall', (probe) => {
+    const { cast, nearWall } = walledDoor();
+    expectHit(cast(probe, Z), { collider: nearWall, distance: 5 - reach(probe, Z) });
+  });
+
+  it.each(VOLUMES)('a $kind passes just within the rim, and meets the wall just over it', (probe) => {
+    const { cast, nearWall, ball } = walledDoor();
+    expectHit(cast(at(probe, vec(0.49)), Z), { collider: ball });
+    expectHit(cast(at(probe, vec(0.51)), Z), { collider: nearWall, distance: 4.5 });
+  });
+
+  it.each(seeds(1))('a closed face wins the tie with its wall, seed %i', (seed) => {
+    const random = new Random('tie', seed);
+    const { link, cast, castAll } = walledDoor();
+    link.close();
+    for (const _ of range(50)) {
+      const start = random.point(3);
+      const direction = along({ ...random.point(0.9), z: 5 }, start, -1);
+      expectHit(cast(at(RAY, start), direction), { flags: ['Aperture'] });
+      expect(castAll(at(RAY, start), direction).map((hit) => hit.collider === null)).toEqual([true]);
+    }
+  });
+});
+
+describe.each(VOLUMES)('a $kind in a doorway', (probe) => {
+  it.each([...BLOCKS, ['cylinder', cylinder]])('slides along %s floors that run through both faces', (_, block) => {
+    const { scope, far, cast } = doorScene();
+    place(scope, block(9, 1, 9), vec(0, -2, 5));
+    place(far, block(9, 1, 9), vec(0, -2, 105));
+    placeWall(scope, 5, 6);
+    placeWall(far, 104, 105);
+    for (const sunk of [0, 5e-5]) expectMiss(cast(at(probe, vec(0, reach(probe, Y) - 1 - sunk)), Z));
+  });
+
+  it('meets the part of a collider that stands before the face', () => {
+    const { scope, cast } = doorScene();
+    const collider = place(scope, box(0.2, 1, 1), vec(0, 0, 5.5));
+    expectHit(cast(probe, Z), { collider, distance: 4 });
+  });
+
+  it('ignores the flush wall of a mesh, but not the rest of that mesh', () => {
+    const { far, cast } = doorScene();
+    const collider = placeWall(far, 105, 109, boxMesh);
+    expectHit(cast(probe, Z), { collider, distance: 8.5 });
+  });
+});
