@@ -1,0 +1,44 @@
+import type { ReadonlyMat3 } from 'gl-matrix';
+import type { Place } from '../place.js';
+import { childTransform, type Transform } from '../transform.js';
+import { openAccessor, readComponents, toFloats } from './accessors.js';
+import type { GltfFile } from './gltf-file.js';
+import { refuseDamaged } from './split-glb.js';
+
+const ATTRIBUTES = [
+  ['TRANSLATION', 'VEC3'],
+  ['ROTATION', 'VEC4'],
+  ['SCALE', 'VEC3'],
+] as const;
+
+/** The copies of a node's mesh under EXT_mesh_gpu_instancing, in the space of the node's entity. */
+export function readInstances(
+  file: GltfFile,
+  attributes: Record<string, number>,
+  nodeStretch: ReadonlyMat3,
+  place: Place,
+): Transform[] {
+  const accessors = ATTRIBUTES.map(([name, type]) =>
+    name in attributes ? openAccessor(file, attributes[name], type, place) : undefined,
+  );
+  const counts = new Set(accessors.flatMap((accessor) => accessor?.count ?? []));
+  if (counts.size > 1) refuseDamaged(place, 'Its instance attributes differ in length.');
+  const [count = 1] = counts;
+  file.budget.check('colliders', count, place);
+
+  const [translationAt, rotationAt, scaleAt] = accessors.map((accessor) => {
+    if (!accessor) return undefined;
+    const floats = toFloats(readComponents(file, accessor), accessor);
+    return (instance: number) => [...floats.subarray(instance * accessor.width, (instance + 1) * accessor.width)];
+  });
+  return Array.from({ length: count }, (_, instance) => {
+    const rotation = rotationAt?.(instance);
+    if (rotation?.every((part) => part === 0))
+      refuseDamaged(place, `Instance ${instance} has a rotation of all zeros.`);
+    return childTransform(nodeStretch, {
+      translation: translationAt?.(instance),
+      rotation,
+      scale: scaleAt?.(instance),
+    });
+  });
+}

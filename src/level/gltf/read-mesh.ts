@@ -1,0 +1,102 @@
+import { type Place, within } from '../place.js';
+import { type ComponentArray, openAccessor, readComponents, toFloats } from './accessors.js';
+import { decodeDraco } from './decode-draco.js';
+import type { GltfFile } from './gltf-file.js';
+import { DRACO, type GltfPrimitive, meshSchema } from './gltf-schemas.js';
+import { refuseDamaged } from './split-glb.js';
+
+/** The primitive modes that have triangles. Points and lines come before them. */
+const TRIANGLES = 4;
+const STRIP = 5;
+const FAN = 6;
+
+interface Triangles {
+  positions: Float32Array;
+  indices: ComponentArray;
+}
+
+/** All the triangles of a glTF mesh. */
+export interface MeshShape extends Triangles {
+  type: 'mesh';
+}
+
+/** Reads a mesh once for the file. Gives `undefined` if it has no triangles. */
+export function readMesh(file: GltfFile, index: number, from: Place): MeshShape | undefined {
+  return file.once(`mesh ${index}`, () => {
+    const [{ primitives }, place] = file.item('meshes', index, meshSchema, from);
+    // Meshes that differ only in their materials are one shape.
+    return file.once(JSON.stringify(primitives), (): MeshShape | undefined => {
+      const parts = primitives
+        .flatMap((primitive, part) => readPrimitive(file, primitive, within(place, 'primitives', part)) ?? [])
+        .filter(({ indices }) => indices.length > 0);
+      if (parts.length === 0) return undefined;
+      return { type: 'mesh', ...(parts.length === 1 ? parts[0] : merge(parts)) };
+    });
+  });
+}
+
+function readPrimitive(file: GltfFile, primitive: GltfPrimitive, place: Place): Triangles | undefined {
+  const { mode = TRIANGLES, attributes, extensions } = primitive;
+  if (mode < TRIANGLES || attributes.POSITION === undefined) return undefined;
+  const vertices = openAccessor(file, attributes.POSITION, 'VEC3', place);
+  if (extensions?.[DRACO]) return decodeDraco(file, extensions[DRACO], vertices, place);
+
+  const corners = primitive.indices === undefined ? undefined : openAccessor(file, primitive.indices, 'SCALAR', place);
+  const cornerCount = (corners ?? vertices).count;
+  const triangleCount = mode === TRIANGLES ? Math.floor(cornerCount / 3) : Math.max(cornerCount - 2, 0);
+  file.budget.spend('triangles', triangleCount, place);
+  const positions = file.once(`positions ${attributes.POSITION}`, () => {
+    file.budget.spend('vertices', vertices.count, place);
+    return toFloats(readComponents(file, vertices), vertices);
+  });
+
+  const order = corners ? readComponents(file, corners) : countUpTo(cornerCount);
+  if (order instanceof Float32Array) refuseDamaged(place, 'Its indices are not whole numbers.');
+  for (let corner = 0; corner < cornerCount; corner++) {
+    if (order[corner] < 0 || order[corner] >= vertices.count) {
+      refuseDamaged(place, `It uses vertex ${order[corner]}, but has only ${vertices.count} vertices.`);
+    }
+  }
+  const indices = mode === TRIANGLES ? order.subarray(0, 3 * triangleCount) : unroll(order, mode, triangleCount);
+  return { positions, indices };
+}
+
+function countUpTo(count: number): Uint32Array {
+  const numbers = new Uint32Array(count);
+  for (let index = 0; index < count; index++) numbers[index] = index;
+  return numbers;
+}
+
+/** Lists the triangles of a strip or a fan, all wound the same way. */
+function unroll(order: ComponentArray, mode: number, triangleCount: number): Uint32Array {
+  const indices = new Uint32Array(3 * triangleCount);
+  for (let triangle = 0; triangle < triangleCount; triangle++) {
+    const swap = mode === STRIP ? triangle % 2 : 0;
+    indices[3 * triangle] = order[mode === FAN ? 0 : triangle];
+    indices[3 * triangle + 1] = order[triangle + 1 + swap];
+    indices[3 * triangle + 2] = order[triangle + 2 - swap];
+  }
+  return indices;
+}
+
+/** One tree over a whole mesh is faster to query than one for each material's overlapping part. */
+function merge(parts: Triangles[]): Triangles {
+  const starts = new Map<Float32Array, number>();
+  let positionCount = 0;
+  for (const { positions } of parts) {
+    if (starts.has(positions)) continue;
+    starts.set(positions, positionCount);
+    positionCount += positions.length;
+  }
+  const positions = starts.size === 1 ? parts[0].positions : new Float32Array(positionCount);
+  if (starts.size > 1) for (const [part, start] of starts) positions.set(part, start);
+
+  const indices = new Uint32Array(parts.reduce((count, part) => count + part.indices.length, 0));
+  let written = 0;
+  for (const part of parts) {
+    const firstVertex = (starts.get(part.positions) ?? 0) / 3;
+    for (let corner = 0; corner < part.indices.length; corner++)
+      indices[written++] = firstVertex + part.indices[corner];
+  }
+  return { positions, indices };
+}

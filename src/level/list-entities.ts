@@ -1,0 +1,35 @@
+import type { Vector } from '../index.js';
+import type { LevelEntity, LevelScope } from './level.js';
+import { compose, fromLevelPose, IDENTITY, type Pose, toLevelPose } from './transform.js';
+
+/** An entity of a level, with the way up from it. */
+export interface EntityInScope {
+  entity: LevelEntity;
+  scope: LevelScope;
+  parent?: EntityInScope;
+}
+
+/** Every entity of these scopes, each before its children. */
+export function listEntities(scopes: readonly LevelScope[]): EntityInScope[] {
+  const listed: EntityInScope[] = [];
+  const visit = (entity: LevelEntity, scope: LevelScope, parent?: EntityInScope) => {
+    const item = { entity, scope, parent };
+    listed.push(item);
+    for (const child of entity.children) visit(child, scope, item);
+  };
+  for (const scope of scopes) for (const entity of scope.entities) visit(entity, scope);
+  return listed;
+}
+
+/** The entity and its ancestors, nearest first. */
+export function lineage(item: EntityInScope): EntityInScope[] {
+  const items = [];
+  for (let at: EntityInScope | undefined = item; at; at = at.parent) items.push(at);
+  return items;
+}
+
+/** Where an entity starts in its scope. */
+export function positionInScope(item: EntityInScope): Vector {
+  const pose = lineage(item).reduceRight<Pose>((above, { entity }) => compose(above, fromLevelPose(entity)), IDENTITY);
+  return toLevelPose(pose).position;
+}

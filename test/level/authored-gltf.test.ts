@@ -1,0 +1,217 @@
+import { createWorld, loadLevel } from 'portalcast/level';
+import { describe, expect, test, vi } from 'vitest';
+import { at, box, build, glb, load, refusal, shoot, spawn, writeFiles } from './fixtures.js';
+
+const omi = (body, rest = {}) => ({ extensions: { OMI_physics_body: body }, ...rest });
+const withShapes = (nodes, ...shapes) => glb(nodes, { extensions: { OMI_physics_shape: { shapes } } });
+const colliderOf = async (shape, scale = undefined) =>
+  (await load(withShapes([omi({ collider: { shape: 0 } }, { scale })], shape))).scopes[0].entities[0].colliders[0];
+const shapeTypes = (world, name) => Array.from(world.scope('main').find(name).colliders, ({ shape }) => shape.type);
+
+describe('OMI physics', () => {
+  test.each([
+    [{ type: 'box' }, box(0.5)],
+    [{ type: 'box', box: { size: [2, 4, 6] } }, box(1, 2, 3)],
+    [{ type: 'sphere' }, { type: 'sphere', radius: 0.5 }],
+    [{ type: 'capsule' }, { type: 'capsule', radius: 0.5, halfHeight: 0.5 }],
+    [
+      { type: 'capsule', capsule: { radius: 1, height: 5 } },
+      { type: 'capsule', radius: 1, halfHeight: 1.5 },
+    ],
+    [{ type: 'cylinder' }, { type: 'cylinder', radius: 0.5, halfHeight: 1 }],
+    [{ type: 'convex', convex: { mesh: 0 } }, { type: 'hull' }],
+    [{ type: 'trimesh', trimesh: { mesh: 0 } }, { type: 'mesh' }],
+  ])('reads %j', async (shape, expected) => {
+    expect((await colliderOf(shape)).shape).toMatchObject(expected);
+  });
+
+  test('scale resizes a shape that keeps its type', async () => {
+    expect((await colliderOf({ type: 'box' }, [-2, 4, 6])).shape).toEqual(box(1, 2, 3));
+    expect((await colliderOf({ type: 'cylinder' }, [2, 3, 2])).shape).toEqual({
+      type: 'cylinder',
+      radius: 1,
+      halfHeight: 3,
+    });
+  });
+
+  test.each([
+    ['a cone', { type: 'cylinder', cylinder: { radiusTop: 0, radiusBottom: 2 } }, [1, 1, 1], 4],
+    ['a stretched sphere', { type: 'sphere' }, [1, 1, 6], 2],
+  ])('%s becomes a hull', async (_, shape, scale, distance) => {
+    const hit = shoot(
+      await build(withShapes([omi({ collider: { shape: 0 } }, { scale, translation: [0, 0, 5] })], shape)),
+    );
+    expect(hit.collider.shape.type).toBe('hull');
+    expect(hit.distance).toBeCloseTo(distance, 5);
+  });
+
+  test('only marked colliders collide, and moving bodies are rigid', async () => {
+    const nodes = [
+      omi(
+        { motion: { type: 'dynamic' } },
+        { name: 'crate', children: [1, 2], translation: [0, 0, 5], extras: { layer: 4 } },
+      ),
+      omi({ collider: { shape: 0 } }),
+      { mesh: 0 },
+      omi({ motion: { type: 'static' } }, { name: 'wall' }),
+    ];
+    const world = await build(withShapes(nodes, { type: 'box' }));
+    const { distance, collider } = shoot(world);
+    expect([distance, collider.visitor.name, collider.layer]).toEqual([4.5, 'crate', 4]);
+    expect(world.scope('main').find('wall').body).toBe('none');
+  });
+
+  test('a compound trigger takes the nodes that it lists, where they are', async () => {
+    const nodes = [
+      omi(
+        { trigger: { nodes: [2] } },
+        { name: 'compound', children: [1, 3], translation: [0, 0, 5], rotation: [0, 1, 0, 0] },
+      ),
+      { children: [2], scale: [2, 2, 2] },
+      omi({ trigger: { shape: 0 } }, { translation: [0, 0, -1] }),
+      omi({ trigger: { shape: 0 } }, { name: 'apart', translation: [9, 0, 0] }),
+    ];
+    const world = await build(withShapes(nodes, { type: 'box' }));
+    const hit = shoot(world, at(), at(0, 0, 1), { triggers: true });
+    expect([hit.entity.name, hit.distance]).toEqual(['compound', 6]);
+    expect(shapeTypes(world, 'apart')).toEqual(['box']);
+    expect(shoot(world)).toBeNull();
+  });
+
+  test('a trigger with no shape groups its descendants, and a character owns its shapes', async () => {
+    const nodes = [
+      omi({ trigger: {} }, { name: 'area', children: [1], extras: { trigger: 'despawn' } }),
+      { children: [2] },
+      omi({ trigger: { shape: 0 } }),
+      omi({ motion: { type: 'kinematic' } }, { name: 'guard', children: [4], extras: { body: 'character' } }),
+      omi({ collider: { shape: 0 } }),
+    ];
+    const world = await build(withShapes(nodes, { type: 'capsule' }));
+    expect([shapeTypes(world, 'area'), shapeTypes(world, 'guard')]).toEqual([['capsule'], ['capsule']]);
+  });
+
+  test('a mesh trigger becomes a hull, with a warning', async () => {
+    const level = await load(withShapes([omi({ trigger: { shape: 0 } })], { type: 'trimesh', trimesh: { mesh: 0 } }));
+    expect(level.scopes[0].entities[0].colliders[0].shape.type).toBe('hull');
+    expect(level.warnings).toMatchObject([{ code: 'guessed-shape' }]);
+  });
+});
+
+describe('an extension that is not read', () => {
+  test('is named in a warning if it is about physics', async () => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+    await loadLevel(glb(undefined, { extensionsUsed: ['KHR_physics_rigid_bodies', 'KHR_materials_ior'] }));
+    expect(warn.mock.calls).toEqual([[expect.stringContaining('KHR_physics_rigid_bodies')]]);
+    warn.mockRestore();
+  });
+
+  test.each(['KHR_implicit_shapes', 'ACME_packed_vertices'])('is an error if required: %s', async (name) => {
+    const [finding] = await refusal(load(glb(undefined, { extensionsRequired: [name] })));
+    expect(finding).toMatchObject({ code: 'unread-extension', message: expect.stringContaining(name) });
+  });
+});
+
+describe('name suffixes', () => {
+  test('choose the colliders, in any of their spellings', async () => {
+    const expected = {
+      'a-col': ['mesh'],
+      'b_ConvCol.001': ['hull'],
+      c$colonly: ['mesh'],
+      'd-convcolonly': ['hull'],
+      'e-rigid': ['hull'],
+      'f-column': [],
+      protocol: [],
+    };
+    const world = await build(glb(Object.keys(expected).map((name) => ({ name, mesh: 0 }))));
+    for (const [name, types] of Object.entries(expected)) expect(shapeTypes(world, name), name).toEqual(types);
+    expect(world.scope('main').find('e-rigid').body).toBe('rigid');
+  });
+
+  test('-noimp drops a subtree, and leaves the other meshes solid', async () => {
+    const world = await build(
+      glb([
+        { name: 'a-noimp', children: [1] },
+        { name: 'b', mesh: 0 },
+        { name: 'c', mesh: 0 },
+      ]),
+    );
+    expect(Array.from(world.scope('main').entities, ({ name }) => name)).toEqual(['c']);
+    expect(shapeTypes(world, 'c')).toEqual(['mesh']);
+  });
+
+  test('-colonly on an empty is a box of its scale, with a warning that says where', async () => {
+    const level = await load(glb([{ name: 'wall-colonly', translation: [0, 0, 5], scale: [1, 1, 2] }]));
+    expect(shoot(createWorld(level)).distance).toBe(3);
+    expect(level.warnings).toMatchObject([{ scope: 'main', position: at(0, 0, 5), place: { node: 'wall-colonly' } }]);
+  });
+});
+
+describe('custom properties', () => {
+  test('lay out two rooms, a door and its zone in one file', async () => {
+    const nodes = [
+      { translation: [0, 0, 5], scale: [2, 3, 1], extras: { portal: 'door' } },
+      { scale: [2, 2, 2], extras: { trigger: 'door', portal: 'door', requiredTag: 'Player' } },
+      { translation: [100, 0, 0], children: [3, 4], extras: { scope: 'hall' } },
+      { extras: { portalExit: 'door', open: 0 } },
+      { name: 'statue', mesh: 0, translation: [0, 0, 4] },
+    ];
+    const world = await build(glb(nodes));
+    expect(world.portal('door')).toMatchObject({ halfWidth: 2, halfHeight: 3 });
+    expect(shoot(world, at(0.5)).distance).toBe(5);
+    spawn(world.scope('main'), { tag: 'Player', position: at(-1.9) });
+    world.step();
+    const hit = shoot(world, at(0.5));
+    expect([hit.entity.name, hit.scope.id, hit.distance]).toEqual(['statue', 'hall', 8]);
+  });
+
+  test('join files by portal id, and use the layers of the level file', async () => {
+    const scopes = ['main', 'hall'].map((id) => ({ id, source: `${id}.glb` }));
+    const path = writeFiles({
+      'level.json': { version: 1, layers: { glass: 7 }, scopes },
+      'main.glb': glb([{ translation: [0, 0, 5], scale: [-1, 1, 1], extras: { portal: 'door' } }]),
+      'hall.glb': glb([
+        { extras: { portalExit: 'door', party: 'red', open: 'True' } },
+        { mesh: 0, translation: [0, 0, 3], extras: { layer: 'glass', tag: 'Window' } },
+      ]),
+    });
+    const hit = shoot(createWorld(await loadLevel(path)), at(), at(0, 0, 1), { party: 'red' });
+    expect([hit.distance, hit.collider.layer, hit.entity.tag]).toEqual([7, 7, 'Window']);
+  });
+
+  test('take numbers, switches and lists as text', async () => {
+    const extras = {
+      trigger: 'toggle',
+      targets: 'lamp, 7',
+      revert: 1,
+      delay: '0.5',
+      triggeringLayers: '1, props',
+      tag: 12,
+    };
+    const level = await load(glb([{ extras }, { name: 'lamp' }, { name: '7' }]));
+    expect(level.layers).toEqual({ props: 31 });
+    expect(level.scopes[0].entities[0]).toMatchObject({
+      tag: '12',
+      trigger: { targets: ['lamp', '7'], revert: true, delay: 0.5, triggeringLayers: (1 << 1) | (1 << 31) },
+    });
+  });
+
+  test('a misspelt key is a warning, and the keys of the game are not', async () => {
+    const { warnings } = await load(glb([{ extras: { tirgger: 'door', Tag: 'x', health: 3, player: 1, score: 2 } }]));
+    expect(warnings.map(({ fix }) => fix)).toEqual(['Did you mean "trigger"?', 'Did you mean "tag"?']);
+  });
+
+  test('wrong values are errors that name the node', async () => {
+    const nodes = [
+      { name: 'a', extras: { trigger: 'dor' } },
+      { name: 'b', extras: { trigger: 'pulse', event: 'burn' } },
+      { name: 'c', mesh: 0, extras: { portal: 'door' } },
+      { name: 'd', extras: { portalExit: 'doors' } },
+    ];
+    expect(await refusal(load(glb(nodes)))).toMatchObject([
+      { place: { node: 'a' }, fix: 'Did you mean "door"?' },
+      { place: { node: 'b', path: 'nodes[1].extras.interval' } },
+      { place: { node: 'c' }, code: 'invalid-value' },
+      { place: { node: 'd' }, code: 'missing-portal' },
+    ]);
+  });
+});
