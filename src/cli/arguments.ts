@@ -1,0 +1,44 @@
+import { InvalidArgumentError } from 'commander';
+
+/** Unlike `Number`, this does not read an empty text as 0. */
+const toNumber = (text: string) => (text.trim() === '' ? NaN : Number(text));
+
+/** Reads `x,y,z`, or `x,y` for a 2D scope. */
+export function parsePoint(text: string): number[] {
+  const parts = text.split(',').map(toNumber);
+  if (parts.length < 2 || parts.length > 3 || !parts.every(Number.isFinite)) {
+    throw new InvalidArgumentError('Give x,y,z, such as 0,1.5,-2, or x,y in a 2D scope.');
+  }
+  return parts;
+}
+
+export function parseDirection(text: string): number[] {
+  const parts = parsePoint(text);
+  if (parts.every((part) => part === 0)) throw new InvalidArgumentError('A direction cannot be all zeros.');
+  return parts;
+}
+
+export function parseDistance(text: string): number {
+  const distance = toNumber(text);
+  if (!(distance >= 0)) throw new InvalidArgumentError('Give a number of at least 0.');
+  return distance;
+}
+
+export function parseRadius(text: string): number {
+  const radius = parseDistance(text);
+  if (radius === Infinity) throw new InvalidArgumentError('Give a finite number.');
+  return radius;
+}
+
+const MOST_PORTALS = 32;
+
+export function parsePortalCount(text: string): number {
+  const count = parseDistance(text);
+  if (!Number.isInteger(count) || count > MOST_PORTALS) {
+    throw new InvalidArgumentError(`Give a whole number from 0 to ${MOST_PORTALS}.`);
+  }
+  return count;
+}
+
+/** An option that is well formed, but does not suit the level. */
+export class UsageError extends Error {}

@@ -1,0 +1,77 @@
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { formatFinding, LevelError } from '../level/index.js';
+import { parseDirection, parseDistance, parsePoint, parsePortalCount, parseRadius, UsageError } from './arguments.js';
+import { type CastOptions, cast } from './cast.js';
+import { type CheckOptions, check } from './check.js';
+import { ExitCode, type Terminal, writeLines } from './terminal.js';
+
+const { version }: { version: string } = createRequire(import.meta.url)('../../package.json');
+
+const FILE_HELP = 'a level file (.json), a .glb or a .gltf';
+
+/** Runs the command line, and gives its exit code. */
+export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
+  let exitCode: number = ExitCode.Ok;
+  const program = new Command('portalcast')
+    .description('Query and check portalcast levels.')
+    .version(version)
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => terminal.stdout.write(text),
+      writeErr: (text) => terminal.stderr.write(text),
+    });
+
+  program
+    .command('cast')
+    .description('cast a ray or a sphere in a level, and print the first hit')
+    .argument('<file>', FILE_HELP)
+    .requiredOption('--from <x,y,z>', 'where the cast starts (x,y in a 2D scope)', parsePoint)
+    .requiredOption('--direction <x,y,z>', 'where it heads, of any length', parseDirection)
+    .option('--distance <metres>', 'how far it goes (default: no limit)', parseDistance)
+    .option('--radius <metres>', 'sweep a sphere of this radius in place of a ray', parseRadius)
+    .option('--scope <id>', 'the scope that it starts in (default: the first)')
+    .option('--party <name>', "the party that asks, which picks each portal's link")
+    .option('--open <portal>', 'open this portal first; may be repeated', (id, ids: string[] = []) => [...ids, id])
+    .option('--max-portals <count>', 'how many portals it may pass (default: 1)', parsePortalCount)
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', help('cast town.glb --from 0,10,0 --direction 0,-1,0', 'a hit or a miss', 'a bad level'))
+    .action(async (file: string, options: CastOptions) => {
+      exitCode = await cast(file, options, terminal);
+    });
+
+  program
+    .command('check')
+    .description('print what a level holds, and find authoring mistakes')
+    .argument('<file>', FILE_HELP)
+    .option('--strict', 'fail on warnings too')
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', help('check town.level.json', 'no errors', 'errors, or an unreadable file'))
+    .action(async (file: string, options: CheckOptions) => {
+      exitCode = await check(file, options, terminal);
+    });
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return exitCode;
+  } catch (thrown) {
+    return explain(thrown, terminal);
+  }
+}
+
+function help(example: string, success: string, failure: string): string {
+  const codes = `${ExitCode.Ok} ${success}; ${ExitCode.BadLevel} ${failure}; ${ExitCode.BadUsage} a bad command line`;
+  return `\nExample:\n  portalcast ${example}\n\nExit codes:\n  ${codes}`;
+}
+
+function explain(thrown: unknown, { stderr }: Terminal): number {
+  // Commander has already printed its help or its complaint.
+  if (thrown instanceof CommanderError) return thrown.exitCode === 0 ? ExitCode.Ok : ExitCode.BadUsage;
+  if (thrown instanceof UsageError) {
+    writeLines(stderr, [`error: ${thrown.message}`]);
+    return ExitCode.BadUsage;
+  }
+  if (!(thrown instanceof LevelError)) throw thrown;
+  writeLines(stderr, thrown.findings.map(formatFinding));
+  return ExitCode.BadLevel;
+}
