@@ -5,7 +5,9 @@ import { timeWhole } from '../harness/timing.mjs';
 
 /** `build()` resolves to `{ raycast, dispose? }`. The rest of the `rays` check what it built, outside the clock. */
 export function firstAnswerTasks(build, rays, rounds) {
+  let isWarm = false;
   const ready = async () => {
+    isWarm = true;
     const built = await build();
     built.raycast(rays[0]);
     return built;
@@ -21,7 +23,7 @@ export function firstAnswerTasks(build, rays, rounds) {
     },
     async memory() {
       // A first build pays for compiled code and for scratch space that later ones share.
-      await bytesKeptBy(ready);
+      if (!isWarm) await bytesKeptBy(ready);
       return { value: await bytesKeptBy(ready) };
     },
   };
