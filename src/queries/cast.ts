@@ -67,7 +67,8 @@ export class Cast {
         return;
       }
       const start = isRay ? crossing : Math.max(leg.probe.start, this.ahead.enter);
-      if (start > findings.limit) return;
+      // A shape stopped just as it reaches the plane has met this side's wall, whichever way the far one rounds.
+      if (start > findings.limit - (isRay || findings.count === 0 ? 0 : GRAZE)) return;
       leg = this.pass(leg, face, link);
       leg.probe.start = start;
       if (crossing <= findings.limit) this.last = leg;
