@@ -75,8 +75,10 @@ export class Criteria {
   }
 
   private readOptions(options: QueryOptions<Dimensions>): void {
-    const { layers, triggers, filter, startedInside, maxPortals, tick, rewindNear } = options;
-    if (layers !== undefined) this.layers = requireMask(layers, 'options.layers');
+    const { triggers, filter, startedInside, maxPortals, rewindNear } = options;
+    // `layers` and `tick` may be doubles. Read from some objects that have them and some that do not, they would be boxed.
+    if ('layers' in options && options.layers !== undefined)
+      this.layers = requireMask(options.layers, 'options.layers');
     if (triggers !== undefined) this.triggers = requireBoolean(triggers, 'options.triggers');
     if (startedInside !== undefined)
       this.ignoreInside = requireChoice(startedInside, STARTS, 'options.startedInside') === 'ignore';
@@ -86,6 +88,8 @@ export class Criteria {
       this.filter = filter;
     }
     const near = rewindNear === undefined || requireBoolean(rewindNear, 'options.rewindNear');
+    if (!('tick' in options)) return;
+    const { tick } = options;
     if (tick === undefined) return;
     if (typeof tick !== 'number' || Number.isNaN(tick)) throw invalid('options.tick', 'a number', tick);
     const { past } = this;

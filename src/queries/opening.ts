@@ -9,6 +9,9 @@ import { PARALLEL } from '../geometry/tolerances.js';
 import { Vec3 } from '../math/vec3.js';
 import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
 
+/** The global `Infinity`, or an imported one, in a branch that has not yet run makes V8 box the other branch. */
+const FOREVER = Infinity;
+
 /** When the shape's centre is in the face's scope. */
 export const enum Stay {
   UntilCrossing,
@@ -58,7 +61,7 @@ export class Opening {
     start.z -= heading.z * probe.travelled;
     if (face.scope.dimensions === 2) extent.y = 0;
     const moves = Math.abs(heading.z) > PARALLEL;
-    const within = moves ? extent.z / Math.abs(heading.z) : Infinity;
+    const within = moves ? extent.z / Math.abs(heading.z) : FOREVER;
     this.crossing = moves ? -start.z / heading.z : 0;
     this.enter = this.crossing - within;
     this.leave = this.crossing + within;
@@ -102,10 +105,10 @@ export class Opening {
     front.plane.slack = WALL_TOLERANCE - behind;
     if (stay === Stay.Never) return;
 
-    const from = Math.max(probe.start, stay === Stay.AfterCrossing ? this.crossing : -Infinity);
+    const from = Math.max(probe.start, stay === Stay.AfterCrossing ? this.crossing : -FOREVER);
     const to = Math.min(
       probe.limit,
-      stay === Stay.UntilCrossing ? this.crossing : this.heading.z < 0 ? this.leave : Infinity,
+      stay === Stay.UntilCrossing ? this.crossing : this.heading.z < 0 ? this.leave : FOREVER,
     );
     const first = Math.max(from, this.enter);
     for (let edge = 0; edge < (fits ? 4 : 1) && from <= to; edge++) {

@@ -57,7 +57,8 @@ export function rayCylinder(ray: Probe, { size }: Target, contact: Contact): boo
   const nearest = slanted ? -(x * dirX + z * dirZ) / level : 0;
   const miss = (x + dirX * nearest) ** 2 + (z + dirZ * nearest) ** 2;
   if (miss > (radius + GRAZE) * (radius + GRAZE)) return false;
-  const halfChord = slanted ? Math.sqrt(Math.max(0, radius * radius - miss) / level) : Infinity;
+  // With the global `Infinity` in place of 1 / 0, V8 boxes the result until that branch has run.
+  const halfChord = slanted ? Math.sqrt(Math.max(0, radius * radius - miss) / level) : 1 / 0;
   const side = nearest - halfChord;
 
   let cap = -Infinity;
