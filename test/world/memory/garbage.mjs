@@ -5,10 +5,10 @@ const { World, HitFlags, createCrossings, createHit, createHits } = await import
 
 const BATCH = 2048;
 
-/** The least of several batches, since one may be charged for compiling. A batch with a collection in it shows nothing. */
+/** The least of several batches, since rare paths take many to warm up. One with a collection in it shows nothing. */
 function bytesPerCall(runBatch) {
   let least = 1e9;
-  for (let attempt = 0; attempt < 12 && least >= 0.5; attempt++) {
+  for (let attempt = 0; attempt < 60 && least >= 0.9; attempt++) {
     globalThis.gc({ type: 'minor' });
     const profiler = new GCProfiler();
     profiler.start();
@@ -26,7 +26,7 @@ const scatter = (index, reach) => ({
   y: reach * wave(index, 2.3),
   z: reach * wave(index, 3.7),
 });
-const tilt = (index) => ({ ...scatter(index + 7, 1), w: 0.7 });
+const tilt = (index) => ({ x: wave(index, 0.9), y: wave(index, 1.9), z: wave(index, 2.9), w: 0.7 });
 const halfExtents = { x: 0.4, y: 0.6, z: 0.3 };
 const positions = [-1, -1, 0.1, 1, -1, 0, 0, 1, 0.2, 0, 0, 1];
 const shapes = [
@@ -63,7 +63,6 @@ addDoor(2.6, false);
 const runner = near.createEntity({ body: 'rigid', party: 'red', position: { x: -2.5, y: 0.5, z: -1.5 } });
 runner.addCollider({ shape: shapes[0] });
 const tick = { crossings: 0 };
-world.on('crossed', () => tick.crossings++);
 
 const spots = Array.from({ length: 64 }, (_, index) => scatter(index, 6));
 const nudges = spots.map((_, index) => scatter(index, 0.3));
@@ -81,7 +80,7 @@ function moveAndStep() {
     movers[index].moveTo(goal, turns[phase]);
     if (index % 8 === 0) movers[index].moveTo(homes[index]);
   }
-  runner.moveTo(runnerGoals[world.tick % 2]);
+  if (runner.moveTo(runnerGoals[world.tick % 2])) tick.crossings++;
   world.step();
 }
 
@@ -94,7 +93,7 @@ tick.bytes = bytesPerCall(runTicks);
 const starts = Array.from({ length: 256 }, (_, index) => scatter(index * 1.37, 5));
 const ends = starts.map(({ x, y, z }) => ({ x: x + 0.3, y: y + 0.9, z }));
 const directions = starts.map((_, index) => scatter(index * 2.11 + 3, 1));
-const [hit, hits, crossings] = [createHit(), createHits(4), createCrossings(2)];
+const [hit, hits, crossings] = [createHit(), createHits(8), createCrossings(2)];
 const asker = { party: 'red', entity: runner };
 const { queries } = world;
 
@@ -130,18 +129,19 @@ const modes = {
 const rows = Object.entries({ ...casts, ...lists }).flatMap(([name, ask]) =>
   Object.entries(modes).map(([mode, [scope, options]]) => {
     const result = { name, mode, hits: 0, misses: 0, throughPortals: 0 };
-    const first = name in casts ? hit : hits[0];
+    const isCast = name in casts;
     const runBatch = () => {
       for (let index = 0; index < BATCH; index++) {
-        if (!ask(scope, index % starts.length, options)) result.misses++;
-        else if (first.flags & HitFlags.ThroughPortal) result.throughPortals++;
+        const found = ask(scope, index % starts.length, options);
+        if (!found) result.misses++;
+        else if ((isCast ? hit : hits[found - 1]).flags & HitFlags.ThroughPortal) result.throughPortals++;
         else result.hits++;
       }
     };
     return { result, runBatch };
   }),
 );
-for (let round = 0; round < 2; round++) for (const { runBatch } of rows) runBatch();
+for (let round = 0; round < 5; round++) for (const { runBatch } of rows) runBatch();
 
 const control = bytesPerCall(() => {
   for (let index = 0; index < BATCH; index++) nudges[index % 64] = scatter(index, 1);

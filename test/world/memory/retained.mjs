@@ -85,6 +85,6 @@ console.log(
   JSON.stringify({
     growthPerTick: growthPerTick(),
     historyPerMove: costOfLongerHistory(500, 500) / (500 * 500),
-    historyPerRestingProp: costOfLongerHistory(20_000, 0) / 20_000,
+    historyPerRestingProp: (costOfLongerHistory(50_000, 0) - costOfLongerHistory(1, 0)) / 50_000,
   }),
 );
