@@ -3,12 +3,13 @@ import { GCProfiler, getHeapStatistics } from 'node:v8';
 
 const { World, HitFlags, createCrossings, createHit, createHits } = await import(process.argv[2]);
 
-const BATCH = 2048;
+/** Long enough that the 600 bytes which measuring itself takes hardly count. */
+const BATCH = 8192;
 
 /** The least of several batches, since rare paths take many to warm up. One with a collection in it shows nothing. */
 function bytesPerCall(runBatch) {
   let least = 1e9;
-  for (let attempt = 0; attempt < 60 && least >= 0.9; attempt++) {
+  for (let attempt = 0; attempt < 20 && least >= 0.9; attempt++) {
     globalThis.gc({ type: 'minor' });
     const profiler = new GCProfiler();
     profiler.start();
@@ -87,7 +88,7 @@ function moveAndStep() {
 function runTicks() {
   for (let count = 0; count < BATCH; count++) moveAndStep();
 }
-for (let round = 0; round < 4; round++) runTicks();
+for (let round = 0; round < 2; round++) runTicks();
 tick.bytes = bytesPerCall(runTicks);
 
 const starts = Array.from({ length: 256 }, (_, index) => scatter(index * 1.37, 5));
@@ -141,7 +142,7 @@ const rows = Object.entries({ ...casts, ...lists }).flatMap(([name, ask]) =>
     return { result, runBatch };
   }),
 );
-for (let round = 0; round < 5; round++) for (const { runBatch } of rows) runBatch();
+for (let round = 0; round < 2; round++) for (const { runBatch } of rows) runBatch();
 
 const control = bytesPerCall(() => {
   for (let index = 0; index < BATCH; index++) nudges[index % 64] = scatter(index, 1);
