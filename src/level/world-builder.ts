@@ -1,4 +1,12 @@
-import { createTrigger, type Dimensions, type Entity, type Party, type Scope, type World } from '../index.js';
+import {
+  createTrigger,
+  type Dimensions,
+  type Entity,
+  type Party,
+  type Scope,
+  type TriggerConfig,
+  type World,
+} from '../index.js';
 import { LevelError, messageOf, refuse } from './findings.js';
 import type { Level, LevelEntity, LevelFace, LevelPortal, LevelScope, LevelTrigger } from './level.js';
 import { listEntities } from './list-entities.js';
@@ -132,7 +140,8 @@ function copyOf(data: unknown): unknown {
 function addVolume(entity: AnyEntity, trigger: LevelTrigger): void {
   if (trigger.kind !== 'custom') return void createTrigger(entity, trigger);
   const { name, options, ...shared } = trigger;
-  createTrigger(entity, { ...structuredClone(options), ...shared, kind: name });
+  // The kinds that a game registers are known only at run time, where createTrigger checks them.
+  createTrigger(entity, { ...structuredClone(options), ...shared, kind: name } as TriggerConfig<Dimensions>);
 }
 
 /** Turns the world's refusal of an argument into a finding at the place that the argument came from. */
