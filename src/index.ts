@@ -1,3 +1,4 @@
+export { CharacterMover, type CharacterOptions } from './character/character-mover.js';
 export type {
   BoxShape,
   CapsuleShape,
@@ -34,4 +35,23 @@ export { Collider, type ColliderOptions } from './scene/collider.js';
 export { type Body, Entity, type EntityOptions } from './scene/entity.js';
 export type { Party } from './scene/party.js';
 export { Scope } from './scene/scope.js';
+export { type CheckpointConfig, CheckpointVolume, lastCheckpoint } from './triggers/ready-made/checkpoint-volume.js';
+export { type DespawnConfig, DespawnVolume } from './triggers/ready-made/despawn-volume.js';
+export { type DoorConfig, DoorVolume } from './triggers/ready-made/door-volume.js';
+export { type EventConfig, EventVolume } from './triggers/ready-made/event-volume.js';
+export {
+  createTrigger,
+  registerTriggerKind,
+  type TriggerConfig,
+  type TriggerConfigs,
+  type TriggerKind,
+  triggerKinds,
+} from './triggers/ready-made/kinds.js';
+export { PressurePlate, type PressurePlateConfig } from './triggers/ready-made/pressure-plate.js';
+export { type PulseConfig, PulseVolume } from './triggers/ready-made/pulse-volume.js';
+export { type ReadyMadeOptions, ReadyMadeVolume, type TriggerEvent } from './triggers/ready-made/ready-made-volume.js';
+export type { Target } from './triggers/ready-made/targets.js';
+export { type TeleportConfig, TeleportVolume } from './triggers/ready-made/teleport-volume.js';
+export { type ToggleConfig, ToggleVolume } from './triggers/ready-made/toggle-volume.js';
+export { TriggerVolume, type VolumeOptions } from './triggers/trigger-volume.js';
 export { World, type WorldEvents, type WorldOptions } from './world.js';

@@ -2,9 +2,12 @@ import { type Dimensions, invalid, requireChoice, requireInteger, requireObject,
 import { type BlockedEvent, type CrossedEvent, Crossings } from './portals/crossing.js';
 import { type AnyPortal, Portal, type PortalOptions } from './portals/portal.js';
 import { Queries } from './queries/queries.js';
-import type { Channel } from './scene/events.js';
+import { Channel } from './scene/events.js';
 import { Scene } from './scene/scene.js';
 import { type AnyScope, Scope } from './scene/scope.js';
+import type { TriggerEvent } from './triggers/ready-made/ready-made-volume.js';
+import { Sensing } from './triggers/sensing.js';
+import { Timers } from './triggers/timers.js';
 
 /** How to make a world. */
 export interface WorldOptions {
@@ -18,6 +21,7 @@ export interface WorldOptions {
 export interface WorldEvents<D extends Dimensions = 3> {
   crossed: CrossedEvent<D>;
   blocked: BlockedEvent<D>;
+  trigger: TriggerEvent<D>;
 }
 
 const MAX_HISTORY_TICKS = 65536;
@@ -39,6 +43,12 @@ export class World {
   readonly scene: Scene;
   /** @internal */
   readonly crossings: Crossings;
+  /** @internal */
+  readonly sensing: Sensing;
+  /** @internal */
+  readonly timers: Timers;
+  /** @internal */
+  readonly triggerEvents: Channel<TriggerEvent<Dimensions>>;
 
   private readonly scopesById = new Map<string, AnyScope>();
   private readonly portalsById = new Map<string, AnyPortal>();
@@ -50,11 +60,15 @@ export class World {
     this.tickRate = tickRate;
     this.historyTicks = requireInteger(historyTicks, 0, MAX_HISTORY_TICKS, 'historyTicks');
     this.scene = new Scene(historyTicks, {
-      travel: (entity, goal) => this.crossings.travel(entity, goal),
-      colliderChanged: () => {},
-      volumeOwnerChanged: () => {},
+      travel: (entity, goal) => this.crossings.travel(entity, goal, null),
+      colliderChanged: (collider) => this.sensing.colliderChanged(collider),
+      settle: () => this.sensing.settle(),
+      volumeOwnerChanged: (entity) => this.sensing.ownerChanged(entity),
     });
     this.crossings = new Crossings(this.scene);
+    this.sensing = new Sensing(this.scene);
+    this.timers = new Timers(this.scene);
+    this.triggerEvents = new Channel(this.scene.calls);
     this.queries = new Queries(this.scene);
   }
 
@@ -116,14 +130,14 @@ export class World {
   }
 
   /**
-   * Calls a handler, during `step`, for each event of that name.
+   * Calls a handler for each event of that name. Crossings are delivered by the next `step`.
    * @returns a function that stops it
    */
   on<Name extends keyof WorldEvents, D extends Dimensions = 3>(
     name: Name,
     handler: (event: WorldEvents<D>[Name]) => void,
   ): () => void {
-    const channels = { crossed: this.crossings.crossed, blocked: this.crossings.blocked };
+    const channels = { crossed: this.crossings.crossed, blocked: this.crossings.blocked, trigger: this.triggerEvents };
     requireChoice<string>(name, Object.keys(channels), 'name');
     return (channels[name] as Channel<unknown>).listen(handler as (event: unknown) => void);
   }
@@ -134,7 +148,9 @@ export class World {
     scene.requireWritable();
     if (scene.calls.delivering) throw new Error('step() cannot be called from inside a handler');
     this.crossings.postEvents();
+    this.sensing.step();
     scene.endStep();
+    this.timers.postDue();
     scene.calls.deliver();
   }
 

@@ -1,5 +1,5 @@
 // Checks a user's shape and turns it into what the kernel works with.
-import type { Bounds } from '../math/bounds.js';
+import { Bounds } from '../math/bounds.js';
 import {
   COORDINATE,
   type Dimensions,
@@ -28,6 +28,7 @@ const TYPES = {
 /** A scale of 0 flattens a shape to this share of its size, which keeps the scale invertible. */
 const FLATTEST = 1e-9;
 
+const core = new Bounds();
 const models = new WeakMap<Shape | Shape2D, Model>();
 
 function requireTriples(values: ArrayLike<number>, name: string): void {
@@ -126,6 +127,14 @@ export class Form {
         for (const axis of ['x', 'y', 'z'] as const) if (Math.abs(size[axis]) < FLATTEST) size[axis] = FLATTEST;
         return this;
     }
+  }
+
+  /** Writes the radius of a ball that holds it however it is turned, about a point `offset` away from its origin. */
+  measureReach(out: { reach: number }, { x, y, z }: Vec3): void {
+    const { center, half } = this.coreBounds(core);
+    const corner =
+      (Math.abs(center.x) + half.x) ** 2 + (Math.abs(center.y) + half.y) ** 2 + (Math.abs(center.z) + half.z) ** 2;
+    out.reach = Math.sqrt(x * x + y * y + z * z) + Math.sqrt(corner) + this.radius;
   }
 
   /** The box around it in its own frame, leaving out `radius`. */

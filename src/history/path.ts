@@ -20,6 +20,8 @@ export class Waypoint {
   readonly turn = new Quat();
   /** When it is reached, at constant speed over the step. */
   time = NaN;
+  /** The log's `mark` when it was left. */
+  mark = 0;
 }
 
 const goal = new Quat();

@@ -63,6 +63,11 @@ export class PoseLog {
     this.cells = this.current.cells;
   }
 
+  /** Rises with every move in a step, so that other changes can tell which moves came after them. */
+  get mark(): number {
+    return this.current.used;
+  }
+
   private frameAt(tick: number): Frame {
     return this.frames[tick % this.frames.length];
   }
@@ -178,6 +183,7 @@ export class PoseLog {
       const waypoint = out.add();
       const onward = this.cells[at + Cell.Onward] | 0;
       this.readPosition(waypoint.position, at);
+      waypoint.mark = at;
       waypoint.way = onward % Cell.Size;
       if (waypoint.way === Way.Portal) this.readRotation(waypoint.turn, at);
       at = onward - waypoint.way;

@@ -34,6 +34,15 @@ export class List<T> {
     return last;
   }
 
+  /** Reverses the items from `start` on. */
+  reverseFrom(start: number): void {
+    for (let i = start, j = this.length - 1; i < j; i++, j--) {
+      const held = this.items[i];
+      this.items[i] = this.items[j];
+      this.items[j] = held;
+    }
+  }
+
   toArray(): T[] {
     return this.items.slice(0, this.length) as T[];
   }

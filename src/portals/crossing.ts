@@ -112,10 +112,14 @@ export class Crossings {
     this.blocked = new Channel(scene.calls);
   }
 
-  /** Moves a root to `goal`, which it overwrites, and returns the last link passed. */
-  travel(entity: AnyEntity, goal: Pose): AnyLink | null {
+  /**
+   * Moves a root to `goal`, which it overwrites, and returns the last link passed.
+   * @param localCenter the point whose path counts, if not the centre of its solid colliders
+   */
+  travel(entity: AnyEntity, goal: Pose, localCenter: Vec3 | null): AnyLink | null {
     let passed: AnyLink | null = null;
-    findCenter(entity);
+    if (localCenter === null) findCenter(entity);
+    else center.copy(localCenter);
     for (let passes = 0, face = findFace(entity, goal); face !== null; face = findFace(entity, goal)) {
       const link = passes++ < MAX_PASSES ? face.openLink(approach.party, approach.tick) : null;
       if (link === null) {

@@ -12,6 +12,8 @@ type Point<D extends Dimensions> = NoInfer<VectorIn<D>>;
 type Options<D extends Dimensions> = NoInfer<QueryOptions<D>>;
 type AnyOptions = QueryOptions<Dimensions> | undefined;
 
+/** The global `NaN`, in a branch that has never run, would make V8 box the other branch's number. */
+const NOT_A_NUMBER = NaN;
 /** How deep filters may nest queries. It stops a filter that calls itself before the stack does. */
 const MAX_NESTING = 256;
 
@@ -53,7 +55,7 @@ export class Queries {
     crossings?: readonly Crossing<Dimensions>[],
   ): boolean {
     const query = this.begin(asker, scope, options as AnyOptions);
-    query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NaN;
+    query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NOT_A_NUMBER;
     return query.ray(origin).castNearest(direction, hit, crossings);
   }
 
@@ -71,7 +73,7 @@ export class Queries {
     options?: Options<D>,
   ): number {
     const query = this.begin(asker, scope, options as AnyOptions);
-    query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NaN;
+    query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NOT_A_NUMBER;
     return query.ray(origin).castAll(direction, hits);
   }
 
@@ -87,8 +89,8 @@ export class Queries {
     options?: Options<D>,
   ): boolean {
     const query = this.begin(asker, scope, options as AnyOptions);
-    query.radius = typeof radius === 'number' ? radius : NaN;
-    query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NaN;
+    query.radius = typeof radius === 'number' ? radius : NOT_A_NUMBER;
+    query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NOT_A_NUMBER;
     return query.sphere(center).castNearest(direction, hit);
   }
 
@@ -105,8 +107,8 @@ export class Queries {
     options?: Options<D>,
   ): boolean {
     const query = this.begin(asker, scope, options as AnyOptions);
-    query.radius = typeof radius === 'number' ? radius : NaN;
-    query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NaN;
+    query.radius = typeof radius === 'number' ? radius : NOT_A_NUMBER;
+    query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NOT_A_NUMBER;
     return query.capsule(point1, point2).castNearest(direction, hit);
   }
 
@@ -123,7 +125,7 @@ export class Queries {
     options?: Options<D>,
   ): boolean {
     const query = this.begin(asker, scope, options as AnyOptions);
-    query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NaN;
+    query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NOT_A_NUMBER;
     return query.box(center, halfExtents, holdRotation(orientation)).castNearest(direction, hit);
   }
 
@@ -140,7 +142,7 @@ export class Queries {
     options?: Options<D>,
   ): number {
     const query = this.begin(asker, scope, options as AnyOptions);
-    query.radius = typeof radius === 'number' ? radius : NaN;
+    query.radius = typeof radius === 'number' ? radius : NOT_A_NUMBER;
     return query.sphere(center).overlap(hits);
   }
 
@@ -155,7 +157,7 @@ export class Queries {
     options?: Options<D>,
   ): number {
     const query = this.begin(asker, scope, options as AnyOptions);
-    query.radius = typeof radius === 'number' ? radius : NaN;
+    query.radius = typeof radius === 'number' ? radius : NOT_A_NUMBER;
     return query.capsule(point1, point2).overlap(hits);
   }
 

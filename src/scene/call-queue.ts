@@ -25,17 +25,19 @@ export class CallQueue {
     this.delivering = true;
     let failed = false;
     let firstError: unknown;
-    for (let i = 0; i < calls.length; i++) {
+    // The lists are used as a stack, so the calls that a handler causes come right after it.
+    for (let waiting = 0; calls.length > 0; ) {
+      recipients.reverseFrom(waiting);
+      calls.reverseFrom(waiting);
+      subjects.reverseFrom(waiting);
+      waiting = calls.length - 1;
       try {
-        recipients.at(i).receive(calls.at(i), subjects.at(i));
+        recipients.pop().receive(calls.pop(), subjects.pop());
       } catch (error) {
         if (!failed) firstError = error;
         failed = true;
       }
     }
-    recipients.clear();
-    calls.clear();
-    subjects.clear();
     this.delivering = false;
     if (failed) throw firstError;
   }

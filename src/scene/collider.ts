@@ -12,8 +12,8 @@ import {
 import { IDENTITY, Pose } from '../math/pose.js';
 import { Vec3, type Vector } from '../math/vec3.js';
 import type { Presence } from '../triggers/presence.js';
-import type { AnyEntity, Entity } from './entity.js';
-import { countColliders } from './hierarchy.js';
+import type { Entity } from './entity.js';
+import { countColliders, visitorOf } from './hierarchy.js';
 import type { Rig } from './placement/rig.js';
 import type { ScopeIndex } from './placement/scope-index.js';
 
@@ -118,7 +118,7 @@ export class Collider<D extends Dimensions = 3> {
     if (requireBoolean(enabled, 'enabled') === this.switchedOn) return;
     this.switchedOn = enabled;
     this.changed();
-    this.entity.scene.calls.deliver();
+    this.entity.scene.finishChange();
   }
 
   /** 0 to 31. Until it is given one, it follows its entity's. */
@@ -135,12 +135,7 @@ export class Collider<D extends Dimensions = 3> {
 
   /** Who enters a volume when this does: the nearest rigid body at or above it, else the nearest character, else its entity. */
   get visitor(): Entity<D> {
-    let character: AnyEntity | null = null;
-    for (let above: AnyEntity | null = this.entity; above !== null; above = above.above) {
-      if (above.body === 'rigid') return above as Entity<D>;
-      if (above.body === 'character') character ??= above;
-    }
-    return (character ?? this.entity) as Entity<D>;
+    return visitorOf(this.entity) as Entity<D>;
   }
 
   /** Swaps its shape. A hull or mesh keeps the collider's scale. */
@@ -159,7 +154,7 @@ export class Collider<D extends Dimensions = 3> {
     entity.ownColliders.removeAt(this.place).place = this.place;
     countColliders(entity, -1);
     this.changed();
-    entity.scene.calls.deliver();
+    entity.scene.finishChange();
   }
 
   /** @internal Whether queries and volumes should see it. */

@@ -24,6 +24,7 @@ import { Pose } from '../math/pose.js';
 import type { Rotation } from '../math/quat.js';
 import type { Link } from '../portals/link.js';
 import type { TriggerVolume } from '../triggers/trigger-volume.js';
+import type { Visit } from '../triggers/visits.js';
 import { type AnyCollider, Collider, type ColliderOptions } from './collider.js';
 import { attach, detach, NO_CHILDREN, refreshSubtree, reparent, requireRoomBelow } from './hierarchy.js';
 import { jump, shift } from './motion.js';
@@ -108,6 +109,8 @@ export class Entity<D extends Dimensions = 3> {
   place = 0;
   /** @internal */
   volumes: TriggerVolume<Dimensions>[] | null = null;
+  /** @internal The volumes that it is a visitor of. */
+  visits: List<Visit> | null = null;
   /** @internal */
   activatedAt: number;
 
@@ -249,7 +252,7 @@ export class Entity<D extends Dimensions = 3> {
     this.switchedOn = active;
     if (active) this.activatedAt = this.scene.clock.tick;
     refreshSubtree(this);
-    this.scene.calls.deliver();
+    this.scene.finishChange();
   }
 
   /**
@@ -280,7 +283,7 @@ export class Entity<D extends Dimensions = 3> {
     if (parent === this.above) return;
     if (parent !== null) this.requireParent(parent);
     reparent(this, parent);
-    this.scene.calls.deliver();
+    this.scene.finishChange();
   }
 
   /** Removes it and everything below it. A second call does nothing. */
@@ -288,7 +291,7 @@ export class Entity<D extends Dimensions = 3> {
     if (this.gone) return;
     this.scene.requireWritable();
     this.remove();
-    this.scene.calls.deliver();
+    this.scene.finishChange();
   }
 
   /** @internal Destroys it and leaves the calls that this causes waiting. It keeps its parent, for the past's sake. */

@@ -32,6 +32,16 @@ export function detach(entity: AnyEntity): void {
   countColliders(entity.above, -entity.colliderCount);
 }
 
+/** The nearest rigid body at or above an entity, else the nearest character, else the entity itself. */
+export function visitorOf(entity: AnyEntity): AnyEntity {
+  let character: AnyEntity | null = null;
+  for (let above: AnyEntity | null = entity; above !== null; above = above.above) {
+    if (above.body === 'rigid') return above;
+    if (above.body === 'character') character ??= above;
+  }
+  return character ?? entity;
+}
+
 function heightOf(entity: AnyEntity): number {
   let tallest = 0;
   for (let i = 0; i < entity.below.length; i++) tallest = Math.max(tallest, heightOf(entity.below.at(i)));

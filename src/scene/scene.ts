@@ -16,6 +16,8 @@ export interface SceneHooks {
   colliderChanged(collider: AnyCollider): void;
   /** An entity with trigger volumes was switched on or off, or destroyed. */
   volumeOwnerChanged(entity: AnyEntity): void;
+  /** A change is complete, and its calls are about to be delivered. */
+  settle(): void;
 }
 
 /** An entity's pose in its scope, as last worked out. */
@@ -59,6 +61,12 @@ export class Scene {
   nextStamp(): number {
     this.stamps = (this.stamps % 0x3fffffff) + 1;
     return this.stamps;
+  }
+
+  /** Ends a user's change by making the calls that it caused. */
+  finishChange(): void {
+    this.hooks.settle();
+    this.calls.deliver();
   }
 
   requireWritable(): void {

@@ -1,5 +1,6 @@
 import type { Dimensions } from '../math/input.js';
 import { List } from '../math/list.js';
+import type { Sensors } from '../triggers/sensors.js';
 import type { World } from '../world.js';
 import { type AnyEntity, Entity, type EntityOptions } from './entity.js';
 import { ScopeIndex } from './placement/scope-index.js';
@@ -19,6 +20,8 @@ export class Scope<D extends Dimensions = 3> {
   readonly dependents = new Set<{ destroy(): void }>();
   /** @internal */
   readonly scene: Scene;
+  /** @internal */
+  sensors: Sensors | null = null;
   private gone = false;
 
   /** @internal */
@@ -70,6 +73,6 @@ export class Scope<D extends Dimensions = 3> {
     this.world.forgetScope(this);
     for (const dependent of [...this.dependents]) dependent.destroy();
     for (const root of this.roots.toArray()) root.remove();
-    this.scene.calls.deliver();
+    this.scene.finishChange();
   }
 }

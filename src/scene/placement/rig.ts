@@ -55,14 +55,10 @@ export class Rig {
     if (this.count === 0) this.hasOwn = false;
     if (this.count === this.parts.length) this.parts.push(new Part());
     const part = this.parts[this.count++];
-    const { center, half } = form.coreBounds(box);
-    const { x, y, z } = collider.offset.position;
-    const corner =
-      (Math.abs(center.x) + half.x) ** 2 + (Math.abs(center.y) + half.y) ** 2 + (Math.abs(center.z) + half.z) ** 2;
     part.collider = collider;
     part.entity = collider.entity;
     part.record = record;
-    part.reach = Math.sqrt(x * x + y * y + z * z) + Math.sqrt(corner) + form.radius;
+    form.measureReach(part, collider.offset.position);
     this.reshaped = true;
     if (collider.entity === this.anchor) {
       boundsOf(box, form, collider.offset);
@@ -84,12 +80,14 @@ export class Rig {
   private measureLocal(anchor: AnyEntity, pathTick: number): void {
     const { local } = this;
     const { center, half } = local.copy(this.own);
-    let minX = this.hasOwn ? center.x - half.x : Infinity;
-    let minY = this.hasOwn ? center.y - half.y : Infinity;
-    let minZ = this.hasOwn ? center.z - half.z : Infinity;
-    let maxX = this.hasOwn ? center.x + half.x : -Infinity;
-    let maxY = this.hasOwn ? center.y + half.y : -Infinity;
-    let maxZ = this.hasOwn ? center.z + half.z : -Infinity;
+    // With no colliders of its own, the anchor's box starts inside out.
+    const none = this.hasOwn ? 0 : 1 / 0;
+    let minX = center.x - half.x + none;
+    let minY = center.y - half.y + none;
+    let minZ = center.z - half.z + none;
+    let maxX = center.x + half.x - none;
+    let maxY = center.y + half.y - none;
+    let maxZ = center.z + half.z - none;
     for (let i = 0; i < this.count; i++) {
       let radius = this.parts[i].reach;
       for (let entity = this.parts[i].entity as AnyEntity; entity !== anchor; entity = entity.above as AnyEntity) {

@@ -2,17 +2,17 @@
 // the record and makes a new one, and the old one stays until history forgets it. That is all the past needs to know
 // about shapes, layers, switches and lifetimes.
 import type { Model } from '../../geometry/form.js';
-import { Solid, type SolidRef } from '../../geometry/solid.js';
+import type { SolidRef } from '../../geometry/solid.js';
 import { enlarged } from '../../math/list.js';
 import type { Face } from '../../portals/face.js';
 import { Tree } from '../../spatial/tree.js';
 import type { AnyCollider } from '../collider.js';
 import { MovingIndex } from './moving-index.js';
 
-/** The layout of a record, which starts with a `Solid`. */
+/** The layout of a record, which starts with the 12 numbers of a `Solid`. */
 export const enum Record {
   /** The layer, plus a `Role`. */
-  Role = Solid.Length,
+  Role = 12,
   /** It exists from this time and until just before the next. */
   From = Role + 1,
   To = Role + 2,

@@ -1,0 +1,134 @@
+// Tests a visitor's collider against a sensor. One of the two must act as the probe, which has to be convex.
+import { castSolid } from '../geometry/cast-solid.js';
+import { Contact } from '../geometry/contact.js';
+import { Form } from '../geometry/form.js';
+import type { Mesh } from '../geometry/mesh.js';
+import type { Outline } from '../geometry/outline.js';
+import { overlapSolid } from '../geometry/overlap-solid.js';
+import { Probe, ProbeKind } from '../geometry/probe.js';
+import { Kind } from '../geometry/shapes.js';
+import { boundsOf, SolidRef } from '../geometry/solid.js';
+import { Target } from '../geometry/target.js';
+import { Bounds } from '../math/bounds.js';
+import { Pose } from '../math/pose.js';
+import { Vec3 } from '../math/vec3.js';
+import type { Sensor } from './sensors.js';
+
+const probe = new Probe();
+const probes = [probe];
+const convex = new Target();
+const solid = new SolidRef();
+const otherForm = new Form();
+const otherPose = new Pose();
+const contact = new Contact();
+const core = new Bounds();
+const end = new Vec3();
+
+function becomeProbe(form: Form, { position, rotation }: Pose): void {
+  const { kind } = form;
+  probe.center.copy(position);
+  probe.orient(rotation);
+  probe.radius = form.radius;
+  probe.half.copy(form.size);
+  probe.kind = kind === Kind.Sphere ? ProbeKind.Sphere : kind === Kind.Capsule ? ProbeKind.Capsule : ProbeKind.Box;
+  if (kind <= Kind.Box) return;
+  const { center, half } = form.coreBounds(core);
+  probe.kind = ProbeKind.Convex;
+  probe.half.x = Math.abs(center.x) + half.x;
+  probe.half.y = Math.abs(center.y) + half.y;
+  probe.half.z = Math.abs(center.z) + half.z;
+  probe.convex = convex;
+  solid.setForm(form);
+  convex.load(solid);
+}
+
+function becomeEdge({ points }: Outline, index: number, { position, rotation }: Pose): void {
+  const { center, axisY } = probe;
+  center.rotated(points[index], rotation).sum(center, position);
+  end.rotated(points[(index + 1) % points.length], rotation).sum(end, position);
+  const { x, y } = axisY.difference(end, center);
+  probe.kind = ProbeKind.Capsule;
+  probe.radius = 0;
+  probe.half.clear().y = Math.sqrt(x * x + y * y) / 2;
+  center.x += x / 2;
+  center.y += y / 2;
+  axisY.normalize();
+}
+
+/** A collider at a pose, standing or about to travel by `stride`. */
+export class Figure {
+  form = otherForm;
+  readonly pose = new Pose();
+  readonly stride = new Vec3();
+  /** The box around it where it stands. */
+  readonly bounds = new Bounds();
+  /** After a `meets` that travelled: the share of the stride gone by the first touch. */
+  share = NaN;
+  private travels = false;
+
+  /** Call after setting `pose`. */
+  stand(form: Form): void {
+    this.form = form;
+    this.travels = false;
+    boundsOf(this.bounds, form, this.pose);
+  }
+
+  /** Call after setting `pose` and `stride`. */
+  travel(form: Form): void {
+    this.stand(form);
+    const { center, half } = this.bounds;
+    const { x, y, z } = this.stride;
+    this.travels = x !== 0 || y !== 0 || z !== 0;
+    center.x += x / 2;
+    center.y += y / 2;
+    center.z += z / 2;
+    half.x += Math.abs(x) / 2;
+    half.y += Math.abs(y) / 2;
+    half.z += Math.abs(z) / 2;
+  }
+
+  meets(sensor: Sensor): boolean {
+    const { form, pose } = this;
+    this.share = 0;
+    if (!this.bounds.touches(sensor.bounds)) return false;
+    if (form.kind !== Kind.Mesh) {
+      becomeProbe(form, pose);
+      return this.test(sensor.solid, 1);
+    }
+    sensor.solid.getForm(otherForm);
+    sensor.solid.getPose(otherPose);
+    if (otherForm.kind !== Kind.Mesh) becomeProbe(otherForm, otherPose);
+    else {
+      // Two polygons meet if an edge of the visitor meets the sensor, or if the visitor holds the sensor's first edge.
+      const outline = (form.model as Mesh).outline as Outline;
+      for (let i = 0; i < outline.points.length; i++) {
+        becomeEdge(outline, i, pose);
+        if (this.test(sensor.solid, 1)) return true;
+      }
+      becomeEdge((otherForm.model as Mesh).outline as Outline, 0, otherPose);
+    }
+    solid.setForm(form);
+    solid.setPose(pose);
+    return this.test(solid, -1);
+  }
+
+  /** With a `sense` of -1 the probe is the sensor, which travels the other way. */
+  private test(target: SolidRef, sense: 1 | -1): boolean {
+    const { x, y, z } = this.stride;
+    const { direction } = probe;
+    probe.travelled = probe.start = 0;
+    if (!this.travels) {
+      direction.clear();
+      return overlapSolid(probes, 1, target, contact);
+    }
+    const length = Math.sqrt(x * x + y * y + z * z);
+    direction.x = (x * sense) / length;
+    direction.y = (y * sense) / length;
+    direction.z = (z * sense) / length;
+    probe.limit = probe.horizon = length;
+    if (probe.kind === ProbeKind.Sphere && probe.radius === 0) probe.kind = ProbeKind.Point;
+    if (!castSolid(probe, target, null, contact)) return false;
+    this.share = contact.distance / length;
+    return true;
+  }
+}

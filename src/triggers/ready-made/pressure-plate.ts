@@ -1,0 +1,98 @@
+import { type Dimensions, requireChoice, requireInteger } from '../../math/input.js';
+import type { AnyLink } from '../../portals/link.js';
+import type { AnyPortal } from '../../portals/portal.js';
+import type { AnyEntity, Entity } from '../../scene/entity.js';
+import { type Party, readParty } from '../../scene/party.js';
+import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireOwner } from './ready-made-volume.js';
+import { findPortal, findTargets, holdOpen, letGo, switchAll, type Target } from './targets.js';
+
+/** What a pressure plate needs, and what it does while pressed. */
+export interface PressurePlateConfig extends ReadyMadeOptions {
+  /** How many visitors press it. Default 1. */
+  readonly count?: number;
+  /** The id of a portal to hold open. */
+  readonly portal?: string;
+  /** Whose link of that portal. By default, that of the visitor who completes the count. */
+  readonly party?: Party;
+  /** Entities to switch, and to switch back on release. */
+  readonly targets?: readonly Target[];
+  /** Default `'on'`. */
+  readonly action?: 'on' | 'off';
+  /** Event names. */
+  readonly pressed?: string;
+  readonly released?: string;
+}
+
+interface Effects {
+  readonly count: number;
+  readonly portal: AnyPortal | null;
+  readonly party: Party | null;
+  readonly targets: AnyEntity[];
+  readonly action: 'on' | 'off';
+  readonly pressed: string | null;
+  readonly released: string | null;
+}
+
+/** Acts while at least `count` visitors are inside. The modifiers apply to its presses, not to each visitor. */
+export class PressurePlate<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
+  private readonly effects: Effects;
+  /** Who completed the count, while it is complete. */
+  private presser: Entity<D> | null = null;
+  private acting = false;
+  private link: AnyLink | null = null;
+
+  constructor(entity: Entity<D>, config: PressurePlateConfig = {}) {
+    requireOwner(entity, config);
+    const effects: Effects = {
+      count: requireInteger(config.count ?? 1, 1, Number.MAX_SAFE_INTEGER, 'count'),
+      portal: config.portal === undefined ? null : findPortal(entity, config.portal),
+      party: readParty(config.party, 'party'),
+      targets: findTargets(entity, config.targets ?? []),
+      action: requireChoice(config.action ?? 'on', ['on', 'off'], 'action'),
+      pressed: readEventName(config.pressed, 'pressed'),
+      released: readEventName(config.released, 'released'),
+    };
+    super(entity, config);
+    this.effects = effects;
+  }
+
+  /** Whether it is acting. */
+  get isPressed(): boolean {
+    return this.acting;
+  }
+
+  protected override onAdmittedObjectEntered(visitor: Entity<D>): void {
+    if (this.visitorCount !== this.effects.count) return;
+    this.presser = visitor;
+    super.onAdmittedObjectEntered(visitor);
+  }
+
+  protected override onAdmittedObjectExited(): void {
+    const { presser } = this;
+    if (presser === null || this.visitorCount >= this.effects.count) return;
+    this.presser = null;
+    super.onAdmittedObjectExited(presser);
+  }
+
+  protected override begin(visitor: Entity<D>): void {
+    const { portal, party, targets, action, pressed } = this.effects;
+    this.acting = true;
+    this.link = portal === null ? null : holdOpen(portal, party ?? visitor.party);
+    this.emit(pressed, visitor);
+    switchAll(targets, action);
+  }
+
+  protected override end(visitor: Entity<D> | null): void {
+    const { targets, action, released } = this.effects;
+    this.acting = false;
+    letGo(this.link);
+    this.link = null;
+    this.emit(released, visitor);
+    switchAll(targets, action === 'on' ? 'off' : 'on');
+  }
+
+  protected override reset(): void {
+    this.presser = null;
+    if (this.acting) this.end(null);
+  }
+}

@@ -1,0 +1,57 @@
+import { type Dimensions, invalid, requireString } from '../../math/input.js';
+import { List } from '../../math/list.js';
+import type { Recipient } from '../../scene/call-queue.js';
+import type { AnyEntity, Entity } from '../../scene/entity.js';
+import { type ReadyMadeOptions, ReadyMadeVolume, readTicks, requireOwner } from './ready-made-volume.js';
+
+/** What a pulse volume emits, and how often. */
+export interface PulseConfig extends ReadyMadeOptions {
+  /** The event's name. */
+  readonly event: string;
+  /** Seconds between one visitor's pulses. */
+  readonly interval: number;
+}
+
+/** Emits an event for each visitor as it enters and at every interval while it stays: for damage and healing zones. */
+export class PulseVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
+  private readonly event: string;
+  private readonly intervalTicks: number;
+  /** By stay, its visitor, or `null` once it is over. A stay's number is reused after its last timer has run out. */
+  private readonly stays = new List<AnyEntity | null>();
+  private readonly freeStays = new List<number>();
+  private readonly beat: Recipient<AnyEntity> = { receive: (stay) => this.pulse(stay) };
+
+  constructor(entity: Entity<D>, config: PulseConfig) {
+    const intervalTicks = readTicks(config?.interval, requireOwner(entity, config), 'interval');
+    if (intervalTicks === 0) throw invalid('interval', 'above 0', config.interval);
+    const event = requireString(config.event, 'event');
+    super(entity, config);
+    this.event = event;
+    this.intervalTicks = intervalTicks;
+  }
+
+  protected override begin(visitor: Entity<D>): void {
+    const { stays, freeStays } = this;
+    const stay = freeStays.length > 0 ? freeStays.pop() : stays.length;
+    if (stay === stays.length) stays.push(visitor);
+    else stays.set(stay, visitor);
+    this.pulse(stay);
+  }
+
+  protected override end(visitor: Entity<D>): void {
+    this.stays.set(this.stays.indexOf(visitor), null);
+  }
+
+  protected override reset(): void {
+    for (let stay = 0; stay < this.stays.length; stay++) this.stays.set(stay, null);
+  }
+
+  private pulse(stay: number): void {
+    const visitor = this.stays.at(stay) as Entity<D> | null;
+    if (visitor === null) this.freeStays.push(stay);
+    else {
+      if (visitor.live) this.emit(this.event, visitor);
+      this.entity.scope.world.timers.after(this.intervalTicks, this.beat, stay, visitor);
+    }
+  }
+}

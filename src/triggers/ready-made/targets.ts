@@ -1,0 +1,53 @@
+// Finds what a volume's configuration names, and holds links open on volumes' behalf.
+import { invalid, requireObject, requireString } from '../../math/input.js';
+import type { AnyLink } from '../../portals/link.js';
+import type { AnyPortal } from '../../portals/portal.js';
+import type { AnyEntity } from '../../scene/entity.js';
+import type { Party } from '../../scene/party.js';
+
+/** An entity's name in the volume's own scope, or its name and the id of its scope. */
+export type Target = string | { readonly name: string; readonly scope?: string };
+
+export function findTarget(owner: AnyEntity, target: Target, key: string): AnyEntity {
+  const { name, scope: id = owner.scope.id } =
+    typeof target === 'string' ? { name: target } : requireObject(target, key);
+  const scope = owner.scope.world.scope(requireString(id, `${key}.scope`));
+  if (scope === undefined) throw new RangeError(`${key}: there is no scope "${id}"`);
+  const entity = scope.find(requireString(name, `${key}.name`));
+  if (entity === undefined) throw new RangeError(`${key}: there is no entity "${name}" in scope "${id}"`);
+  return entity;
+}
+
+export function findTargets(owner: AnyEntity, targets: readonly Target[]): AnyEntity[] {
+  if (!Array.isArray(targets)) throw invalid('targets', 'an array of entity names', targets);
+  return targets.map((target, i) => findTarget(owner, target, `targets[${i}]`));
+}
+
+export function findPortal(owner: AnyEntity, id: string): AnyPortal {
+  const portal = owner.scope.world.portal(requireString(id, 'portal'));
+  if (portal === undefined) throw new RangeError(`portal: there is no portal "${id}"`);
+  return portal;
+}
+
+/** Switches those of the entities that still exist. */
+export function switchAll(entities: readonly AnyEntity[], action: 'on' | 'off' | 'flip'): void {
+  for (let i = 0; i < entities.length; i++) {
+    if (!entities[i].destroyed) entities[i].active = action === 'flip' ? !entities[i].active : action === 'on';
+  }
+}
+
+/** Volumes on both sides of a door share its link, so it closes only when the last lets go. */
+const holds = new WeakMap<AnyLink, number>();
+
+export function holdOpen(portal: AnyPortal, party: Party | null): AnyLink | null {
+  const link = portal.destroyed ? null : portal.open(party);
+  if (link !== null) holds.set(link, (holds.get(link) ?? 0) + 1);
+  return link;
+}
+
+export function letGo(link: AnyLink | null): void {
+  if (link === null) return;
+  const left = (holds.get(link) ?? 1) - 1;
+  holds.set(link, left);
+  if (left === 0 && !link.destroyed) link.close();
+}

@@ -1,0 +1,47 @@
+import { type Dimensions, requireBoolean, requireChoice } from '../../math/input.js';
+import type { AnyEntity, Entity } from '../../scene/entity.js';
+import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
+import { findTargets, switchAll, type Target } from './targets.js';
+
+/** What a toggle switches, and how. */
+export interface ToggleConfig extends ReadyMadeOptions {
+  readonly targets: readonly Target[];
+  /** Default `'on'`. */
+  readonly action?: 'on' | 'off' | 'flip';
+  /** Whether to act for the first visitor only, and do the opposite when the last one leaves. Default `false`. */
+  readonly revert?: boolean;
+}
+
+const OPPOSITE = { on: 'off', off: 'on', flip: 'flip' } as const;
+
+/** Switches named entities on or off when a visitor enters. */
+export class ToggleVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
+  private readonly targets: AnyEntity[];
+  private readonly action: keyof typeof OPPOSITE;
+  private readonly revert: boolean;
+  private inside = 0;
+
+  constructor(entity: Entity<D>, config: ToggleConfig) {
+    const targets = findTargets(requireOwner(entity, config), config.targets);
+    const action = requireChoice(config.action ?? 'on', ['on', 'off', 'flip'] as const, 'action');
+    const revert = requireBoolean(config.revert ?? false, 'revert');
+    super(entity, config);
+    this.targets = targets;
+    this.action = action;
+    this.revert = revert;
+  }
+
+  protected override begin(): void {
+    if (++this.inside === 1 || !this.revert) switchAll(this.targets, this.action);
+  }
+
+  protected override end(): void {
+    if (this.inside > 1) this.inside--;
+    else this.reset();
+  }
+
+  protected override reset(): void {
+    if (this.revert && this.inside > 0) switchAll(this.targets, OPPOSITE[this.action]);
+    this.inside = 0;
+  }
+}

@@ -1,0 +1,293 @@
+// Finds which colliders touch which volumes. Only what moved or changed is looked at: a volume looks for colliders
+// around it, and a collider looks for volumes around it and along its trail.
+import { ProbeKind } from '../geometry/probe.js';
+import { Bounds } from '../math/bounds.js';
+import { List } from '../math/list.js';
+import { Pose } from '../math/pose.js';
+import { Vec3 } from '../math/vec3.js';
+import { Search } from '../queries/search.js';
+import type { AnyCollider } from '../scene/collider.js';
+import type { AnyEntity } from '../scene/entity.js';
+import { visitorOf } from '../scene/hierarchy.js';
+import type { Scene } from '../scene/scene.js';
+import type { AnyScope } from '../scene/scope.js';
+import { Leaf } from '../spatial/nodes.js';
+import { Figure } from './figure.js';
+import { Presence } from './presence.js';
+import { Sensor, Sensors } from './sensors.js';
+import { addOwnTravel, Trail } from './trail.js';
+import { type Touch, Visits } from './visits.js';
+import type { Zone } from './zone.js';
+
+const figure = new Figure();
+const trail = new Trail();
+const pose = new Pose();
+const ball = new Bounds();
+const zoneTravel = new Vec3();
+
+function presenceOf(collider: AnyCollider): Presence {
+  collider.presence ??= new Presence(collider);
+  return collider.presence;
+}
+
+function sensorsOf(scope: AnyScope): Sensors {
+  scope.sensors ??= new Sensors();
+  return scope.sensors;
+}
+
+function stand({ collider, form }: Presence): void {
+  figure.pose.copy(collider.poseOn(collider.entity.worldPose, pose));
+  figure.stand(form);
+}
+
+export class Sensing {
+  private readonly visits: Visits;
+  private readonly search: Search;
+  private readonly waitingZones = new List<Zone>();
+  private readonly waitingColliders = new List<Presence>();
+  /** Zones that were switched on in this call, and whose occupants must not count. */
+  private readonly woken = new List<Zone>();
+  /** How many zones are on, and how many of those have a body. */
+  private zoneCount = 0;
+  private bodyCount = 0;
+
+  constructor(private readonly scene: Scene) {
+    this.visits = new Visits(scene.calls);
+    this.search = new Search(scene);
+  }
+
+  ownerChanged({ volumes }: AnyEntity): void {
+    for (let i = 0; volumes !== null && i < volumes.length; i++) this.refresh(volumes[i].zone);
+  }
+
+  /** Catches up with whether a zone is on, and with its ancestors. */
+  refresh(zone: Zone): void {
+    const { clock, log, calls } = this.scene;
+    const on = zone.enabled && !zone.removed && zone.entity.live;
+    const wasOn = zone.on;
+    this.bodyCount -= +(wasOn && zone.hasBody);
+    zone.self = visitorOf(zone.entity);
+    zone.hasBody = zone.self.body !== 'none';
+    zone.on = on;
+    this.bodyCount += +(on && zone.hasBody);
+    this.zoneCount += +on - +wasOn;
+    if (on) this.queueZone(zone);
+    if (on === wasOn) return;
+    if (on) {
+      zone.onSinceTick = clock.tick;
+      zone.onSinceMark = log.mark;
+      if (!zone.rescanOnEnable && zone.madeAt !== clock.tick) this.woken.push(zone);
+    } else {
+      this.placeSensors(zone);
+      this.visits.forget(zone);
+      calls.post(zone, 0, null);
+    }
+  }
+
+  /** Call when a change to the scene is complete, before its calls are delivered. */
+  settle(): void {
+    const { woken } = this;
+    while (woken.length > 0) this.senseZone(woken.pop(), false);
+  }
+
+  colliderChanged(collider: AnyCollider): void {
+    const { entity, live } = collider;
+    if (collider.isTrigger) {
+      this.queueZonesOf(entity);
+      return;
+    }
+    if (collider.presence === null && (this.zoneCount === 0 || !live)) return;
+    const isNew = collider.presence === null;
+    const presence = presenceOf(collider);
+    const { visitor, touches } = presence;
+    if (!isNew) presence.update();
+    if (live && (isNew || !presence.wasLive)) {
+      presence.liveSinceTick = this.scene.clock.tick;
+      presence.liveSinceMark = this.scene.log.mark;
+    }
+    presence.wasLive = live;
+    if (live) this.queueCollider(presence);
+    if (touches.length === 0 || (live && presence.visitor === visitor)) return;
+    while (touches.length > 0) this.visits.removeTouch(touches.at(0));
+    this.visits.settle();
+  }
+
+  /** Makes a visitor count for the chosen zones that it now stands in only after leaving and coming back. */
+  overlook(entity: AnyEntity, isChosen: (zone: Zone) => boolean): void {
+    for (let i = 0; i < this.waitingZones.length; i++) this.placeSensors(this.waitingZones.at(i));
+    for (let i = 0; i < entity.ownColliders.length; i++) {
+      const collider = entity.ownColliders.at(i);
+      if (collider.isTrigger || !collider.live) continue;
+      const presence = presenceOf(collider);
+      stand(presence);
+      const near = sensorsOf(entity.home).near(presence, figure.bounds);
+      for (let j = 0; j < near.length; j++) if (isChosen(near.at(j).zone)) this.confirm(presence, near.at(j), 0, false);
+    }
+    for (let i = 0; i < entity.below.length; i++) this.overlook(entity.below.at(i), isChosen);
+  }
+
+  /** Call before the clock advances. */
+  step(): void {
+    const { waitingZones, waitingColliders } = this;
+    const { moved } = this.scene;
+    if (waitingZones.length + waitingColliders.length + moved.length === 0) return;
+    for (let i = 0; i < moved.length && this.zoneCount > 0; i++) this.queueMoved(moved.at(i));
+    for (let i = 0; i < waitingZones.length; i++) {
+      waitingZones.at(i).queued = false;
+      this.senseZone(waitingZones.at(i), true);
+    }
+    for (let i = 0; i < waitingColliders.length; i++) this.senseCollider(waitingColliders.at(i));
+    waitingZones.clear();
+    waitingColliders.clear();
+    this.visits.settle();
+  }
+
+  private queueZone(zone: Zone): void {
+    if (!zone.queued) this.waitingZones.push(zone);
+    zone.queued = true;
+  }
+
+  private queueZonesOf({ volumes }: AnyEntity): void {
+    for (let i = 0; volumes !== null && i < volumes.length; i++) this.queueZone(volumes[i].zone);
+  }
+
+  private queueCollider(presence: Presence): void {
+    if (!presence.queued) this.waitingColliders.push(presence);
+    presence.queued = true;
+  }
+
+  private queueMoved(entity: AnyEntity): void {
+    const { ownColliders, below } = entity;
+    if (!entity.live || entity.colliderCount === 0) return;
+    if (entity.volumes !== null) this.queueZonesOf(entity);
+    for (let i = 0; i < ownColliders.length; i++) {
+      const collider = ownColliders.at(i);
+      if (collider.isTrigger) continue;
+      const presence = presenceOf(collider);
+      if (presence.reachesAll || this.bodyCount > 0) this.queueCollider(presence);
+    }
+    // A child that moved by itself has its own turn.
+    for (let i = 0; i < below.length; i++)
+      if (below.at(i).movedAt !== this.scene.clock.tick) this.queueMoved(below.at(i));
+  }
+
+  private placeSensors(zone: Zone): void {
+    const { sensors, entity } = zone;
+    const { ownColliders } = entity;
+    let count = 0;
+    for (let i = 0; i < ownColliders.length && zone.on; i++) {
+      const collider = ownColliders.at(i);
+      if (!collider.isTrigger || !collider.live) continue;
+      if (count === sensors.length) sensors.push(new Sensor(zone, collider));
+      sensors.at(count).collider = collider;
+      sensors.at(count++).place(sensorsOf(entity.home));
+    }
+    for (; count < sensors.length; count++) sensors.at(count).home?.remove(sensors.at(count));
+  }
+
+  /** Tests `figure`, which stands for the collider, against a sensor, and stamps or makes their touch. */
+  private confirm(presence: Presence, sensor: Sensor, stamp: number, counts: boolean): void {
+    const { zone } = sensor;
+    if (!figure.bounds.touches(sensor.bounds) || !presence.isSensedBy(zone)) return;
+    const touch = presence.touchOf(zone);
+    if (touch?.stamp === stamp || !figure.meets(sensor)) return;
+    (touch ?? this.visits.addTouch(zone, presence, counts)).stamp = stamp;
+  }
+
+  private dropUnconfirmed(touches: List<Touch>, stamp: number): void {
+    for (let i = touches.length - 1; i >= 0; i--)
+      if (touches.at(i).stamp !== stamp) this.visits.removeTouch(touches.at(i));
+  }
+
+  private senseZone(zone: Zone, counts: boolean): void {
+    const { scene } = this;
+    const { candidates, legs } = this.search;
+    const leg = legs.first;
+    const { probe } = leg;
+    const stamp = scene.nextStamp();
+    this.placeSensors(zone);
+    if (scene.placement.stale) scene.placement.flush();
+    leg.scope = zone.entity.home;
+    leg.moment = scene.clock.present;
+    probe.kind = ProbeKind.Box;
+    probe.radius = probe.travelled = probe.start = probe.limit = 0;
+    for (let i = 0; i < zone.sensors.length && zone.sensors.at(i).home !== null; i++) {
+      const sensor = zone.sensors.at(i);
+      probe.center.copy(sensor.bounds.center);
+      probe.half.copy(sensor.bounds.half);
+      candidates.start(leg, false, false);
+      for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
+        if (candidates.isFace) continue;
+        const collider = leg.scope.index.owners[record] as AnyCollider;
+        if (!zone.hasBody && collider.presence === null && collider.visitor.body === 'none') continue;
+        stand(presenceOf(collider));
+        this.confirm(presenceOf(collider), sensor, stamp, counts);
+      }
+    }
+    this.dropUnconfirmed(zone.touches, stamp);
+  }
+
+  private senseCollider(presence: Presence): void {
+    const { collider, touches } = presence;
+    const { entity } = collider;
+    presence.queued = false;
+    if (!collider.live || this.isClear(presence)) return;
+    const stamp = this.scene.nextStamp();
+    stand(presence);
+    trail.begin(entity, figure.pose);
+    const near = sensorsOf(entity.home).near(presence, figure.bounds);
+    for (let i = 0; i < near.length; i++) this.confirm(presence, near.at(i), stamp, true);
+    while (trail.previous()) this.senseStretch(presence);
+    this.dropUnconfirmed(touches, stamp);
+  }
+
+  /** The quick way out for a root that walks in the open: no sensor's box is within its reach or its stride. */
+  private isClear(presence: Presence): boolean {
+    const { entity } = presence.collider;
+    if (presence.touches.length > 0 || entity.above !== null || entity.movedAt !== this.scene.clock.tick) return false;
+    if (entity.route !== null && entity.route.length > 0) return false;
+    const { half } = ball;
+    ball.center.copy(entity.pose.position);
+    half.x = half.y = half.z = presence.reach + entity.travel;
+    const near = sensorsOf(entity.home).near(presence, ball);
+    for (let i = 0; i < near.length; i++) if (near.at(i).bounds.touches(ball)) return false;
+    return true;
+  }
+
+  /** Notes the volumes that the trail's stretch passes through and that the collider is not otherwise in. */
+  private senseStretch(presence: Presence): void {
+    const { tick } = this.scene.clock;
+    if (presence.liveSinceTick === tick && trail.mark < presence.liveSinceMark) return;
+    this.follow(presence);
+    const near = sensorsOf(trail.scope as AnyScope).near(presence, figure.bounds);
+    for (let i = 0; i < near.length; i++) {
+      const { zone } = near.at(i);
+      if (!presence.isSensedBy(zone) || (zone.onSinceTick === tick && trail.mark < zone.onSinceMark)) continue;
+      if (presence.touchOf(zone) !== null || !this.passes(presence, near.at(i))) continue;
+      const visit = this.visits.visit(zone, presence.visitor);
+      const when = trail.startsAt + (trail.endsAt - trail.startsAt) * figure.share;
+      if (!(visit.passedAt <= when)) visit.passedAt = when;
+    }
+  }
+
+  private follow({ form }: Presence): void {
+    figure.pose.copy(trail.start);
+    figure.stride.copy(trail.stride);
+    figure.travel(form);
+  }
+
+  /** A volume that moved too is met as seen from itself, so that those who ride along with it do not pass through. */
+  private passes(presence: Presence, sensor: Sensor): boolean {
+    zoneTravel.clear();
+    for (let above: AnyEntity | null = sensor.zone.entity; above !== null; above = above.above) {
+      if (!addOwnTravel(zoneTravel, above)) return false;
+    }
+    if (zoneTravel.x === 0 && zoneTravel.y === 0 && zoneTravel.z === 0) return figure.meets(sensor);
+    trail.shift(zoneTravel, 1);
+    this.follow(presence);
+    const met = figure.meets(sensor);
+    trail.shift(zoneTravel, -1);
+    this.follow(presence);
+    return met;
+  }
+}

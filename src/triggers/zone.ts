@@ -1,0 +1,53 @@
+import type { Dimensions } from '../math/input.js';
+import { List } from '../math/list.js';
+import type { Recipient } from '../scene/call-queue.js';
+import type { AnyEntity } from '../scene/entity.js';
+import type { Sensor } from './sensors.js';
+import type { TriggerVolume } from './trigger-volume.js';
+import type { Touch, Visit } from './visits.js';
+
+/** A volume's inner state, kept apart so that users' subclasses cannot clash with it. */
+export class Zone implements Recipient<null> {
+  layers = -1;
+  tag = '';
+  enabled = true;
+  removed = false;
+  /** Whether it is sensing: enabled, on a live entity. */
+  on = false;
+  /** Counts the times that it was switched off. Calls queued before the latest are void. */
+  generation = 0;
+  /** The step in which it was made, and when it was last switched on. */
+  readonly madeAt: number;
+  onSinceTick = -1;
+  onSinceMark = 0;
+  /** Whether it is waiting to look around at the next step. */
+  queued = false;
+  /** What counts as itself, and whether that is a body, which lets it sense scenery. */
+  self: AnyEntity;
+  hasBody = false;
+
+  readonly sensors = new List<Sensor>();
+  readonly touches = new List<Touch>();
+  /** The visits whose enter has been delivered and whose exit has not. */
+  readonly visitors = new List<Visit>();
+  /** `visitors` as users see it, made when they ask and dropped when it changes. */
+  shown: AnyEntity[] | null = null;
+
+  constructor(
+    readonly volume: TriggerVolume<Dimensions>,
+    readonly entity: AnyEntity,
+    readonly rescanOnEnable: boolean,
+  ) {
+    this.self = entity;
+    this.madeAt = entity.scene.clock.tick;
+  }
+
+  listVisitors(): readonly AnyEntity[] {
+    this.shown ??= this.visitors.toArray().map((visit) => visit.visitor);
+    return this.shown;
+  }
+
+  receive(): void {
+    this.volume.announceDeactivation();
+  }
+}
