@@ -6,8 +6,8 @@ import { describe, expect, it } from 'vitest';
 /** Lowest first. Parts on one line are peers, and may not import each other. */
 const LAYERS = [
   ['math'],
-  ['geometry'],
   ['spatial'],
+  ['geometry'],
   ['history'],
   ['scene'],
   ['portals'],
