@@ -102,9 +102,8 @@ export class CharacterMover<D extends Dimensions = 3> {
 
   /** The normal of that ground, or `up` in the air. The next read overwrites it. */
   get groundNormal(): VectorIn<D> {
-    const { shownNormal, slide, scout } = this;
-    if (slide.grounded) shownNormal.rotated(slide.groundNormal, scout.at.turn);
-    else shownNormal.rotated(UNIT_Y, this.upright);
+    const { shownNormal, slide } = this;
+    shownNormal.rotated(slide.grounded ? slide.groundNormal : UNIT_Y, this.upright);
     return shownNormal.publish(shownNormal) as VectorIn<D>;
   }
 
@@ -122,19 +121,19 @@ export class CharacterMover<D extends Dimensions = 3> {
     const { crossings } = entity.scope.world;
     const { offset } = this.findCapsule();
     readVector(wanted, displacement, entity.scope.dimensions, 'displacement').unrotated(wanted, this.upright);
-    const { grounded } = slide;
     this.sendScout(offset);
     slide.run(wanted);
     crossings.turn.clear();
     if (slide.stuck && findEscape(scout, push)) {
       this.take(push, offset);
       this.sendScout(offset);
-      slide.grounded = grounded;
       slide.run(wanted);
     }
     let link: Link<D> | null = null;
     for (let i = 0; i < scout.at.strides; i++) link = this.take(scout.strides.at(i), offset) ?? link;
     this.lastTurn.copy(crossings.turn);
+    // The next move is steered from upright again, so the ground turns with the portals.
+    slide.groundNormal.rotated(slide.groundNormal, scout.at.turn).unrotated(slide.groundNormal, this.upright);
     if (slide.closedFace !== null) crossings.noteBlocked(entity, slide.closedFace);
     return link;
   }

@@ -20,9 +20,9 @@ const offset = new Vec3();
 /** Writes the push, in the steering frame, and returns whether there is one. It never takes the centre through a mesh. */
 export function findEscape(scout: Scout, out: Vec3): boolean {
   const { center, turn, scope } = scout.at;
-  let shortest = Infinity;
+  let shortest = 1 / 0;
   start.copy(center);
-  for (let ring = FIRST_RING; ring < FARTHEST * scout.radius && shortest === Infinity; ring *= 2) {
+  for (let ring = FIRST_RING; ring < FARTHEST * scout.radius && shortest === 1 / 0; ring *= 2) {
     for (let i = 0; i < DIRECTIONS.length; i++) {
       const { x, y, z } = DIRECTIONS[i];
       if (scope.dimensions === 2 && z !== 0) continue;
@@ -40,5 +40,5 @@ export function findEscape(scout: Scout, out: Vec3): boolean {
       out.z = z * needed;
     }
   }
-  return shortest < Infinity;
+  return shortest < 1 / 0;
 }

@@ -2,8 +2,8 @@
 // It is steered in one frame throughout, in which up is +y, however the portals turn it.
 import { List } from '../math/list.js';
 import { Quat } from '../math/quat.js';
-import { Vec3 } from '../math/vec3.js';
-import type { Face } from '../portals/face.js';
+import { UNIT_Y, Vec3 } from '../math/vec3.js';
+import { type Face, WALL_TOLERANCE } from '../portals/face.js';
 import type { QueryOptions } from '../queries/criteria.js';
 import { createHit, Flag } from '../queries/hit.js';
 import type { Leg } from '../queries/leg.js';
@@ -11,8 +11,10 @@ import { Query } from '../queries/query.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { AnyScope } from '../scene/scope.js';
 
-/** The gap (metres) that a character keeps from what it meets. */
-export const MARGIN = 1e-3;
+/** The gap (metres) that a character keeps. Along a wall it is near enough to be in the doorways that it passes. */
+export const MARGIN = WALL_TOLERANCE / 2;
+/** How far (metres) past its end a sweep looks, so that the gap is kept from a surface met at a slant too. */
+const LOOK_AHEAD = 10 * MARGIN;
 /** How far (metres) past a contact to look for the top of a ledge, and how far above and below it. */
 const LEDGE_INSET = 0.01;
 const LEDGE_RANGE = 0.05;
@@ -55,12 +57,17 @@ export class Scout {
   stuck = false;
   closedFace: Face | null = null;
   readonly normal = new Vec3();
-  /** How far above the capsule's centre the contact is, before the move. */
+  /** How high the contact is, on the scale of `at.height`, which starts at the capsule's lowest point. */
   contactHeight = NaN;
+  /** For `findLedge`: how far above the contact the top of a slanted face may be. 0 looks for a sharp edge. */
+  ledgeRise = NaN;
 
   private readonly query: Query;
   private readonly hit = createHit();
+  private readonly rayHit = createHit();
   private readonly move = new Vec3();
+  /** From the steering frame to that of the contact's scope. */
+  private readonly contactTurn = new Quat();
 
   constructor(
     private readonly entity: AnyEntity,
@@ -73,26 +80,33 @@ export class Scout {
 
   /** Sweeps the capsule by `move` without going anywhere, and returns whether it met something. */
   sweep(move: Vec3): boolean {
-    const { query, hit, normal } = this;
+    const { query, hit, normal, contactTurn } = this;
     const { scope, center, turn } = this.at;
     const { x, y, z } = this.move.copy(move);
     const length = Math.sqrt(x * x + y * y + z * z);
     aim.rotated(this.halfAxis, turn);
     query.begin(this.entity, scope, this.options);
     query.radius = this.radius;
-    query.maxDistance = length + MARGIN;
+    query.maxDistance = length + LOOK_AHEAD;
     query.capsule(end1.difference(center, aim), end2.sum(center, aim));
     this.share = 1;
     this.stuck = false;
     if (!query.castNearest(aim.rotated(move, turn), hit)) return false;
 
-    this.closedFace = query.search.findings.at(0).face;
-    this.stuck = (hit.flags & Flag.StartedInside) !== 0 && hit.distance === 0;
+    const { face, leg } = query.search.findings.at(0);
+    this.closedFace = face;
+    // A door that closed on the capsule only bars the way in.
+    this.stuck = face === null && (hit.flags & Flag.StartedInside) !== 0 && hit.distance === 0;
+    contactTurn.clear();
+    for (let passed = leg; passed.previous !== null; passed = passed.previous)
+      contactTurn.product(contactTurn, passed.passage.turn);
+    contactTurn.product(contactTurn, turn);
     normal.unrotated(hit.normal as Vec3, turn);
-    this.contactHeight = aim.difference(hit.point as Vec3, center).unrotated(aim, turn).y;
-    const approach = Math.max(0.1, -(normal.x * x + normal.y * y + normal.z * z) / length);
+    aim.difference(hit.point as Vec3, center).unrotated(aim, turn);
+    this.contactHeight = this.at.height + Math.abs(this.halfAxis.y) + this.radius + aim.y;
+    const approach = Math.max(MARGIN / LOOK_AHEAD, -(normal.x * x + normal.y * y + normal.z * z) / length);
     this.share = Math.min(1, Math.max(0, hit.distance - MARGIN / approach) / length);
-    return true;
+    return this.share < 1;
   }
 
   /** Takes the free share of the latest sweep. */
@@ -106,7 +120,7 @@ export class Scout {
     stride.z = move.z * share;
     at.height += stride.y;
 
-    const distance = (query.maxDistance - MARGIN) * share;
+    const distance = (query.maxDistance - LOOK_AHEAD) * share;
     const { legs } = query.search;
     let leg = legs.first;
     for (let i = 1; i < legs.count; i++) {
@@ -136,28 +150,26 @@ export class Scout {
     query.search.criteria.ignoreInside = true;
     query.search.criteria.maxPortals = 0;
     query.maxDistance = Math.sqrt(move.x * move.x + move.y * move.y + move.z * move.z);
-    return !query.ray(center).castNearest(aim.rotated(move, turn), this.hit);
+    return !query.ray(center).castNearest(aim.rotated(move, turn), this.rayHit);
   }
 
   /**
-   * A round foot on an edge has a slanted normal, however level the ground. After a downward sweep, this looks just
-   * past the contact and writes the normal of the surface there. It spoils the sweep, so advance first.
+   * A round foot on an edge has a slanted normal, however level the ground. This looks down just past the latest
+   * contact and writes the normal of the surface there. It spoils the sweep, so advance first.
    */
   findLedge(out: Vec3): boolean {
-    const { query, hit } = this;
-    const down = aim.copy(query.search.findings.at(0).leg.probe.direction);
-    const { x, y, z } = hit.normalInScope;
-    const sink = x * down.x + y * down.y + z * down.z;
-    end2.x = down.x * sink - x;
-    end2.y = down.y * sink - y;
-    end2.z = down.z * sink - z;
-    end2.normalize();
-    end1.x = hit.pointInScope.x + end2.x * LEDGE_INSET - down.x * LEDGE_RANGE;
-    end1.y = hit.pointInScope.y + end2.y * LEDGE_INSET - down.y * LEDGE_RANGE;
-    end1.z = hit.pointInScope.z + end2.z * LEDGE_INSET - down.z * LEDGE_RANGE;
-    query.begin(this.entity, hit.scope as AnyScope, this.options).maxDistance = 2 * LEDGE_RANGE;
-    if (!query.ray(end1).castNearest(down, hit) || hit.flags & Flag.StartedInside) return false;
-    out.unrotated(hit.normal as Vec3, this.at.turn);
-    return true;
+    const { query, hit, rayHit, normal, contactTurn, ledgeRise } = this;
+    const slant = Math.sqrt(normal.x * normal.x + normal.z * normal.z);
+    if (slant === 0) return false;
+    const inset = LEDGE_INSET + (ledgeRise * normal.y) / slant;
+    aim.x = (-normal.x / slant) * inset;
+    aim.y = ledgeRise > 0 ? ledgeRise : LEDGE_RANGE;
+    aim.z = (-normal.z / slant) * inset;
+    query.begin(this.entity, hit.scope as AnyScope, this.options);
+    query.maxDistance = ledgeRise > 0 ? ledgeRise : 2 * LEDGE_RANGE;
+    query.ray(aim.rotated(aim, contactTurn).sum(aim, hit.pointInScope as Vec3));
+    if (!query.castNearest(aim.opposite(UNIT_Y).rotated(aim, contactTurn), rayHit)) return false;
+    out.unrotated(rayHit.normal as Vec3, contactTurn);
+    return (rayHit.flags & Flag.StartedInside) === 0;
   }
 }

@@ -3,25 +3,55 @@ import { UNIT_Y, Vec3 } from '../math/vec3.js';
 import type { Face } from '../portals/face.js';
 import { Footing, MARGIN, type Scout } from './scout.js';
 
-/** A corner takes three surfaces to stop a move, and a ramp or step on the way takes one more each. */
+/** A corner takes three surfaces to stop a move, and a ramp on the way takes one more. */
 const MAX_SLIDES = 6;
+/** One move may go up this many steps and bends in the ground, which do not count as slides. */
+const MAX_CLIMBS = 64;
 /** A move shorter than this (metres) is not worth a sweep. */
 const NEGLIGIBLE = 1e-6;
+/** A stride onto a step must cross the gap kept from its side, however slow the walk. */
+const SHORTEST_STEP = 3 * MARGIN;
+/** A contact whose normal is this much less upright than the surface just past it is on an edge. */
+const EDGE_LIKE = 0.02;
 
 const rest = new Vec3();
+const intended = new Vec3();
 const vertical = new Vec3();
+const forward = new Vec3();
 const wall = new Vec3();
 const previousWall = new Vec3();
 const crease = new Vec3();
+const surface = new Vec3();
 
 const isNegligible = ({ x, y, z }: Vec3): boolean => x * x + y * y + z * z < NEGLIGIBLE * NEGLIGIBLE;
+const goesInto = (move: Vec3, { x, y, z }: Vec3): boolean => move.x * x + move.y * y + move.z * z < -NEGLIGIBLE;
+const goesAgainst = (move: Vec3, { x, y, z }: Vec3): boolean => move.x * x + move.y * y + move.z * z < 0;
+const isSameWay = (normal: Vec3, { x, y, z }: Vec3): boolean =>
+  normal.x * x + normal.y * y + normal.z * z > 1 - NEGLIGIBLE;
 
-/** Takes away the part of `rest` that goes into a surface. */
-function slideAlong({ x, y, z }: Vec3): void {
-  const into = Math.min(0, rest.x * x + rest.y * y + rest.z * z);
-  rest.x -= x * into;
-  rest.y -= y * into;
-  rest.z -= z * into;
+/** Takes away the part of a move that goes into a surface. */
+function slideAlong(move: Vec3, { x, y, z }: Vec3): void {
+  const into = Math.min(0, move.x * x + move.y * y + move.z * z);
+  move.x -= x * into;
+  move.y -= y * into;
+  move.z -= z * into;
+}
+
+/** Tilts `rest` to lie in the ground, keeping its level part. */
+function followGround({ x, y, z }: Vec3): void {
+  rest.y = -(rest.x * x + rest.z * z) / y;
+}
+
+/** Leaves the part of a move that the latest sweep did not cover. */
+function keepRemainder(move: Vec3, { share }: Scout): void {
+  move.x *= 1 - share;
+  move.y *= 1 - share;
+  move.z *= 1 - share;
+}
+
+function makeUpright(normal: Vec3): Vec3 {
+  normal.y = 0;
+  return normal.normalize();
 }
 
 export class Slide {
@@ -37,101 +67,225 @@ export class Slide {
   /** The least height of a normal that can be walked on. */
   levelEnough = NaN;
 
+  /**
+   * How far above the capsule's lowest point it touches the ground. Steps and drops are measured from there, since a
+   * round foot sinks beside the edge that it stands on.
+   */
+  private toehold = NaN;
+  /** The highest and lowest ground that it may land on, on the scale of the scout's height. */
+  private highest = NaN;
+  private lowest = NaN;
+  /** Whether a fall ended between surfaces that are each too steep to stand on. */
+  private wedged = false;
   private readonly beforeStep: Footing;
+  private readonly raised: Footing;
   private readonly beforeLanding: Footing;
 
   constructor(private readonly scout: Scout) {
     this.beforeStep = new Footing(scout.at.scope);
+    this.raised = new Footing(scout.at.scope);
     this.beforeLanding = new Footing(scout.at.scope);
   }
 
+  /** Tries a move out. If it is `stuck`, what it knows of the ground is kept for another try. */
   run(move: Vec3): void {
-    const walking = this.grounded && move.y <= 0;
+    const walking = this.grounded && move.y <= 0 && this.groundNormal.y >= this.levelEnough;
     this.closedFace = null;
-    this.stuck = this.grounded = false;
-    rest.copy(move);
-    // On the ground, gravity must not drag a character down a slope or eat into its stride.
-    if (walking) rest.y = 0;
-    this.slide(walking);
-    if (move.y > 0 || this.stuck) return;
-    vertical.clear().y = walking ? Math.min(move.y, -this.snapDistance) - 2 * MARGIN : -2 * MARGIN;
-    this.grounded = this.land();
-    if (this.grounded || !walking || this.stuck) return;
-    rest.clear().y = move.y;
-    this.slide(false);
+    this.stuck = this.wedged = false;
+    const grounded = (walking && this.walk(move)) || (!this.stuck && this.fly(move, walking));
+    if (!this.stuck) this.grounded = grounded;
   }
 
-  private slide(mayStep: boolean): void {
-    const { scout } = this;
+  /** On the ground, gravity must not drag a character down a slope or eat into its stride. */
+  private walk(move: Vec3): boolean {
+    const { at } = this.scout;
+    rest.copy(move).y = 0;
+    if (this.snapDistance > 0) followGround(this.groundNormal);
+    this.slide(true);
+    if (this.stuck) return false;
+    // Height gained on a slope is given back, so that a crest does not launch it.
+    const drop = Math.max(0, at.height) + this.snapDistance + 2 * MARGIN;
+    this.lowest = at.height + this.toehold - drop;
+    this.highest = at.height + this.toehold + this.stepHeight + MARGIN;
+    vertical.clear().y = -drop;
+    return this.land(true) || (!this.stuck && this.landAside());
+  }
+
+  /** A walk that grazes a steep slope ends nearer to it than to the floor, which it finds again from a gap away. */
+  private landAside(): boolean {
+    const { scout, beforeStep } = this;
     const { normal } = scout;
+    if (scout.share > 0 || normal.y <= 0) return false;
+    beforeStep.copy(scout.at);
+    makeUpright(forward.copy(normal));
+    forward.x *= 2 * MARGIN;
+    forward.z *= 2 * MARGIN;
+    scout.sweep(forward);
+    scout.advance();
+    if (this.land(true)) return true;
+    scout.at.copy(beforeStep);
+    return false;
+  }
+
+  private fly(move: Vec3, onlyDown: boolean): boolean {
+    rest.copy(move);
+    if (onlyDown) rest.x = rest.z = 0;
+    this.slide(false);
+    if (move.y > 0 || this.stuck) return false;
+    this.lowest = -1 / 0;
+    this.highest = this.scout.at.height + this.stepHeight;
+    vertical.clear().y = -2 * MARGIN;
+    if (this.land(false)) return true;
+    if (!this.wedged) return false;
+    this.groundNormal.copy(UNIT_Y);
+    this.toehold = 0;
+    return true;
+  }
+
+  private slide(walking: boolean): void {
+    const { scout } = this;
+    intended.copy(rest);
     previousWall.clear();
-    for (let i = 0; i < MAX_SLIDES && !isNegligible(rest); i++) {
+    for (let slides = 0, climbs = 0; slides < MAX_SLIDES && climbs < MAX_CLIMBS && !isNegligible(rest); ) {
       const met = scout.sweep(rest);
       this.stuck = scout.stuck && scout.at.strides === 0;
       scout.advance();
       if (!met || scout.stuck) return;
       this.closedFace ??= scout.closedFace;
-      rest.x *= 1 - scout.share;
-      rest.y *= 1 - scout.share;
-      rest.z *= 1 - scout.share;
-      wall.copy(normal);
-      if (normal.y >= this.levelEnough) rest.y = -(rest.x * normal.x + rest.z * normal.z) / normal.y;
-      else if (mayStep && this.stepUp()) return;
-      else this.deflect();
-      if (rest.x * previousWall.x + rest.y * previousWall.y + rest.z * previousWall.z < -NEGLIGIBLE) {
-        const { x, y, z } = crease.cross(wall, previousWall);
-        const along = (rest.x * x + rest.y * y + rest.z * z) / (x * x + y * y + z * z + NEGLIGIBLE * NEGLIGIBLE);
-        rest.x = x * along;
-        rest.y = y * along;
-        rest.z = z * along;
+      keepRemainder(rest, scout);
+      wall.copy(scout.normal);
+      this.highest = scout.at.height + this.toehold + this.stepHeight + MARGIN;
+      const tooHigh = walking && scout.contactHeight > this.highest;
+      if (wall.y >= this.levelEnough && !(tooHigh && this.isOnEdge())) {
+        followGround(wall);
+        if (walking) this.toehold = scout.contactHeight - scout.at.height;
+        if (scout.share > 0) climbs++;
+        else slides++;
+      } else if (walking && !tooHigh && this.stepUp()) {
+        previousWall.clear();
+        climbs++;
+        continue;
+      } else {
+        this.deflect();
+        slides++;
       }
+      // In a wide corner the second wall turns it back out, and it would shake there from move to move.
+      const turnedBack = wall.y < this.levelEnough && slides > 1 && goesAgainst(rest, intended);
+      // Ground may have been an edge that is now behind it, so it is met again rather than remembered.
+      if (turnedBack || (previousWall.y < this.levelEnough && goesInto(rest, previousWall))) this.followCrease();
       previousWall.copy(wall);
     }
   }
 
-  /** Slides along a surface too steep to walk on. One that would lift the character counts as upright. */
+  /** To a round foot a low edge feels like a gentle slope. Leaves the ground past the edge in `surface`. */
+  private isOnEdge(): boolean {
+    this.scout.ledgeRise = 0;
+    return this.scout.findLedge(surface) && surface.y > this.scout.normal.y + EDGE_LIKE;
+  }
+
+  /** Slides along a surface that cannot be walked on. One that would lift the character counts as upright. */
   private deflect(): void {
     const lift = -wall.y * (rest.x * wall.x + rest.y * wall.y + rest.z * wall.z);
-    if (wall.y > 0 && rest.y + lift > Math.max(0, rest.y)) {
-      wall.y = 0;
-      wall.normalize();
-    }
-    slideAlong(wall);
+    if (wall.y > 0 && rest.y + lift > Math.max(0, rest.y)) makeUpright(wall);
+    slideAlong(rest, wall);
+  }
+
+  /** Keeps to the line where the last two surfaces meet. */
+  private followCrease(): void {
+    const { x, y, z } = crease.cross(wall, previousWall);
+    const squared = x * x + y * y + z * z + NEGLIGIBLE * NEGLIGIBLE;
+    const isLevel = x * x + z * z >= squared * this.levelEnough * this.levelEnough;
+    const isGroove = wall.y + previousWall.y > 0 && wall.x * previousWall.x + wall.z * previousWall.z < 0;
+    this.wedged ||= rest.y < 0 && isLevel && isGroove;
+    const along = (rest.x * x + rest.y * y + rest.z * z) / squared;
+    rest.x = x * along;
+    rest.y = y * along;
+    rest.z = z * along;
   }
 
   /** Sweeps down by `vertical`, and goes there if that is ground. */
-  private land(): boolean {
+  private land(walking: boolean): boolean {
     const { scout, groundNormal } = this;
+    const { normal } = scout;
     const met = scout.sweep(vertical);
     this.stuck = scout.stuck && scout.at.strides === 0;
-    if (!met || scout.stuck || scout.normal.y <= 0) return false;
+    if (!met || scout.stuck || normal.y <= 0 || scout.contactHeight < this.lowest) return false;
     this.beforeLanding.copy(scout.at);
     scout.advance();
-    groundNormal.copy(scout.normal);
-    if (groundNormal.y >= this.levelEnough || (scout.findLedge(groundNormal) && groundNormal.y >= this.levelEnough))
-      return true;
-    scout.at.copy(this.beforeLanding);
-    return false;
+    if (normal.y < this.levelEnough) {
+      if (!this.isOnLedge()) {
+        scout.at.copy(this.beforeLanding);
+        return false;
+      }
+    } else if (normal.y > 1 - EDGE_LIKE || isSameWay(normal, groundNormal) || !this.isOnEdge()) surface.copy(normal);
+    // Brushing an edge that is too high to step on gives no foothold.
+    else if (walking && scout.contactHeight > this.highest) return true;
+    groundNormal.copy(surface);
+    this.toehold = scout.contactHeight - scout.at.height;
+    return true;
   }
 
-  /** Tries going up, on by the level part of `rest`, and down onto ground no higher than a step. */
+  /** Whether a steep contact is the edge or the bevel of ground within a step. Leaves that ground in `surface`. */
+  private isOnLedge(): boolean {
+    const { scout, levelEnough } = this;
+    if (scout.contactHeight > this.highest) return false;
+    scout.ledgeRise = 0;
+    if (scout.findLedge(surface) && surface.y >= levelEnough) return true;
+    scout.ledgeRise = this.highest - scout.contactHeight;
+    return scout.findLedge(surface) && surface.y >= levelEnough;
+  }
+
+  /** Tries going up, on by some of `rest`, and down onto ground no higher than a step. Takes that much off `rest`. */
   private stepUp(): boolean {
-    const { scout, beforeStep, stepHeight } = this;
-    const { at, halfAxis } = scout;
-    if (stepHeight === 0 || rest.x * wall.x + rest.z * wall.z >= 0) return false;
+    const { scout, beforeStep, raised, toehold } = this;
+    const { at } = scout;
+    const into = -(rest.x * wall.x + rest.z * wall.z);
+    if (this.stepHeight === 0 || into <= NEGLIGIBLE) return false;
     beforeStep.copy(at);
-    vertical.clear().y = stepHeight;
+    vertical.clear().y = this.highest - at.height + MARGIN;
     scout.sweep(vertical);
     scout.advance();
-    const raised = at.height - beforeStep.height;
-    vertical.copy(rest).y = 0;
-    if (raised > 0 && !isNegligible(vertical) && !(scout.sweep(vertical) && scout.share < 0.5)) {
-      scout.advance();
-      vertical.clear().y = -raised - 2 * MARGIN;
-      const footDepth = Math.abs(halfAxis.y) + scout.radius;
-      if (this.land() && raised + footDepth + scout.contactHeight <= stepHeight + 2 * MARGIN) return true;
+    raised.copy(at);
+    this.lowest = beforeStep.height - 2 * MARGIN;
+
+    const length = Math.sqrt(rest.x * rest.x + rest.z * rest.z);
+    // No farther than to be above the contact, so that it comes down on this step and not beyond it.
+    let stride = Math.max(SHORTEST_STEP, Math.min(length, (scout.radius * into) / length));
+    for (; raised.height > beforeStep.height && stride >= SHORTEST_STEP; stride /= 4) {
+      forward.x = (rest.x * stride) / length;
+      forward.y = 0;
+      forward.z = (rest.z * stride) / length;
+      if (!this.strideOver()) break;
+      vertical.clear().y = beforeStep.height - at.height - 2 * MARGIN;
+      const landed = this.land(true);
+      if (landed && scout.contactHeight <= this.highest) {
+        const left = Math.max(0, 1 - stride / length);
+        rest.x = rest.x * left + forward.x;
+        rest.y = 0;
+        rest.z = rest.z * left + forward.z;
+        return true;
+      }
+      this.toehold = toehold;
+      // On narrow stairs it came down on the next step, which a shorter stride does not reach.
+      if (scout.contactHeight <= this.highest) break;
+      at.copy(raised);
     }
     at.copy(beforeStep);
     return false;
+  }
+
+  /** Goes by `forward`, along a wall beside the step too, and leaves the remainder. Returns whether it got nearer. */
+  private strideOver(): boolean {
+    const { scout } = this;
+    let gained = 0;
+    for (let i = 0; i < 2 && goesInto(forward, wall); i++) {
+      const met = scout.sweep(forward);
+      scout.advance();
+      gained -= (forward.x * wall.x + forward.z * wall.z) * scout.share;
+      keepRemainder(forward, scout);
+      if (!met || gained > MARGIN) break;
+      slideAlong(forward, makeUpright(surface.copy(scout.normal)));
+    }
+    return gained > NEGLIGIBLE;
   }
 }
