@@ -12,6 +12,8 @@ import { countStrays } from '../tasks/strays.mjs';
 
 const CHARACTERS = 100;
 const TIMED_TICKS = 60;
+/** Steps, corners and ledges are rare, so their code takes far longer than a query's to be compiled. */
+const WARM_UP_MS = effort(4000, 0);
 const LONG_WALK = effort(10_000, 300);
 
 export const summary =
@@ -47,6 +49,7 @@ export async function prepare(engine, { path }) {
         walk.restart();
         for (let tick = 0; tick < TIMED_TICKS; tick++) walk.advance();
       };
+      for (const end = performance.now() + WARM_UP_MS; performance.now() < end; ) pass();
       const reading = timeSteady(pass, CHARACTERS * TIMED_TICKS);
       const answers = starts.map((_, index) => crowd.positionOf(index)).flatMap(({ x, y, z }) => [x, y, z]);
       return { ...reading, answers };

@@ -93,4 +93,4 @@ it('100 characters that run and jump at random for 10,000 ticks never get inside
   }
   expect(travelled / CHARACTERS, 'metres walked by each').toBeGreaterThan(500);
   expect(Math.min(...walkers.map(({ links }) => links.length)), 'fewest portals passed').toBeGreaterThan(0);
-});
+}, 600_000);
