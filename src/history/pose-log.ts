@@ -13,6 +13,8 @@ export const NEVER = -(2 ** 29);
 export const MAX_WAYPOINTS = 1024;
 /** Unused columns are looked for once in this many ticks. */
 const SWEEP_TICKS = 32;
+/** Past this many columns, they are packed together once three in four are unused. */
+const FEW_COLUMNS = 1024;
 
 /** What the log keeps on each thing that it follows. */
 export interface Logged {
@@ -248,9 +250,22 @@ export class PoseLog {
       columns.set(column, null);
       freeColumns.push(column);
     }
-    if (freeColumns.length < columns.length) return;
-    if (columns.length > 1024) for (const frame of this.frames) frame.entries = new Int32Array(0);
+    if (columns.length > FEW_COLUMNS && 4 * freeColumns.length > 3 * columns.length) this.packColumns();
+    else if (freeColumns.length === columns.length) {
+      columns.clear();
+      freeColumns.clear();
+    }
+  }
+
+  private packColumns(): void {
+    const { columns } = this;
+    const items = columns.toArray().filter((item) => item !== null);
+    for (const frame of this.frames) frame.entries = Int32Array.from(items, ({ column }) => frame.entries[column] ?? 0);
     columns.clear();
-    freeColumns.clear();
+    this.freeColumns.clear();
+    for (const item of items) {
+      item.column = columns.length;
+      columns.push(item);
+    }
   }
 }

@@ -12,6 +12,10 @@ const UNCOUNTED = 0;
 /** In `slots`: a leaf that is not in the tree. Lower values encode a place among the arrivals. */
 const ABSENT = -1;
 
+/** Storage for this many nodes is never given back, nor for this many more per leaf. */
+const KEPT_NODES = 256;
+const KEPT_NODES_PER_LEAF = 8;
+
 const corners = new Float64Array(6);
 const spare = new Words(Slot.Size);
 const pieces = new Words((REPAIR_SIZE + Node.Width) * Slot.Size);
@@ -100,6 +104,16 @@ export class Tree {
     if (count === 0) return;
     if (count > 8 && 3 * count > this.size) this.rebuild();
     else for (let slot = 0; slot < this.arrivalsEnd; slot += Slot.Size) this.insert(slot);
+    this.arrivalsEnd = 0;
+  }
+
+  /** Gives back the storage of a crowd that has left. Call it after `commit`. */
+  trim(): void {
+    const { nodes } = this;
+    if (nodes.links.length <= (KEPT_NODES + KEPT_NODES_PER_LEAF * this.size) * Node.Size) return;
+    this.rebuild();
+    nodes.resize(nodes.used);
+    this.arrivals.resize(Slot.Size);
     this.arrivalsEnd = 0;
   }
 

@@ -265,3 +265,18 @@ describe('with rewindNear off', () => {
     expectColliders(overlap(at(probe, vec(0, 0, 4.9)), options), [walls[1]]);
   });
 });
+
+it('keeps the past of the few that move on after a crowd has come to rest', () => {
+  const { world, scope, cast } = emptyScene();
+  const crowd = range(3000).map((index) => place(scope, sphere(0.4), vec(index, 10)));
+  const runner = place(scope, sphere(0.4));
+  for (const { entity } of crowd) entity.moveTo(vec(entity.position.x, 20));
+  for (const tick of range(260)) {
+    runner.entity.moveTo(vec(tick + 1));
+    world.step();
+    for (const past of [world.oldestTick, Math.max(0, tick - 20.5), tick + 1]) {
+      expectHit(cast(rayFrom(past, 0, -5), Z, 10, { tick: past }), { collider: runner, distance: 4.6 });
+    }
+    expectHit(cast(rayFrom(tick, 20, -5), Z), { collider: crowd[tick] });
+  }
+});

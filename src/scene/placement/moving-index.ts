@@ -24,6 +24,7 @@ export class MovingIndex {
   readonly tree = new Tree();
   /** By leaf. A snapshot may name one that has since been reused, which its times then rule out. */
   readonly rigs: Rig[] = [];
+  readonly inUse = new List<Rig>();
   private readonly spareRigs = new List<Rig>();
   /** Oldest first. */
   private readonly snapshots = new List<Snapshot>();
@@ -32,7 +33,7 @@ export class MovingIndex {
 
   /** Whether it holds no rig of any time. */
   get isEmpty(): boolean {
-    return this.spareRigs.length === this.rigs.length;
+    return this.inUse.length === 0;
   }
 
   nodesAt({ time }: Moment): Nodes {
@@ -43,9 +44,10 @@ export class MovingIndex {
   }
 
   allocate(): Rig {
-    if (this.spareRigs.length > 0) return this.spareRigs.pop();
-    const rig = new Rig(this.rigs.length);
-    this.rigs.push(rig);
+    const rig = this.spareRigs.length > 0 ? this.spareRigs.pop() : new Rig(this.rigs.length);
+    this.rigs[rig.leaf] = rig;
+    rig.place = this.inUse.length;
+    this.inUse.push(rig);
     return rig;
   }
 
@@ -63,18 +65,19 @@ export class MovingIndex {
   free(rig: Rig): void {
     if (this.tree.has(rig.leaf)) this.tree.remove(rig.leaf);
     rig.clear();
+    this.inUse.removeAt(rig.place).place = rig.place;
     this.spareRigs.push(rig);
   }
 
   /** Starts a new epoch, and lists the rigs that have not moved since `restTick`. */
   endEpoch({ tick, oldestTick }: Clock, restTick: number, resting: List<Rig>): void {
-    const { tree, rigs } = this;
+    const { tree, inUse } = this;
     const tighten = this.changed;
     let saved = false;
     this.dropSnapshotsBefore(oldestTick);
-    for (let leaf = 0; leaf < rigs.length; leaf++) {
-      const rig = rigs[leaf];
-      if (rig.anchor === null) continue;
+    for (let i = inUse.length - 1; i >= 0; i--) {
+      const rig = inUse.at(i);
+      const { leaf } = rig;
       const ended = rig.to <= tick;
       if (!saved && tree.has(leaf) && (tighten || ended)) {
         this.saveSnapshot(tick);
@@ -88,6 +91,8 @@ export class MovingIndex {
     }
     if (saved) tree.refit();
     tree.commit();
+    // Every snapshot copies the whole storage.
+    tree.trim();
     this.changed = false;
     if (this.isEmpty) this.dropSnapshotsBefore(Infinity);
   }

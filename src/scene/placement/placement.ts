@@ -231,7 +231,7 @@ export class Placement {
 
   /** What was set up and moved before the first step has no earlier record to stand for it at tick 0. */
   private bridgeFirstStep(): void {
-    const rigs = this.busy.toArray().flatMap((index) => index.moving.rigs.filter((rig) => rig.anchor !== null));
+    const rigs = this.busy.toArray().flatMap((index) => index.moving.inUse.toArray());
     for (const { index, parts, count } of rigs) {
       for (let i = 0; i < count; i++) bridge(this, index as ScopeIndex, parts[i].record);
     }

@@ -35,6 +35,8 @@ export class Rig {
   index: ScopeIndex | null = null;
   /** The entities that point at it. */
   readonly members = new List<AnyEntity>();
+  /** Its place among those in use. */
+  place = 0;
   movedAt = 0;
   /** Whether its leaf may need to grow, and whether `local` is out of date. */
   dirty = false;

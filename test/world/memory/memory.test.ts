@@ -42,8 +42,9 @@ it('warm queries and steady ticks leave no garbage', () => {
 });
 
 it('memory goes with what moves, and is flat while things come and go', () => {
-  const { growthPerTick, historyPerMove, historyPerRestingProp } = measure('retained.mjs');
+  const { growthPerTick, historyPerMove, historyPerRestingProp, historyPerSettledProp } = measure('retained.mjs');
   expect.soft(growthPerTick, 'bytes kept per tick of spawning and destroying').toBeLessThan(8);
   expect.soft(historyPerMove, 'bytes per moved entity per kept tick').toBeLessThanOrEqual(100);
+  expect.soft(historyPerSettledProp, 'bytes of history per prop that moved long ago').toBeLessThan(50);
   expect.soft(historyPerRestingProp, 'bytes of history per resting prop').toBeLessThan(8);
 });

@@ -66,13 +66,14 @@ function growthPerTick() {
   return growthDuring(() => repeat(ticks, churn)) / ticks;
 }
 
-/** What a world needs for 500 more ticks of history, with `moving` of its props on the move. */
-function costOfLongerHistory(props, moving) {
+/** What a world needs for 500 more ticks of history, with `moving` of its props on the move and others long at rest. */
+function costOfLongerHistory(props, moving, movedOnce = 0) {
   const [short, long] = [12, 512].map((historyTicks) =>
     growthDuring(() => {
       const [world, scope] = newWorld({ historyTicks });
       const entities = Array.from({ length: props }, (_, index) => spawn(scope, index));
-      repeat(600, (tick) => {
+      repeat(movedOnce, (index) => entities.at(-1 - index).moveTo(spot(index)));
+      repeat(movedOnce > 0 ? 1400 : 600, (tick) => {
         repeat(moving, (index) => entities[index].moveTo(spot(index + tick + 1), { x: 0, y: tick, z: 0, w: 100 }));
         world.step();
       });
@@ -85,6 +86,7 @@ console.log(
   JSON.stringify({
     growthPerTick: growthPerTick(),
     historyPerMove: costOfLongerHistory(500, 500) / (500 * 500),
+    historyPerSettledProp: (costOfLongerHistory(20_000, 1, 20_000) - costOfLongerHistory(1, 1)) / 20_000,
     historyPerRestingProp: (costOfLongerHistory(50_000, 0) - costOfLongerHistory(1, 0)) / 50_000,
   }),
 );
