@@ -2,6 +2,7 @@ import type { Quat } from '../math/quat.js';
 import { UNIT_X, UNIT_Y, UNIT_Z, Vec3 } from '../math/vec3.js';
 import { Solid, type SolidRef } from './solid.js';
 import type { Target } from './target.js';
+import { GRAZE, PARALLEL } from './tolerances.js';
 
 export const enum ProbeKind {
   /** A ray, or a sphere with no radius. */
@@ -89,6 +90,20 @@ export class Probe {
     }
   }
 
+  /** Writes the way from its centre to the middle of the part that lies farthest along a unit direction. */
+  reachToward(out: Vec3, direction: Vec3): Vec3 {
+    const { half, radius } = this;
+    const { x, y, z } = this.toOwnAxes(out, direction);
+    out.x = Math.abs(x) > PARALLEL ? Math.sign(x) * half.x : 0;
+    out.y = Math.abs(y) > PARALLEL ? Math.sign(y) * half.y : 0;
+    out.z = Math.abs(z) > PARALLEL ? Math.sign(z) * half.z : 0;
+    this.fromOwnAxes(out, out);
+    out.x += direction.x * radius;
+    out.y += direction.y * radius;
+    out.z += direction.z * radius;
+    return out;
+  }
+
   /** Becomes `probe` at the start of its stretch, seen from a solid's own frame, with distances counted from there. */
   enterFrame(probe: Probe, { data, at }: SolidRef): void {
     const x = data[at + Solid.TurnX];
@@ -121,7 +136,8 @@ export class Probe {
     direction.z = zx * dx + zy * dy + zz * dz;
     this.kind = kind;
     this.radius = probe.radius;
-    this.limit = probe.limit - start;
+    // Rounding must not hide a contact that ties with the one which set the limit.
+    this.limit = probe.limit - start + GRAZE;
     this.horizon = probe.horizon - start;
     this.half.copy(probe.half);
     if (kind < ProbeKind.Capsule) return;

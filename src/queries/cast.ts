@@ -15,6 +15,8 @@ import type { Search } from './search.js';
 
 /** How far (metres) past its end a sweep is followed to tell digging in from sliding past. */
 const LOOK_AHEAD = 1;
+/** A slanting sweep straddles a plane well before its centre gets there. Faces are sought this many of its sizes on. */
+const FACES_AHEAD = 16;
 /** Near a face, a surface that is this far from square to it is its wall. The rest, such as the floor, still count. */
 const WALL_LIKE = 0.1;
 
@@ -113,7 +115,9 @@ export class Cast {
       if (candidates.isFace) approach.consider(leg.scope.index.owners[record] as Face, probe.center, probe.direction);
       else if (!castSolid(probe, candidates.solid, null, contact)) continue;
       else if (
-        entrance === null ? !(contact.inside && search.criteria.ignoreInside) : this.leaveWall(leg, entrance, contact)
+        entrance === null
+          ? !(contact.inside && search.criteria.ignoreInside)
+          : entrance.locate(offset, contact.point).z < -WALL_TOLERANCE || this.leaveWall(leg, entrance, contact)
       ) {
         search.keepCollider(leg, record);
       }
@@ -133,19 +137,22 @@ export class Cast {
 
   /** If a contact is with the wall that the ray came out of, looks again from past it. Returns whether one is left. */
   private leaveWall({ probe }: Leg, entrance: Face, contact: Contact): boolean {
-    const { start } = probe;
+    const { start, limit } = probe;
     const clear = start - WALL_TOLERANCE / entrance.toOwnAxes(offset, probe.direction).z;
     let hit = true;
+    // Only from past the wall can it be told from a solid that holds the exit, however soon the ray ends.
+    probe.limit = Math.max(limit, clear);
     while (hit && probe.start < clear && contact.distance <= clear && isWallLike(contact, entrance)) {
       probe.start = Math.max(contact.inside ? clear : 0, contact.distance * (1 + 4 * Number.EPSILON) + 10 * ON_PLANE);
       hit = probe.start <= probe.limit && castSolid(probe, this.search.candidates.solid, null, contact);
     }
     probe.start = start;
+    probe.limit = limit;
     if (hit && contact.inside) {
       contact.distance = start;
       contact.point.copy(probe.center);
     }
-    return hit;
+    return hit && contact.distance <= limit;
   }
 
   /** A sweep finds its faces first, since they decide which parts of colliders count. */
@@ -186,7 +193,10 @@ export class Cast {
     const { index } = leg.scope;
     let doorway: Face | null = null;
     approach.distance = Infinity;
+    const { limit, radius, half } = probe;
+    if (!this.walking) probe.limit += FACES_AHEAD * (radius + half.x + half.y + half.z);
     search.findFaces(leg, true);
+    probe.limit = limit;
     for (let i = 0; i < search.faces.length; i++) {
       const face = index.owners[search.faces.at(i)] as Face;
       const isOpen = face.openLink(search.criteria.party, leg.moment.tick) !== null;
@@ -242,10 +252,19 @@ export class Cast {
       if (candidates.isFace) continue;
       if (!(hasOpenings ? this.sweepPieces(leg, contact) : castSolid(probe, candidates.solid, null, contact))) continue;
       if (ignoreInside && contact.inside && contact.distance === 0) continue;
+      if (contact.inside && leg.entrance !== null && Math.abs(contact.distance - this.behind.enter) <= ON_PLANE)
+        this.meetAtPlane(leg, leg.entrance, contact);
       search.keepCollider(leg, record);
       probe.limit = Math.min(probe.limit, findings.limit);
       candidates.walk.limit = probe.limit - probe.start;
     }
+  }
+
+  /** A shape that has only just reached the plane is inside nothing beyond it: it has met a wall that is flush there. */
+  private meetAtPlane({ probe }: Leg, { inward }: Face, contact: Contact): void {
+    contact.inside = false;
+    contact.normal.copy(inward);
+    contact.point.difference(contact.point, probe.reachToward(offset, inward));
   }
 
   /** Sweeps against each piece of the candidate that both openings leave. */

@@ -79,7 +79,8 @@ export class Opening {
   /** Whether the shape starts in the doorway: across the plane, with its centre in front of the opening. */
   startsInDoorway({ half }: Face): boolean {
     const { x, y, z } = this.start;
-    return z <= ON_PLANE && z + this.extent.z > -WALL_TOLERANCE && Math.abs(x) <= half.x && Math.abs(y) <= half.y;
+    // A walker keeps a gap to the wall, and the face may be sunk into that.
+    return z <= ON_PLANE && z + this.extent.z > -2 * WALL_TOLERANCE && Math.abs(x) <= half.x && Math.abs(y) <= half.y;
   }
 
   fitsAtCrossing({ half }: Face): boolean {

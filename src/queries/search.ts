@@ -17,10 +17,16 @@ const RANK_STEP = 2 ** 44;
 
 const offset = new Vec3();
 
-function coincide(a: Face, b: Face): boolean {
+/** Whether `a` lies in the plane of `b`, facing the same way, and holds all of it. */
+function covers(a: Face, b: Face): boolean {
   const { x, y, z } = a.locate(offset, b.pose.position);
-  if (Math.abs(x) + Math.abs(y) + Math.abs(z) > COINCIDENT) return false;
-  return a.toOwnAxes(offset, b.inward).z > 1 - COINCIDENT;
+  if (Math.abs(z) > COINCIDENT || a.toOwnAxes(offset, b.inward).z <= 1 - COINCIDENT) return false;
+  const { x: rightX, y: rightY } = a.toOwnAxes(offset, b.right);
+  const { x: upX, y: upY } = a.toOwnAxes(offset, b.up);
+  return (
+    Math.abs(x) + Math.abs(rightX) * b.half.x + Math.abs(upX) * b.half.y <= a.half.x + COINCIDENT &&
+    Math.abs(y) + Math.abs(rightY) * b.half.x + Math.abs(upY) * b.half.y <= a.half.y + COINCIDENT
+  );
 }
 
 /** The state of one running query. A filter that queries gets another. */
@@ -58,12 +64,12 @@ export class Search {
     next.collider = null;
     next.face = face;
     next.flags = isOpen ? Flag.Aperture | Flag.DepthLimit : Flag.Aperture;
-    next.rank = face.id + (2 * leg.depth + 0.5) * RANK_STEP;
+    next.rank = face.id + (2 * leg.depth - 0.5) * RANK_STEP;
     next.contact.triangle = -1;
     this.findings.keep();
   }
 
-  /** Lists the faces near a leg's shape. Of those in one place, only the one that the asker meets is listed. */
+  /** Lists the faces near a leg's shape. One is left out if the asker would meet another everywhere on it. */
   findFaces(leg: Leg, isCast: boolean): void {
     const { candidates, faces } = this;
     const { index } = leg.scope;
@@ -72,11 +78,17 @@ export class Search {
     candidates.start(leg, isCast, true);
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
       const face = index.owners[record] as Face;
-      let rival = 0;
-      while (rival < faces.length && !coincide(face, index.owners[faces.at(rival)] as Face)) rival++;
-      if (rival === faces.length) faces.push(record);
-      else if (face.outranks(index.owners[faces.at(rival)] as Face, this.criteria.party, leg.moment.tick))
-        faces.set(rival, record);
+      let hidden = false;
+      for (let i = faces.length - 1; i >= 0 && !hidden; i--) {
+        const rival = index.owners[faces.at(i)] as Face;
+        if (this.hides(face, rival, leg)) faces.removeAt(i);
+        else hidden = this.hides(rival, face, leg);
+      }
+      if (!hidden) faces.push(record);
     }
+  }
+
+  private hides(face: Face, other: Face, leg: Leg): boolean {
+    return covers(face, other) && face.outranks(other, this.criteria.party, leg.moment.tick);
   }
 }

@@ -151,3 +151,41 @@ describe.each(VOLUMES)('a $kind in a doorway', (probe) => {
     expectHit(cast(probe, Z), { collider, distance: 8.5 });
   });
 });
+
+it.each([sphereProbe(1.5), boxProbe(1.5)])('a $kind too big for the door meets a wall on the far side', (probe) => {
+  const { far, cast } = doorScene();
+  const collider = placeWall(far, 104, 105);
+  const direction = unit(vec(0.1, 0, 1));
+  const hit = cast(probe, direction);
+  expectHit(hit, { collider, distance: 3.5 / direction.z, normal: negate(Z), flags: ['ThroughPortal'] });
+  expectHit(hit, { point: vec(0.35, 0, 5) });
+});
+
+it('a closed face wins the tie with its wall for a flat sweep, and for the last place in an overlap', () => {
+  const { scope, link, cast, overlap } = doorScene();
+  placeWall(scope, 5, 6);
+  link.close();
+  expectHit(cast(boxProbe(0.5, 0.5, 0), Z), { distance: 5, flags: ['Aperture'] });
+  expectHit(overlap(at(sphereProbe(0.5), vec(0, 0, 4.75)), { capacity: 1 })[0], { flags: ['Aperture'] });
+});
+
+it('a ray that ends just past a portal hits the solid that it comes out in', () => {
+  const { far, cast } = doorScene();
+  const collider = placeWall(far, 104, 106);
+  expectHit(cast(RAY, Z, 5.0005), { collider, distance: 5, flags: ['ThroughPortal', 'StartedInside'] });
+});
+
+it('a slanting sweep meets a far collider however soon after that it ends', () => {
+  const { far, cast } = doorScene();
+  const collider = place(far, box(0.25), vec(-3, 0, 105.26));
+  const [probe, direction] = [at(sphereProbe(0.5), vec(-8, 0, 4)), vec(8, 0, 1)];
+  const { distance } = cast(probe, direction);
+  expectHit(cast(probe, direction, distance + 0.01), { collider, distance });
+});
+
+it.each(PROBES)('a $kind meets a large face around a smaller one in the same place', (probe) => {
+  const { world, scope, cast } = doorScene();
+  const portal = world.createPortal({ near: { scope, position: vec(0, 0, 5) }, halfWidth: 3, halfHeight: 3 });
+  expectHit(cast(at(probe, vec(1.3)), Z), { portal, distance: 5, flags: ['Aperture'] });
+  expectMiss(cast(probe, Z));
+});
