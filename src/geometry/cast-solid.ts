@@ -1,45 +1,29 @@
 // One cast against one solid. The work is done in the solid's own frame. No user code runs in here, so the scratch
 // state can be shared by every level of nested queries.
 import { Pose } from '../math/pose.js';
-import { Vec3 } from '../math/vec3.js';
 import { Clip } from './clip.js';
 import type { Contact } from './contact.js';
 import type { Hull } from './hull.js';
 import type { Mesh } from './mesh.js';
-import type { Outline } from './outline.js';
 import { Probe, ProbeKind } from './probe.js';
 import { rayMesh } from './ray/ray-mesh.js';
 import { rayRounded } from './ray/ray-rounded.js';
 import { rayBox, rayCylinder, rayHull } from './ray/ray-sided.js';
 import { Kind } from './shapes.js';
 import type { SolidRef } from './solid.js';
+import { startsWithin } from './starts-within.js';
 import { advance } from './sweep/advance.js';
 import { sweepConvex } from './sweep/sweep-convex.js';
 import { sweepMesh } from './sweep/sweep-mesh.js';
 import { Target } from './target.js';
-import { GRAZE } from './tolerances.js';
 
 const local = new Probe();
 const target = new Target();
 const frame = new Pose();
 const localClips = [new Clip(), new Clip()];
-const sample = new Vec3();
-
-/** Whether a cast starts within a 2D polygon. One that starts on the edge and leaves does not. */
-function startsWithin(outline: Outline, clip: Clip | null): boolean {
-  const { center, direction } = local;
-  sample.x = center.x + direction.x * GRAZE;
-  sample.y = center.y + direction.y * GRAZE;
-  clip?.pullIn(sample);
-  if (!outline.contains(sample)) return false;
-  if (local.kind !== ProbeKind.Point) return true;
-  sample.x = center.x - direction.x * GRAZE;
-  sample.y = center.y - direction.y * GRAZE;
-  return outline.contains(sample);
-}
 
 function castMesh(mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
-  if (mesh.outline !== null && startsWithin(mesh.outline, clip)) return contact.startInside(local);
+  if (mesh.outline !== null && startsWithin(local, mesh.outline, clip)) return contact.startInside(local);
   const isRay = local.kind === ProbeKind.Point;
   const hit = isRay ? rayMesh(local, target, mesh, contact) : sweepMesh(local, target, mesh, clip, contact);
   if (mesh.outline !== null) contact.triangle = -1;

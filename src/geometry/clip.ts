@@ -34,12 +34,13 @@ export class Clip {
     this.next?.place(withSlack);
   }
 
+  keepsAlone({ x, y, z }: Vec3): boolean {
+    const { normal } = this;
+    return x * normal.x + y * normal.y + z * normal.z >= this.offset;
+  }
+
   keeps(point: Vec3): boolean {
-    const { normal, next } = this;
-    return (
-      point.x * normal.x + point.y * normal.y + point.z * normal.z >= this.offset &&
-      (next === null || next.keeps(point))
-    );
+    return this.keepsAlone(point) && (this.next === null || this.next.keeps(point));
   }
 
   /** Moves a point straight to the kept side of each plane. */

@@ -1,0 +1,36 @@
+// A 2D polygon is met as a mesh of walls, which a cast that starts wholly inside would never touch.
+import { Vec3 } from '../math/vec3.js';
+import type { Clip } from './clip.js';
+import type { Outline } from './outline.js';
+import type { Probe } from './probe.js';
+import { GRAZE } from './tolerances.js';
+
+/** How far (metres) to either side of a point the polygon must reach, so that a point on its edge does not count. */
+const DEPTH = 1e-6;
+
+const sample = new Vec3();
+const lead = new Vec3();
+const kept = new Vec3();
+
+function holdsAround(outline: Outline, point: Vec3, { x, y }: Vec3): boolean {
+  sample.x = point.x + x * DEPTH;
+  sample.y = point.y + y * DEPTH;
+  if (!outline.contains(sample)) return false;
+  sample.x = point.x - x * DEPTH;
+  sample.y = point.y - y * DEPTH;
+  return outline.contains(sample);
+}
+
+/** Whether a cast starts within the part of a polygon that `clip` keeps. */
+export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null): boolean {
+  const { center } = probe;
+  let cutter = clip;
+  while (cutter?.keepsAlone(center)) cutter = cutter.next;
+  if (clip === null || cutter === null) return holdsAround(outline, center, probe.direction);
+
+  // The centre is cut off, so the point that reaches farthest toward the kept side stands in, if it gets to the plane.
+  lead.sum(center, probe.reachToward(lead, cutter.normal));
+  clip.pullIn(kept.copy(lead));
+  const short = Math.sqrt((kept.x - lead.x) ** 2 + (kept.y - lead.y) ** 2);
+  return short <= cutter.slack + GRAZE && outline.contains(kept) && holdsAround(outline, lead, cutter.normal);
+}
