@@ -97,6 +97,16 @@ describe('a ray', () => {
     }
   });
 
+  it.each([1e-3, 1e-6])('is exact on a turned sliver 10 km long and %d m wide', (width) => {
+    const random = new Random('sliver', width);
+    for (const _ of range(100)) {
+      const frame = random.pose(0);
+      const { cast } = sceneOf(mesh([vec(-5000), vec(5000), vec(0, width)].map((corner) => toOuter(frame, corner))));
+      const start = toOuter(frame, vec(random.between(-4000, 4000), width / 10, -5));
+      expectHit(cast(at(RAY, start), toOuter(frame, Z)), { distance: 5 }, 1e-7);
+    }
+  });
+
   it("never slips through a quad's diagonal", () => {
     const { cast } = sceneOf(quadMesh(5));
     for (const s of range(999).map((index) => (index - 499) / 100)) {

@@ -13,6 +13,9 @@ import { GRAZE } from '../tolerances.js';
 /** A triangle that looks thinner than this share of the grazing margin is seen edge-on. Its neighbours cover for it. */
 const EDGE_ON = 1e-3;
 
+/** A triangle that looks shorter than this (metres) gives no sure direction to slide along. */
+const SHORTEST_SLIVER = 1e-4;
+
 const edge = new Vec3();
 
 export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact): boolean {
@@ -65,7 +68,15 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
       const weightB = Math.max(0, areaB / area);
       const weightC = Math.max(0, areaC / area);
       const total = Math.max(1, weightB + weightC);
-      const distance = (aDepth + (weightB * (bDepth - aDepth) + weightC * (cDepth - aDepth)) / total) * pace;
+      // On a sliver, rounding in the weights slides the point lengthwise, so it is slid back until it is on the ray.
+      const offU = aU + (weightB * (bU - aU) + weightC * (cU - aU)) / total;
+      const offV = aV + (weightB * (bV - aV) + weightC * (cV - aV)) / total;
+      const alongB = offU * (bU - aU) + offV * (bV - aV);
+      const alongC = offU * (cU - aU) + offV * (cV - aV);
+      const lengths = (bU - aU) ** 2 + (bV - aV) ** 2 + (cU - aU) ** 2 + (cV - aV) ** 2 + SHORTEST_SLIVER ** 2;
+      const shareB = weightB / total - alongB / lengths;
+      const shareC = weightC / total - alongC / lengths;
+      const distance = (aDepth + shareB * (bDepth - aDepth) + shareC * (cDepth - aDepth)) * pace;
       if (distance < -GRAZE || distance > walk.limit) continue;
       walk.limit = Math.max(0, distance);
       found = i;
