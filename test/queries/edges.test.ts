@@ -260,6 +260,12 @@ describe('a sweep', () => {
     });
   });
 
+  it.each(BLOCKS)('that ends with a sharp edge on a %s hits it', (_, block) => {
+    const { cast } = sceneOf(block(1), vec(0, 0, 6));
+    const contact = 5 - Math.SQRT2;
+    expectHit(cast(at(boxProbe(1), ORIGIN, turn(Y, Math.PI / 4)), Z, contact + 1e-6), { distance: contact });
+  });
+
   it('takes an orientation of any length', () => {
     const { cast } = sceneOf(box(9, 9, 1), vec(0, 0, 6));
     expectHit(cast(at(boxProbe(1), ORIGIN, scaleTurn(turn(Y, Math.PI / 4), 7)), Z), { distance: 5 - Math.SQRT2 });

@@ -36,7 +36,8 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
   half.z -= rounding;
 
   let travelled = probe.start;
-  let limit = probe.limit;
+  // A rounded corner arrives later than the sharp one that it stands for.
+  let limit = probe.limit + rounding / STEEP;
   let reach = radius;
   // Once the shapes touch at a glancing angle, the sweep goes on with a thinner probe, to see whether it digs in.
   let touched = false;
