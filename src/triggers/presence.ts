@@ -20,7 +20,7 @@ export class Presence {
   /** When it was last switched on. Moves before then leave no path. */
   liveSinceTick = -1;
   liveSinceMark = 0;
-  wasLive = true;
+  wasLive: boolean;
 
   visitor: AnyEntity;
   /** Whether every volume senses it, or only those with a body. */
@@ -31,6 +31,7 @@ export class Presence {
 
   constructor(readonly collider: AnyCollider) {
     this.visitor = collider.entity;
+    this.wasLive = collider.live;
     this.update();
   }
 

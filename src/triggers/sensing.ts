@@ -112,18 +112,31 @@ export class Sensing {
     this.visits.settle();
   }
 
-  /** Makes a visitor count for the chosen zones that it now stands in only after leaving and coming back. */
-  overlook(entity: AnyEntity, isChosen: (zone: Zone) => boolean): void {
+  /**
+   * Call after a visitor has jumped. It leaves at once those of the chosen zones that it is no longer in, and counts for
+   * those that it landed in only after leaving and coming back.
+   */
+  land(visitor: AnyEntity, isChosen: (zone: Zone) => boolean): void {
     for (let i = 0; i < this.waitingZones.length; i++) this.placeSensors(this.waitingZones.at(i));
+    this.landSubtree(visitor, isChosen, this.scene.nextStamp());
+    this.visits.settle();
+  }
+
+  private landSubtree(entity: AnyEntity, isChosen: (zone: Zone) => boolean, stamp: number): void {
     for (let i = 0; i < entity.ownColliders.length; i++) {
       const collider = entity.ownColliders.at(i);
       if (collider.isTrigger || !collider.live) continue;
       const presence = presenceOf(collider);
       stand(presence);
       const near = sensorsOf(entity.home).near(presence, figure.bounds);
-      for (let j = 0; j < near.length; j++) if (isChosen(near.at(j).zone)) this.confirm(presence, near.at(j), 0, false);
+      for (let j = 0; j < near.length; j++)
+        if (isChosen(near.at(j).zone)) this.confirm(presence, near.at(j), stamp, false);
+      for (let j = presence.touches.length - 1; j >= 0; j--) {
+        const touch = presence.touches.at(j);
+        if (touch.stamp !== stamp && isChosen(touch.zone)) this.visits.removeTouch(touch);
+      }
     }
-    for (let i = 0; i < entity.below.length; i++) this.overlook(entity.below.at(i), isChosen);
+    for (let i = 0; i < entity.below.length; i++) this.landSubtree(entity.below.at(i), isChosen, stamp);
   }
 
   /** Call before the clock advances. */
@@ -194,9 +207,12 @@ export class Sensing {
     (touch ?? this.visits.addTouch(zone, presence, counts)).stamp = stamp;
   }
 
+  /** A collider that still has its turn to come keeps its touches: without them, its way out would look like a pass. */
   private dropUnconfirmed(touches: List<Touch>, stamp: number): void {
-    for (let i = touches.length - 1; i >= 0; i--)
-      if (touches.at(i).stamp !== stamp) this.visits.removeTouch(touches.at(i));
+    for (let i = touches.length - 1; i >= 0; i--) {
+      const touch = touches.at(i);
+      if (touch.stamp !== stamp && !touch.presence.queued) this.visits.removeTouch(touch);
+    }
   }
 
   private senseZone(zone: Zone, counts: boolean): void {
@@ -220,8 +236,10 @@ export class Sensing {
         if (candidates.isFace) continue;
         const collider = leg.scope.index.owners[record] as AnyCollider;
         if (!zone.hasBody && collider.presence === null && collider.visitor.body === 'none') continue;
-        stand(presenceOf(collider));
-        this.confirm(presenceOf(collider), sensor, stamp, counts);
+        const presence = presenceOf(collider);
+        if (counts && presence.queued) continue;
+        stand(presence);
+        this.confirm(presence, sensor, stamp, counts);
       }
     }
     this.dropUnconfirmed(zone.touches, stamp);

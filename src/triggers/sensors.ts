@@ -83,7 +83,7 @@ export class Sensors {
     const { near, region, reach } = presence;
     if (presence.nearIn === this && presence.nearVersion === this.version && region.contains(box)) return near;
     const { half } = region.copy(box);
-    const stride = Math.max(half.x, half.y, half.z) - reach;
+    const stride = Math.max(0, Math.max(half.x, half.y, half.z) - reach);
     const margin = Math.min(MOVES_AHEAD * stride, reach + stride) + reach / 4;
     half.x += margin;
     half.y += margin;

@@ -23,6 +23,16 @@ export function addOwnTravel(total: Vec3, entity: AnyEntity): boolean {
   return true;
 }
 
+/** The log's mark at an entity's latest jump or portal in this step, or -1. */
+function markOfLastBreak(entity: AnyEntity): number {
+  const { log, clock } = entity.scene;
+  if (entity.movedAt !== clock.tick || entity.route === null || entity.route.length === 0) return -1;
+  const { waypoints, length } = log.readPath(entity, clock.tick, otherPath);
+  let last = length - 1;
+  while (waypoints[last].way === Way.Travel) last--;
+  return waypoints[last].mark;
+}
+
 export class Trail {
   /** The stretch at hand: where it starts, how it goes, in which scope, and when. */
   readonly start = new Pose();
@@ -40,6 +50,8 @@ export class Trail {
   private readonly drift = new Vec3();
   private waypoint = 0;
   private breaks = 0;
+  /** Before this mark the collider was not where the carrier's path would put it, as another entity has jumped since. */
+  private firstMark = 0;
 
   /** Starts at the end of the trail of a collider on `entity` that has ended at `end`. */
   begin(entity: AnyEntity, end: Pose): void {
@@ -52,6 +64,10 @@ export class Trail {
     }
     const { carrier } = this;
     if (carrier === null) return;
+    this.firstMark = -1;
+    for (let above: AnyEntity | null = entity; above !== null; above = above.above) {
+      if (above !== carrier) this.firstMark = Math.max(this.firstMark, markOfLastBreak(above));
+    }
     this.drift.clear();
     for (let below = entity; below !== carrier; below = below.above as AnyEntity) addOwnTravel(this.drift, below);
     this.frame.copy(frameOf(carrier));
@@ -70,6 +86,7 @@ export class Trail {
       const to = path.waypoints[this.waypoint];
       const from = path.waypoints[--this.waypoint];
       const carrier = this.carrier as AnyEntity;
+      if (from.mark < this.firstMark) return false;
       if (from.way !== Way.Travel) {
         // Waypoints from before a change of parent are in another frame.
         if (carrier.parentAt(carrier.movedAt) !== carrier.above) return false;

@@ -38,6 +38,6 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
     if (visitor.scope !== scope) visitor.setParent(null);
     const { position, rotation } = landing.relative(visitor.above?.worldPose ?? IDENTITY, target.worldPose);
     visitor.teleport(position as VectorIn<D>, showRotation(rotation, scope.dimensions), scope);
-    scope.world.sensing.overlook(visitor, isTeleporter);
+    scope.world.sensing.land(visitor, isTeleporter);
   }
 }
