@@ -1,0 +1,211 @@
+import { createTrigger, lastCheckpoint, ReadyMadeVolume, registerTriggerKind, triggerKinds } from 'portalcast';
+import { describe, expect, it } from 'vitest';
+import { expectNear, expectRefused, expectSame, expectSameTurn } from '../support/expectations.js';
+import { range, turn, vec, Y } from '../support/math.js';
+import { yard } from './yard.js';
+
+/** Ten ticks to the second, a lamp that is off, a door with a link for each of two parties, and a body of each. */
+function level() {
+  const scene = yard({ tickRate: 10 });
+  const { world, scope, log } = scene;
+  world.on('trigger', ({ name, visitor }) => log.push(`${name}:${visitor?.name}`));
+  const lamp = Object.assign(scope.createEntity({ name: 'lamp' }), { active: false });
+  const hall = world.createScope('hall');
+  const door = world.createPortal({ id: 'door', near: { scope, position: vec(0, 50) }, halfWidth: 1, halfHeight: 1 });
+  const links = ['red', 'blue'].map((party) => door.createLink({ party, far: { scope: hall, position: vec(0, 50) } }));
+  const [a, b] = [scene.body('a', 5, { party: 'red' }), scene.body('b', 5, { party: 'blue' })];
+  const make = (config, ...where) => createTrigger(scene.zone(...where), config);
+  /** Makes each `[body, x]` move in a step of its own, and gives the calls, or what `read` sees, after each. */
+  const play = (moves, read = (calls) => calls) => moves.map(([body, x]) => read(scene.walk(body, x)));
+  const bothInThenOut = [0, 5].flatMap((x) => [a, b].map((body) => [body, x]));
+  const inAndOut = (times) => range(2 * times).map((index) => [a, index % 2 ? 5 : 0]);
+  const opened = () => links.flatMap(({ isOpen, party }) => (isOpen ? [party] : [])).join();
+  return { ...scene, lamp, hall, a, b, make, play, bothInThenOut, inAndOut, opened };
+}
+
+const EVENTS = { kind: 'event', enter: 'in', exit: 'out' };
+
+it('an event volume emits names and calls callbacks', () => {
+  const { make, play, bothInThenOut, log } = level();
+  const note = (name) => (visitor) => log.push(`${name}(${visitor.name})`);
+  make({ ...EVENTS, firstIn: 'first', lastOut: 'last' });
+  expect(play(bothInThenOut)).toEqual(['in:a first:a', 'in:b', 'out:a', 'out:b last:b']);
+  const callbacks = { onEnter: note('in'), onExit: note('out'), onFirstIn: note('first'), onLastOut: note('last') };
+  make({ kind: 'event', ...callbacks }, 10);
+  const moves = bothInThenOut.map(([body, x]) => [body, 10 - x]);
+  expect(play(moves)).toEqual(['in(a) first(a)', 'in(b)', 'out(a)', 'out(b) last(b)']);
+});
+
+it.each([
+  [{}, [true, true, true, true]],
+  [{ action: 'flip' }, [true, false, false, false]],
+  [{ revert: true }, [true, true, true, false]],
+  [{ action: 'flip', revert: true }, [true, true, true, false]],
+  [{ action: 'off', revert: true }, [false, false, false, true]],
+])('a toggle with %j switches its targets', (config, expected) => {
+  const { make, play, bothInThenOut, lamp } = level();
+  make({ kind: 'toggle', targets: ['lamp'], ...config });
+  expect(play(bothInThenOut, () => lamp.active)).toEqual(expected);
+});
+
+describe('a door volume', () => {
+  it("holds each party's link until its last visitor is gone", () => {
+    const { make, play, bothInThenOut, opened, body, a, step } = level();
+    const mat = make({ kind: 'door', portal: 'door' });
+    expect(play(bothInThenOut, opened)).toEqual(['red', 'red,blue', 'blue', '']);
+    const mate = body('c', 0, { party: 'red' });
+    body('stranger', 0);
+    expect(play([[a, 0]], opened)).toEqual(['red']);
+    a.party = 'blue';
+    expect(play([[a, 5]], opened)).toEqual(['red']);
+    mate.destroy();
+    expect(opened()).toBe('');
+    a.teleport(vec(0));
+    step();
+    expect(opened()).toBe('blue');
+    mat.enabled = false;
+    expect(opened()).toBe('');
+  });
+
+  it('shares the link with a volume on the other side', () => {
+    const { make, play, opened, a } = level();
+    for (const x of [0, -2]) make({ kind: 'door', portal: 'door' }, x);
+    const moves = [0, -1, -2.5, -9].map((x) => [a, x]);
+    expect(play(moves, opened)).toEqual(['red', 'red', 'red', '']);
+  });
+});
+
+it('a pressure plate acts while enough visitors are on it', () => {
+  const { make, play, bothInThenOut, opened, lamp, calls } = level();
+  const effects = { portal: 'door', party: 'red', targets: ['lamp'], pressed: 'down', released: 'up' };
+  const plate = make({ kind: 'pressurePlate', count: 2, ...effects });
+  const read = (events) => [events, opened(), lamp.active, plate.isPressed].join();
+  const idle = ',,false,false';
+  expect(play(bothInThenOut, read)).toEqual([idle, 'down:b,red,true,true', `up:b${idle}`, idle]);
+  play(bothInThenOut.slice(0, 2));
+  plate.destroy();
+  expect(read(calls())).toBe(`up:undefined${idle}`);
+});
+
+describe('a teleporter', () => {
+  it('gives the pose of a target in any scope', () => {
+    const { make, hall, a, walk } = level();
+    hall.createEntity({ name: 'pad', position: vec(1, 2, 3), rotation: turn(Y, 1) });
+    make({ kind: 'teleport', target: { name: 'pad', scope: 'hall' } });
+    walk(a, 0);
+    expectSame(a.scope, hall);
+    expectNear(a.position, vec(1, 2, 3));
+    expectSameTurn(a.rotation, turn(Y, 1));
+  });
+
+  it.each([0, 0.2])('with a delay of %d does not bounce a visitor back until it has left', (delay) => {
+    const { zone, make, a, walk, step } = level();
+    const pads = [zone(0, { name: 'west' }), zone(20, { name: 'east' })];
+    for (const [index, target] of ['east', 'west'].entries())
+      createTrigger(pads[index], { kind: 'teleport', target, delay });
+    make(EVENTS, 20);
+    const settleAfter = (x) => [(walk(a, x) + range(5).map(step).join('')).trim(), a.position.x];
+    expect([0, 20.5, 25].map(settleAfter)).toEqual([
+      ['in:a', 20],
+      ['', 20.5],
+      ['out:a', 25],
+    ]);
+    expect(settleAfter(20)).toEqual(['in:aout:a', 0]);
+  });
+
+  it('sends again one who walks straight back in', () => {
+    const { scope, make, a, play } = level();
+    scope.createEntity({ name: 'start', position: vec(2) });
+    make({ kind: 'teleport', target: 'start' });
+    const moves = range(3).map(() => [a, 0]);
+    expect(play(moves, () => a.position.x)).toEqual([2, 2, 2]);
+  });
+});
+
+it('a despawn volume destroys or deactivates, but never the next life of a pooled visitor', () => {
+  const { make, a, b, walk, step } = level();
+  make({ kind: 'despawn' });
+  make({ kind: 'despawn', action: 'deactivate', delay: 0.2 }, 10);
+  walk(a, -5);
+  walk(b, 10);
+  Object.assign(b, { active: false }).teleport(vec(15));
+  b.active = true;
+  range(3).map(step);
+  expect([a.destroyed, b.active]).toEqual([true, true]);
+  walk(b, 10);
+  range(2).map(step);
+  expect([b.destroyed, b.active]).toEqual([false, false]);
+});
+
+it("a pulse keeps each visitor's own beat", () => {
+  const { make, play, a, b } = level();
+  make({ kind: 'pulse', event: 'hurt', interval: 0.3 });
+  const moves = [[a, 0], ...range(4).map(() => [b, 0]), [a, 5], [b, 5], [a, 0], [a, 0], [a, 0], [a, 0]];
+  expect(play(moves).join()).toBe('hurt:a,hurt:b,,hurt:a,hurt:b,,,hurt:a,,,hurt:a');
+});
+
+it('a checkpoint is remembered for each visitor', () => {
+  const { make, play, a, b } = level();
+  const [, second] = [0, 10].map((x) => make({ kind: 'checkpoint', event: 'saved' }, x));
+  expect(play([0, 5, 0, 10].map((x) => [a, x]))).toEqual(['saved:a', '', '', 'saved:a']);
+  a.destroy();
+  expectSame(lastCheckpoint(a), second.entity);
+  expect(lastCheckpoint(b)).toBeNull();
+});
+
+it.each([
+  [{ once: true }, 'in:a,out:a,,,,'],
+  [{ cooldown: 0.4 }, 'in:a,out:a,,,in:a,out:a'],
+  [{ delay: 0.3 }, ',,,in:a,out:a,in:a'],
+  [{ delay: 0.001, once: true }, ',in:a,out:a,,,'],
+])('the modifiers %j count ticks', (modifiers, expected) => {
+  const { make, play, inAndOut } = level();
+  make({ ...EVENTS, ...modifiers });
+  expect(play(inAndOut(3)).join()).toBe(expected);
+});
+
+it('a long delay is kept to the tick, and dropped if the volume is switched off', () => {
+  const { make, walk, a, step } = level();
+  const [, dropped] = range(2).map(() => make({ ...EVENTS, delay: 60 }));
+  walk(a, 0);
+  dropped.enabled = false;
+  dropped.enabled = true;
+  expect(range(700).flatMap((index) => (step() === 'in:a' ? [index + 1] : []))).toEqual([600]);
+});
+
+it("a game's own kind gets the modifiers", () => {
+  class Bell extends ReadyMadeVolume {
+    begin(visitor) {
+      this.emit('ring', visitor);
+    }
+  }
+  registerTriggerKind('bell', Bell);
+  expect(triggerKinds()).toContain('bell');
+  expectRefused(() => registerTriggerKind('door', Bell), 'door');
+  expectRefused(() => registerTriggerKind('map', Map), 'volumeClass');
+  const { make, play, inAndOut } = level();
+  make({ kind: 'bell', once: true });
+  expect(play(inAndOut(2)).join()).toBe('ring:a,,,');
+});
+
+it.each([
+  [{ kind: 'trapdoor' }, 'trapdoor'],
+  [{ kind: 'toggle', targets: ['lamp', 'ghost'] }, 'ghost'],
+  [{ kind: 'toggle', targets: ['lamp'], action: 'dim' }, 'action'],
+  [{ kind: 'toggle' }, 'targets'],
+  [{ kind: 'door', portal: 'hatch' }, 'hatch'],
+  [{ kind: 'pressurePlate', portal: 'hatch' }, 'hatch'],
+  [{ kind: 'pressurePlate', count: 0 }, 'count'],
+  [{ kind: 'teleport', target: { name: 'lamp', scope: 'attic' } }, 'attic'],
+  [{ kind: 'teleport', target: { name: 'lamp', scope: 'hall' } }, 'lamp'],
+  [{ kind: 'teleport' }, 'target'],
+  [{ kind: 'despawn', cooldown: -1 }, 'cooldown'],
+  [{ kind: 'despawn', requiredTag: 1 }, 'requiredTag'],
+  [{ kind: 'pulse', event: 'hurt', interval: 0 }, 'interval'],
+  [{ ...EVENTS, delay: NaN }, 'delay'],
+  [{ ...EVENTS, onExit: 'no' }, 'onExit'],
+])('%j is refused, naming %s, and leaves no volume', (config, name) => {
+  const { make, walk, a, lamp, opened } = level();
+  expectRefused(() => make(config), name);
+  expect([walk(a, 0), a.destroyed, lamp.active, opened()]).toEqual(['', false, false, '']);
+});
