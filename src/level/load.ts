@@ -16,6 +16,8 @@ export class Load {
   readonly visitors: LevelVisitor[] = [];
   /** Links from glTF nodes, whose portals may be in a file that is yet to be read. */
   readonly exits: { portal: string; link: LevelLink }[] = [];
+  /** Work that can unfold a few bytes into many objects. It waits until the whole level is known to fit its limits. */
+  readonly postponed: (() => void)[] = [];
   /** Scopes and portals that were only partly read. Saying what they lack would repeat an error in other words. */
   readonly incomplete = { scopes: new Set<string>(), portals: new Set<string>() };
 

@@ -41,6 +41,7 @@ export async function readLevel(
     } else {
       readScene(await GltfFile.open(document, load), load.addScope('main', document.place), load);
     }
+    for (const work of load.postponed) load.report.attempt(work);
     checkReferences(load);
   } catch (thrown) {
     if (!(thrown instanceof LevelError)) throw thrown;

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import type { LevelCollider, LevelEntity, LevelScope } from '../level.js';
-import { checkDepth, MAX_ENTITY_DEPTH } from '../limits.js';
 import type { Load } from '../load.js';
 import { type Place, within } from '../place.js';
 import { salvage, uncheckedList } from '../validate.js';
@@ -16,9 +15,7 @@ const SCHEMAS = {
 type Schemas = (typeof SCHEMAS)[2 | 3];
 
 /** Reads the entities that a level file writes out for a scope. */
-export function readEntities(list: unknown[], place: Place, scope: LevelScope, load: Load, depth = 1): LevelEntity[] {
-  if (list.length > 0) checkDepth(depth, MAX_ENTITY_DEPTH, 'entity', scope.place);
-  load.budget.spend('entities', list.length, place);
+export function readEntities(list: unknown[], place: Place, scope: LevelScope, load: Load): LevelEntity[] {
   const schemas = SCHEMAS[scope.dimensions];
   return list.flatMap((item, index): LevelEntity | [] => {
     const at = within(place, index);
@@ -33,14 +30,13 @@ export function readEntities(list: unknown[], place: Place, scope: LevelScope, l
       layer: load.layers.resolve(layer, at),
       trigger: trigger && load.layers.resolveTrigger(trigger, within(at, 'trigger')),
       colliders: colliders ? readColliders(colliders, within(at, 'colliders'), schemas, load) : [],
-      children: children ? readEntities(children, within(at, 'children'), scope, load, depth + 1) : [],
+      children: children ? readEntities(children, within(at, 'children'), scope, load) : [],
       place: at,
     };
   });
 }
 
 function readColliders(list: unknown[], place: Place, schemas: Schemas, load: Load): LevelCollider[] {
-  load.budget.spend('colliders', list.length, place);
   return list.flatMap((item, index): LevelCollider | [] => {
     const at = within(place, index);
     const collider = salvage<z.infer<Schemas['collider']>>(schemas.collider, item, at, load.report);

@@ -12,6 +12,7 @@ import { type Place, within } from '../place.js';
 import { quote } from '../printable.js';
 import { nearestName } from '../suggest.js';
 import { isRecord, salvage, uncheckedList } from '../validate.js';
+import { countEntities } from './count-entities.js';
 import { LEVEL_VERSION, levelSchema, scope2D, scope3D, visitorSchema } from './level-schema.js';
 import { readEntities } from './read-entities.js';
 import { readPortal } from './read-portal.js';
@@ -31,6 +32,7 @@ export async function readLevelFile(document: OpenDocument, load: Load): Promise
   checkHeader(document, load);
   const { layers = {}, visitors = [], scopes = [], portals = [] } = salvage(levelParts, json, place, load.report) ?? {};
   load.layers.declare(layers);
+  for (const [index, item] of scopes.entries()) countEntities(item, within(place, 'scopes', index), load.budget);
 
   visitors.forEach((item, index) => {
     const at = within(place, 'visitors', index);

@@ -1,7 +1,7 @@
 import type { ReadonlyMat3 } from 'gl-matrix';
 import type { Place } from '../place.js';
 import { childTransform, type Transform } from '../transform.js';
-import { openAccessor, readComponents, toFloats } from './accessors.js';
+import { type Accessor, openAccessor, readComponents, toFloats } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
 import { refuseDamaged } from './split-glb.js';
 
@@ -11,21 +11,33 @@ const ATTRIBUTES = [
   ['SCALE', 'VEC3'],
 ] as const;
 
-/** The copies of a node's mesh under EXT_mesh_gpu_instancing, in the space of the node's entity. */
-export function readInstances(
+/**
+ * Counts the copies of a node's mesh under EXT_mesh_gpu_instancing against the limits. Gives a function that reads
+ * them, in the space of the node's entity.
+ */
+export function openInstances(
   file: GltfFile,
   attributes: Record<string, number>,
   nodeStretch: ReadonlyMat3,
   place: Place,
-): Transform[] {
+): () => Transform[] {
   const accessors = ATTRIBUTES.map(([name, type]) =>
     name in attributes ? openAccessor(file, attributes[name], type, place) : undefined,
   );
   const counts = new Set(accessors.flatMap((accessor) => accessor?.count ?? []));
   if (counts.size > 1) refuseDamaged(place, 'Its instance attributes differ in length.');
   const [count = 1] = counts;
-  file.budget.check('colliders', count, place);
+  file.budget.spend('colliders', count, place);
+  return () => readInstances(file, accessors, count, nodeStretch, place);
+}
 
+function readInstances(
+  file: GltfFile,
+  accessors: (Accessor | undefined)[],
+  count: number,
+  nodeStretch: ReadonlyMat3,
+  place: Place,
+): Transform[] {
   const [translationAt, rotationAt, scaleAt] = accessors.map((accessor) => {
     if (!accessor) return undefined;
     const floats = toFloats(readComponents(file, accessor), accessor);

@@ -30,7 +30,7 @@ export function readMesh(file: GltfFile, index: number, from: Place): MeshShape 
         .flatMap((primitive, part) => readPrimitive(file, primitive, within(place, 'primitives', part)) ?? [])
         .filter(({ indices }) => indices.length > 0);
       if (parts.length === 0) return undefined;
-      return { type: 'mesh', ...(parts.length === 1 ? parts[0] : merge(parts)) };
+      return { type: 'mesh', ...merge(parts) };
     });
   });
 }
@@ -88,10 +88,14 @@ function merge(parts: Triangles[]): Triangles {
     starts.set(positions, positionCount);
     positionCount += positions.length;
   }
+  const cornerCount = parts.reduce((count, part) => count + part.indices.length, 0);
+  if (3 * cornerCount < positionCount) return copyCorners(parts, cornerCount);
+  if (parts.length === 1) return parts[0];
+
   const positions = starts.size === 1 ? parts[0].positions : new Float32Array(positionCount);
   if (starts.size > 1) for (const [part, start] of starts) positions.set(part, start);
 
-  const indices = new Uint32Array(parts.reduce((count, part) => count + part.indices.length, 0));
+  const indices = new Uint32Array(cornerCount);
   let written = 0;
   for (const part of parts) {
     const firstVertex = (starts.get(part.positions) ?? 0) / 3;
@@ -99,4 +103,16 @@ function merge(parts: Triangles[]): Triangles {
       indices[written++] = firstVertex + part.indices[corner];
   }
   return { positions, indices };
+}
+
+/** Many small meshes may draw on one long list of vertices, and each must cost only what it uses of it. */
+function copyCorners(parts: Triangles[], cornerCount: number): Triangles {
+  const positions = new Float32Array(3 * cornerCount);
+  let written = 0;
+  for (const part of parts) {
+    for (const vertex of part.indices) {
+      for (let axis = 0; axis < 3; axis++) positions[written++] = part.positions[3 * vertex + axis];
+    }
+  }
+  return { positions, indices: countUpTo(cornerCount) };
 }

@@ -1,12 +1,12 @@
 import { vec3 } from 'gl-matrix';
 import type { LevelEntity, LevelScope } from '../level.js';
 import type { Load } from '../load.js';
-import { axisOf, compose, IDENTITY, relativeTo, toLevelPose } from '../transform.js';
+import { axisOf, compose, IDENTITY, relativeTo, type Transform, toLevelPose } from '../transform.js';
 import { isRecord } from '../validate.js';
 import type { GltfFile } from './gltf-file.js';
 import { marksCollider, shapesOfNode } from './node-shapes.js';
 import { listSceneNodes, type SceneNode } from './node-tree.js';
-import { readInstances } from './read-instances.js';
+import { openInstances } from './read-instances.js';
 import { stretchShape } from './stretch-shape.js';
 
 /** A node that has become an entity. */
@@ -22,8 +22,9 @@ interface PlacedNode {
 
 /** Adds a glTF file's scene to a scope: an entity for each node, with the colliders, portals and rooms that it marks. */
 export function readScene(file: GltfFile, fileScope: LevelScope, load: Load): void {
+  // Nodes outside the scene count too, since each scope with this source goes through them.
+  load.budget.spend('entities', file.root.nodes.length, file.place);
   const nodes = listSceneNodes(file, load.report);
-  load.budget.spend('entities', nodes.length, file.place);
   const fileMarksColliders = nodes.some(marksCollider);
   const placedNodes = new Map<SceneNode | undefined, PlacedNode>();
 
@@ -100,13 +101,9 @@ function addColliders(placed: PlacedNode, file: GltfFile, fileMarksColliders: bo
     const offset = owner === placed ? undefined : relativeTo(owner.node.world, world);
     const layer = placed.entity.layer === owner.entity.layer ? undefined : placed.entity.layer;
     const instancing = followsMesh && gltf.extensions?.EXT_mesh_gpu_instancing;
-    const copies = instancing
-      ? readInstances(file, instancing.attributes, local.stretch, place)
-      : [{ ...IDENTITY, stretch: local.stretch }];
-    load.budget.spend('colliders', copies.length, place);
-    for (const copy of copies) {
+    const addCopy = (copy: Transform) => {
       // A scale of zero is how exporters hide things.
-      if ([...copy.stretch].every((part) => part === 0)) continue;
+      if ([...copy.stretch].every((part) => part === 0)) return;
       const pose = offset || instancing ? toLevelPose(offset ? compose(offset, copy) : copy) : undefined;
       owner.entity.colliders.push({
         ...stretchShape(shape, copy.stretch, load.budget, place),
@@ -114,6 +111,13 @@ function addColliders(placed: PlacedNode, file: GltfFile, fileMarksColliders: bo
         layer,
         isTrigger,
       });
+    };
+    if (instancing) {
+      const readCopies = openInstances(file, instancing.attributes, local.stretch, place);
+      load.postponed.push(() => readCopies().forEach(addCopy));
+    } else {
+      load.budget.spend('colliders', 1, place);
+      addCopy({ ...IDENTITY, stretch: local.stretch });
     }
   }
 }
