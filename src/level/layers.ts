@@ -24,12 +24,20 @@ export class Layers {
 
   resolve(layer: string | number | undefined, place: Place): number | undefined {
     if (typeof layer !== 'string') return layer;
-    if (!this.declared && !this.numbers.has(layer) && this.numbers.size < HIGHEST_LAYER) {
+    // Lists from custom properties hold their numbers as text.
+    if (!this.numbers.has(layer) && /^\d+$/.test(layer) && Number(layer) <= HIGHEST_LAYER) return Number(layer);
+    // A number that is no layer, such as 40, is a mistake and not a name.
+    const isNewName = !this.declared && Number.isNaN(Number(layer)) && !this.numbers.has(layer);
+    if (isNewName && this.numbers.size < HIGHEST_LAYER) {
       // From the top down, to stay clear of the low numbers that the file may also use.
       this.numbers.set(layer, HIGHEST_LAYER - this.numbers.size);
     }
     if (!this.numbers.has(layer)) {
-      const fix = suggest(layer, this.numbers.keys(), 'Add it to "layers" in the level file');
+      const fix = suggest(
+        layer,
+        this.numbers.keys(),
+        `Give a number from 0 to ${HIGHEST_LAYER}, or add it to "layers" in the level file`,
+      );
       this.report.error({ code: 'missing-layer', place, message: `There is no layer ${quote(layer)}.`, fix });
     }
     return this.numbers.get(layer);

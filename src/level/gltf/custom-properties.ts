@@ -34,11 +34,23 @@ export function readCustomProperties(extras: unknown, node: Place, report: Repor
   if (!isRecord(extras)) return {};
   const place = within(node, 'extras');
   const properties = salvage(propertiesSchema, convert(extras, propertiesSchema.shape), place, report) ?? {};
-  const kind = 'trigger' in extras ? salvage(kindSchema, extras, place, report)?.trigger : undefined;
+  const marker = convert(extras, kindSchema.shape);
+  const kind = 'trigger' in marker ? salvage(kindSchema, marker, place, report)?.trigger : undefined;
   const settings = triggerSchema.options.find(({ shape }) => shape.kind.value === kind)?.shape;
   const known = ['trigger', ...Object.keys({ ...propertiesSchema.shape, ...(settings ?? sharedTriggerSettings) })];
   warnOfTypos(Object.keys(extras), known, place, report);
-  if (!('trigger' in extras)) return properties;
+  if (!('trigger' in marker)) {
+    if (properties.open && properties.portal !== undefined && properties.portalExit === undefined) {
+      const message = 'The custom property "open" has no effect on a portal\'s near face.';
+      report.warn({
+        code: 'unknown-key',
+        place: within(place, 'open'),
+        message,
+        fix: 'Move it to the "portalExit" empty.',
+      });
+    }
+    return properties;
+  }
 
   const trigger = settings && salvage(triggerSchema, { ...convert(extras, settings), kind }, place, report);
   // On a trigger, `portal` says which portal it opens.
@@ -55,7 +67,9 @@ function convert(extras: Record<string, unknown>, fields: z.ZodRawShape): Record
   return converted;
 }
 
-const TRUTHS = new Map(Object.entries({ 1: true, true: true, yes: true, 0: false, false: false, no: false }));
+const TRUTHS = new Map(
+  Object.entries({ 1: true, true: true, yes: true, on: true, 0: false, false: false, no: false, off: false }),
+);
 
 function readingsOf(value: unknown): unknown[] {
   if (typeof value === 'object') return [value];

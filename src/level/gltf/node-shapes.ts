@@ -23,7 +23,10 @@ const EMPTY_SHAPES = {
 /** Whether this node says that it collides, which tells that its file's other meshes are only for show. */
 export function marksCollider({ gltf, hint, properties }: SceneNode): boolean {
   if (gltf.extensions?.OMI_physics_body) return true;
-  return !properties.trigger && (properties.collider ?? hint.collider ?? 'none') !== 'none';
+  const asked = properties.collider ?? hint.collider ?? 'none';
+  if (properties.trigger || asked === 'none') return false;
+  // A group that happens to be named `props_col` makes no collider, and must not switch off all the others.
+  return gltf.mesh !== undefined || asked in EMPTY_SHAPES || hint.colliderOnly === true;
 }
 
 /** The shapes of one node. OMI physics comes first, then custom properties, then the name's suffix. */
@@ -56,7 +59,18 @@ export function shapesOfNode(
     return mesh ? [{ shape: asked === 'hull' || isTrigger ? hullOf(mesh) : mesh, isTrigger, followsMesh: true }] : [];
   }
 
-  if (!isTrigger && !hint.colliderOnly) return [];
+  if (!isTrigger && !hint.colliderOnly) {
+    if (properties.collider) {
+      const message = `A ${asked} collider takes its shape from a mesh, but this node is an empty, so it does not collide.`;
+      report.warn({
+        code: 'invalid-value',
+        place,
+        message,
+        fix: 'Set "collider" to box or sphere, or put it on a mesh.',
+      });
+    }
+    return [];
+  }
   if (!isTrigger) {
     const message = 'glTF does not record how an empty is drawn, so this one collides as a box of its scale.';
     report.warn({ code: 'guessed-shape', place, message, fix: 'Set its custom property "collider" to box or sphere.' });
