@@ -6,6 +6,8 @@ import { openPortal } from '../support/scenes.js';
 import { Recorder } from './yard.js';
 
 const REACH = 5;
+/** A path that dips less than this into a volume may count or not. */
+const GRAZE = 1e-3;
 const PORTAL_SHIFT = vec(0, 1.5);
 
 export class HandlerError extends Error {}
@@ -26,11 +28,18 @@ function gapToSegment(point, from, to) {
 }
 
 /** Whether a volume senses a collider that goes from `from` to `to` in `scope`. */
-function senses(volume, collider, scope = collider.entity.scope, from = placeOf(collider.entity), to = from) {
+function senses(
+  volume,
+  collider,
+  scope = collider.entity.scope,
+  from = placeOf(collider.entity),
+  to = from,
+  depth = 0,
+) {
   const [self, visitor] = [volume.entity, collider.entity].map(visitorOf);
   const reaches = visitor.body === 'rigid' || collider.entity.body === 'character' || self.body !== 'none';
   if (!reaches || visitor === self || scope !== volume.entity.scope || !isOn(collider)) return false;
-  const gap = gapToSegment(placeOf(volume.entity), from, to) - collider.shape.radius;
+  const gap = gapToSegment(placeOf(volume.entity), from, to) - collider.shape.radius + depth;
   return volume.entity.colliders.some((each) => each.isTrigger && each.enabled && gap <= each.shape.radius);
 }
 
@@ -91,7 +100,7 @@ export class Model {
       requiredTag: this.random.pick(['', '', 'Player']),
     });
     const state = { volume, rescanOnEnable, madeAt: this.world.tick, on: isLive(entity), offCalls: 0 };
-    Object.assign(state, { touches: new Map(), announced: new Set(), passed: new Set(), entered: new Set() });
+    Object.assign(state, { touches: new Map(), announced: new Set(), passed: new Map(), entered: new Set() });
     this.states.push(state);
     volume.hooks.enter = (visitor) =>
       this.handle(state, () => {
@@ -144,7 +153,7 @@ export class Model {
       const { volume, touches, passed } = state;
       for (const [collider, { visitor }] of touches)
         if (!isOn(collider) || visitorOf(collider.entity) !== visitor) touches.delete(collider);
-      for (const collider of passed) if (!isOn(collider)) passed.delete(collider);
+      for (const collider of passed.keys()) if (!isOn(collider)) passed.delete(collider);
       const on = volume.enabled && !volume.destroyed && isLive(volume.entity);
       if (on === state.on) continue;
       state.on = on;
@@ -168,8 +177,10 @@ export class Model {
     for (const collider of this.solids.filter((each) => lineage(each.entity).includes(entity))) {
       const offset = subtract(placeOf(collider.entity), end);
       for (const { volume, passed, on } of this.states)
-        for (const [home, from, to] of legs)
-          if (on && senses(volume, collider, home, add(from, offset), add(to, offset))) passed.add(collider);
+        for (const [home, from, to] of legs) {
+          const dips = (depth) => on && senses(volume, collider, home, add(from, offset), add(to, offset), depth);
+          if (dips(0)) passed.set(collider, passed.get(collider) || dips(GRAZE));
+        }
     }
   }
 
@@ -231,15 +242,16 @@ export class Model {
     const isJudged = ({ entity }) => stoodStill && !within(this.disturbed, entity);
     const visitorsOf = (colliders) => new Set(colliders.map(({ entity }) => visitorOf(entity)));
     state.touches = this.touching(state, true);
-    const passers = [...state.passed].filter(
+    const passers = [...state.passed.keys()].filter(
       (each) => isJudged(each) && !touches.has(each) && !state.touches.has(each),
     );
     const unjudged = this.solids.filter((each) => !isJudged(each) && within(this.travellers, each.entity));
     const allowed = new Set([...this.inside(state), ...visitorsOf([...passers, ...unjudged])]);
     state.mayEnter = (visitor) => allowed.has(visitor) && volume.admits(visitor);
+    const certain = visitorsOf(passers.filter((each) => state.passed.get(each)));
     state.passed.clear();
     state.entered.clear();
-    return [...visitorsOf(passers)].filter((visitor) => volume.admits(visitor) && !state.announced.has(visitor));
+    return [...certain].filter((visitor) => volume.admits(visitor) && !state.announced.has(visitor));
   }
 
   playTick() {

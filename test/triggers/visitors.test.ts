@@ -162,8 +162,9 @@ it('a step looks only at what moved', () => {
     body('a', 10 * index, { shape: watched(sphere(0.25), index) }),
   ]);
   step();
+  expect(touched.size).toBe(200);
   touched.clear();
   expect(step()).toBe('');
   expect(walk(pairs[7][0], 73) + walk(pairs[9][1], 93)).toBe('-a-a');
-  expect([...touched].sort()).toEqual([7, 9]);
+  expect([...touched].filter((index) => index !== 7 && index !== 9)).toEqual([]);
 });

@@ -1,0 +1,115 @@
+// Prints the heap bytes that a steady tick with trigger calls allocates. Its argument is the URL of the built package.
+import { getHeapStatistics } from 'node:v8';
+
+const { World, TriggerVolume, createTrigger, createHit, createHits } = await import(process.argv[2]);
+
+const BATCH = 8192;
+
+/** The young generation is made big enough to hold a batch's garbage, so that no collection hides any. */
+function bytesPerCall(run) {
+  globalThis.gc({ type: 'minor' });
+  const before = getHeapStatistics().used_heap_size;
+  run();
+  return Math.abs(getHeapStatistics().used_heap_size - before) / BATCH;
+}
+
+/** Rare paths take several batches to warm up. */
+function whenWarm(run) {
+  let bytes = bytesPerCall(run);
+  for (let attempt = 0; attempt < 15 && bytes >= 1; attempt++) bytes = bytesPerCall(run);
+  return bytes;
+}
+
+const calls = { enters: 0, exits: 0 };
+class Counter extends TriggerVolume {
+  onAdmittedObjectEntered() {
+    calls.enters++;
+  }
+
+  onAdmittedObjectExited() {
+    calls.exits++;
+  }
+}
+
+const capsule = { type: 'capsule', radius: 0.3, halfHeight: 0.5 };
+const positions = [-1, -1, 0.1, 1, -1, 0, 0, 1, 0.2, 0, 0, 1];
+const dart = [-0.9, -0.8, 0.1, -0.2, 0.9, -0.8, 0.1, 0.9];
+const SHAPES = {
+  3: [
+    { type: 'sphere', radius: 0.6 },
+    { type: 'box', halfExtents: { x: 0.4, y: 0.6, z: 0.3 } },
+    capsule,
+    { type: 'cylinder', radius: 0.5, halfHeight: 0.4 },
+    { type: 'hull', positions },
+  ],
+  2: [
+    { type: 'circle', radius: 0.6 },
+    { type: 'rectangle', halfWidth: 0.4, halfHeight: 0.6 },
+    capsule,
+    { type: 'polygon', points: [0, 2, 4, 6].map((index) => ({ x: dart[index], y: dart[index + 1] })) },
+  ],
+};
+
+/** Bodies of each shape walk and dash along a row of volumes of each shape, one of which moves, and through a portal. */
+function tickRunner(dimensions) {
+  const world = new World();
+  const [scope, far] = ['near', 'far'].map((id) => world.createScope(id, { dimensions }));
+  const point = (x, y) => (dimensions === 2 ? { x, y } : { x, y, z: 0.1 });
+  const shapes = SHAPES[dimensions];
+  const rotation = dimensions === 2 ? 0 : { x: 0, y: 1, z: 0, w: 1 };
+  const face = { position: point(-1.7, 0.1), rotation };
+  const portal = world.createPortal({ id: 'door', near: { scope: far, ...face }, halfWidth: 9, halfHeight: 9 });
+  portal.createLink({ far: { scope, ...face } }).open();
+  const owners = shapes.map((shape, index) => {
+    const entity = scope.createEntity({ position: point(3 * index + 0.1, 0.2) });
+    entity.addCollider({ shape, isTrigger: true });
+    new Counter(entity);
+    return entity;
+  });
+  createTrigger(owners[0], { kind: 'event', delay: 0.05, onEnter: () => {} });
+  createTrigger(owners[1], { kind: 'pressurePlate', count: 2, cooldown: 0.1 });
+  createTrigger(owners[2], { kind: 'pulse', event: 'hurt', interval: 0.03 });
+  const bodies = shapes.map((shape) => {
+    const entity = scope.createEntity({ body: 'rigid' });
+    entity.addCollider({ shape });
+    return entity;
+  });
+  const stops = Array.from({ length: 32 }, (_, index) => point(0.55 * index - 2.5, 0.4 * Math.sin(index)));
+  const sways = stops.map((_, index) => point(3.1, 0.2 + 0.3 * Math.sin(index)));
+  return () => {
+    for (let count = 0; count < BATCH; count++) {
+      for (let index = 0; index < bodies.length; index++) bodies[index].moveTo(stops[(count + 5 * index) % 32]);
+      owners[1].moveTo(sways[count % 32]);
+      world.step();
+    }
+  };
+}
+
+/** All eight queries among 2D shapes, with angles that are not whole numbers. */
+function flatQueryRunner() {
+  const world = new World();
+  const scope = world.createScope('flat', { dimensions: 2 });
+  for (const [index, shape] of SHAPES[2].entries())
+    scope.createEntity({ position: { x: 2 * index - 3.1, y: 0.1 }, rotation: index + 0.3 }).addCollider({ shape });
+  const points = Array.from({ length: 64 }, (_, index) => ({ x: 4 * Math.sin(index + 0.5), y: Math.cos(2.3 * index) }));
+  const [hit, hits, half, { queries }] = [createHit(), createHits(4), { x: 0.4, y: 0.3 }, world];
+  const askers = [
+    (from, to) => queries.raycast(null, scope, from, to, 5.5, hit),
+    (from, to) => queries.raycastAll(null, scope, from, to, 5.5, hits),
+    (from, to) => queries.sweepSphere(null, scope, from, 0.3, to, 5.5, hit),
+    (from, to) => queries.sweepCapsule(null, scope, from, half, 0.3, to, 5.5, hit),
+    (from, to) => queries.sweepBox(null, scope, from, half, 0.7, to, 5.5, hit),
+    (from) => queries.overlapSphere(null, scope, from, 0.8, hits),
+    (from, to) => queries.overlapCapsule(null, scope, from, to, 0.3, hits),
+    (from) => queries.overlapBox(null, scope, from, half, 0.7, hits),
+  ];
+  return () => {
+    for (let count = 0; count < BATCH; count++) askers[(count >> 6) % 8](points[count % 64], points[(count + 9) % 64]);
+  };
+}
+
+const runners = { '3D tick': tickRunner(3), '2D tick': tickRunner(2), '2D query': flatQueryRunner() };
+for (const run of Object.values(runners)) run();
+const bytes = Object.fromEntries(Object.entries(runners).map(([name, run]) => [name, whenWarm(run)]));
+const control = bytesPerCall(() => Array.from({ length: BATCH }, (_, index) => ({ index })));
+console.log(JSON.stringify({ bytes, calls, control }));
