@@ -4,7 +4,7 @@ import type { Probe } from './probe.js';
 import type { Target } from './target.js';
 
 // No user code runs while a mesh is walked, so one walk serves every level of nested queries.
-const walk = new Walk();
+const walk = new Walk(true);
 
 /** Starts a walk of a mesh's tree. The tree is unscaled, so the probe's box is scaled the other way. */
 export function startMeshWalk(probe: Probe, { size: scale }: Target, mesh: Mesh): Walk {

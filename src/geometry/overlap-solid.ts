@@ -52,7 +52,7 @@ function shapeTouches(shape: Probe): boolean {
 }
 
 function touchesAll(count: number): boolean {
-  if (!shapeTouches(locals[0])) return false;
+  if (count > 0 && !shapeTouches(locals[0])) return false;
   for (let i = 1; i < count; i++) if (!touches(locals[i])) return false;
   return true;
 }
@@ -87,7 +87,8 @@ function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
 /** A 2D polygon is also touched by a shape that is wholly within it. */
 function overlapPolygon(mesh: Mesh, outline: Outline, count: number, contact: Contact): boolean {
   const { center } = locals[0];
-  if (!outline.contains(center)) return overlapMesh(mesh, count, contact);
+  // As for any solid, the point is its nearest, whether or not the shape touches that wall.
+  if (!outline.contains(center)) return overlapMesh(mesh, count, contact) && overlapMesh(mesh, 0, contact);
   let withinAll = true;
   for (let i = 1; i < count; i++) withinAll &&= outline.contains(locals[i].center);
   if (!withinAll && !overlapMesh(mesh, count, contact)) return false;

@@ -24,6 +24,7 @@ export class Candidates {
   private leg = new Leg();
   private index = new ScopeIndex();
   private isCast = false;
+  private isPast = false;
   private facesOnly = false;
   private inRigs = false;
   private rig: Rig | null = null;
@@ -48,6 +49,7 @@ export class Candidates {
     this.leg = leg;
     this.index = index;
     this.isCast = isCast;
+    this.isPast = leg.moment !== this.scene.clock.present;
     this.facesOnly = facesOnly;
     this.inRigs = false;
     this.rig = this.frame = null;
@@ -88,14 +90,14 @@ export class Candidates {
     const { data } = index;
     const { time, tick } = this.leg.moment;
     const at = record * Record.Size;
-    if (time < data[at + Record.From] || time >= data[at + Record.To]) return false;
+    if (time >= data[at + Record.To] || (this.isPast && time < data[at + Record.From])) return false;
     const role = data[at + Record.Role] | 0;
     this.isFace = role === Role.Face;
     if (role !== Role.Face) {
       if (((criteria.layers >> (role & Role.LayerMask)) & 1) === 0 || (role >= Role.Trigger && !criteria.triggers))
         return false;
       const choosy = criteria.entity !== null || criteria.filter !== null;
-      if (choosy && !criteria.admits(index.owners[record] as AnyCollider, tick)) return false;
+      if (choosy && !criteria.admits(index.owners[record] as AnyCollider, tick, this.walk)) return false;
     }
     index.point(this.solid, record);
     return true;

@@ -12,6 +12,7 @@ import type { AnyCollider, Collider } from '../scene/collider.js';
 import { type AnyEntity, Entity, requireEntity } from '../scene/entity.js';
 import { type Party, readParty } from '../scene/party.js';
 import type { Scene } from '../scene/scene.js';
+import type { Walk } from '../spatial/walk.js';
 
 /** Who asks. Its party picks the portals' links, and its entity's subtree is never hit. A destroyed entity may ask. */
 export type Asker = null | AnyEntity | { readonly party?: Party | null; readonly entity?: AnyEntity | null };
@@ -49,6 +50,8 @@ export class Criteria {
   /** When the first leg looks, and when the later ones do. */
   near: Moment;
   far: Moment;
+  /** Whether it holds the defaults. */
+  private plain = true;
   private readonly past = new Moment();
 
   constructor(private readonly scene: Scene) {
@@ -56,6 +59,9 @@ export class Criteria {
   }
 
   read(asker: Asker, options: QueryOptions<Dimensions> | undefined): void {
+    const plain = asker === null && options === undefined;
+    if (plain && this.plain) return;
+    this.plain = plain;
     this.entity = this.party = this.filter = null;
     this.layers = -1;
     this.triggers = this.ignoreInside = false;
@@ -103,7 +109,7 @@ export class Criteria {
   }
 
   /** Whether the asker and the filter let a collider be hit. */
-  admits(collider: AnyCollider, tick: number): boolean {
+  admits(collider: AnyCollider, tick: number, walk: Walk): boolean {
     const { entity, filter, scene } = this;
     if (entity !== null) {
       for (let above: AnyEntity | null = collider.entity; above !== null; above = above.parentAt(tick)) {
@@ -112,10 +118,12 @@ export class Criteria {
     }
     if (filter === null) return true;
     scene.filters++;
+    walk.suspend();
     try {
       return filter(collider);
     } finally {
       scene.filters--;
+      walk.resume();
     }
   }
 }

@@ -9,15 +9,28 @@ const NO_LEG = new Leg();
 export class Finding {
   readonly contact = new Contact();
   leg = NO_LEG;
-  collider: AnyCollider | null = null;
+  /** The collider's record in the leg's scope, unless a face was hit. */
+  record = 0;
   face: Face | null = null;
   flags = 0;
-  /** Settles a tie in distance, so that the answer never depends on the shape of a tree. */
-  rank = NaN;
+
+  get subject(): AnyCollider | Face {
+    return this.face ?? (this.leg.scope.index.owners[this.record] as AnyCollider);
+  }
+
+  /** In a tie the earlier leg wins; then starting inside, a face, a plain touch. */
+  get precedence(): number {
+    return 3 * this.leg.depth + (this.face !== null ? 1 : this.flags === 0 ? 2 : 0);
+  }
+}
+
+/** Ties go to the older subject in the end, so that the answer never depends on the shape of a tree. */
+function losesTie(a: Finding, b: Finding): boolean {
+  return (a.precedence - b.precedence || a.subject.id - b.subject.id) > 0;
 }
 
 function isFarther(a: Finding, b: Finding): boolean {
-  return a.contact.distance > b.contact.distance || (a.contact.distance === b.contact.distance && a.rank > b.rank);
+  return a.contact.distance === b.contact.distance ? losesTie(a, b) : a.contact.distance > b.contact.distance;
 }
 
 /** Keeps the nearest findings of a query, however many it wants, in a heap with the farthest on top. */

@@ -123,6 +123,7 @@ export class Query {
     if (!(maxDistance >= 0)) throw invalid('maxDistance', 'a number from 0 to Infinity', maxDistance);
     search.maxDistance = maxDistance;
     search.findings.capacity = capacity;
+    search.candidates.walk.ordered = capacity === 1;
     if (capacity > 0) this.caster.run();
   }
 

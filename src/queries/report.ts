@@ -1,7 +1,6 @@
 // Writes a finished search into the caller's records.
 import { type Dimensions, invalid } from '../math/input.js';
 import type { Vec3 } from '../math/vec3.js';
-import type { Face } from '../portals/face.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { Finding } from './findings.js';
 import { Crossing, Flag, Hit } from './hit.js';
@@ -41,11 +40,12 @@ export function reportMiss(search: Search, leg: Leg, hit: AnyHit): void {
   hit.flags = 0;
 }
 
-export function reportHit(search: Search, { contact, leg, collider, face, flags }: Finding, hit: AnyHit): void {
+export function reportHit(search: Search, { contact, leg, record, face, flags }: Finding, hit: AnyHit): void {
   const { point, normal } = contact;
   reportLeg(search, leg, hit);
-  hit.collider = collider;
-  hit.entity = collider === null ? null : collider.entity;
+  const { owners, entities } = leg.scope.index;
+  hit.collider = face === null ? (owners[record] as AnyCollider) : null;
+  hit.entity = face === null ? entities[record] : null;
   hit.distance = Math.min(contact.distance, search.maxDistance) + 0;
   hit.triangle = contact.triangle;
   hit.flags =
@@ -74,7 +74,7 @@ export function reportHits(search: Search, hits: readonly AnyHit[], once: boolea
   for (let i = 0; i < findings.count && count < hits.length; i++) {
     const finding = findings.at(i);
     if (once) {
-      const subject = finding.collider ?? (finding.face as AnyCollider | Face);
+      const { subject } = finding;
       if (subject.reportedIn === stamp) continue;
       subject.reportedIn = stamp;
     }

@@ -2,8 +2,6 @@ import { List } from '../math/list.js';
 import { Vec3 } from '../math/vec3.js';
 import { COINCIDENT } from '../portals/approach.js';
 import type { Face } from '../portals/face.js';
-import type { AnyCollider } from '../scene/collider.js';
-import { Record } from '../scene/placement/scope-index.js';
 import type { Scene } from '../scene/scene.js';
 import { Leaf } from '../spatial/nodes.js';
 import { Candidates } from './candidates.js';
@@ -11,9 +9,6 @@ import { Criteria } from './criteria.js';
 import { Findings } from './findings.js';
 import { Flag } from './hit.js';
 import { type Leg, Legs } from './leg.js';
-
-/** Ranks above every serial number, to put whole classes of findings before or after the rest in a tie. */
-const RANK_STEP = 2 ** 44;
 
 const offset = new Vec3();
 
@@ -47,13 +42,10 @@ export class Search {
   /** Keeps the contact in `findings.next` as one with a collider's record. */
   keepCollider(leg: Leg, record: number): void {
     const { next } = this.findings;
-    const { data, owners } = leg.scope.index;
-    const { inside } = next.contact;
     next.leg = leg;
-    next.collider = owners[record] as AnyCollider;
+    next.record = record;
     next.face = null;
-    next.flags = inside ? Flag.StartedInside : 0;
-    next.rank = data[record * Record.Size + Record.Serial] + (2 * leg.depth - (inside ? 1 : 0)) * RANK_STEP;
+    next.flags = next.contact.inside ? Flag.StartedInside : 0;
     this.findings.keep();
   }
 
@@ -61,10 +53,8 @@ export class Search {
   keepAperture(leg: Leg, face: Face, isOpen: boolean): void {
     const { next } = this.findings;
     next.leg = leg;
-    next.collider = null;
     next.face = face;
     next.flags = isOpen ? Flag.Aperture | Flag.DepthLimit : Flag.Aperture;
-    next.rank = face.id + (2 * leg.depth - 0.5) * RANK_STEP;
     next.contact.triangle = -1;
     this.findings.keep();
   }

@@ -1,5 +1,5 @@
-import { Form } from '../geometry/form.js';
-import type { ShapeIn } from '../geometry/shapes.js';
+import { Form, type Model } from '../geometry/form.js';
+import { Kind, type ShapeIn } from '../geometry/shapes.js';
 import {
   type Dimensions,
   type PoseOptions,
@@ -60,6 +60,10 @@ export class Collider<D extends Dimensions = 3> {
   reportedIn = 0;
 
   private currentShape: ShapeIn<D>;
+  private kind = Kind.Sphere;
+  private model: Model | null = null;
+  /** Its form's size and radius. An array holds doubles in a third of the memory that fields do. */
+  private readonly sizes = [0.5, 0.5, 0.5, 0.5];
   private readonly scale: Vec3 | null;
   private ownLayer: number | null;
   private switchedOn = true;
@@ -79,16 +83,9 @@ export class Collider<D extends Dimensions = 3> {
     const centered = position === undefined && rotation === undefined;
     this.offset = centered ? IDENTITY : readPose(new Pose(), options, entity.home.dimensions);
     this.scale = scale === undefined ? null : readVector(new Vec3(), scale, 3, 'scale');
-    this.currentShape = this.requireShape(shape);
-    if (
-      scale !== undefined &&
-      shape.type !== 'hull' &&
-      shape.type !== 'mesh' &&
-      (scale.x !== 1 || scale.y !== 1 || scale.z !== 1)
-    ) {
-      throw new TypeError(
-        `scale applies only to a hull or a mesh, not to a ${shape.type}: change the shape's sizes instead`,
-      );
+    this.currentShape = this.takeShape(shape);
+    if (this.model === null && scale !== undefined && (scale.x !== 1 || scale.y !== 1 || scale.z !== 1)) {
+      throw new TypeError(`scale applies only to a hull or a mesh: change the sizes of the ${shape.type} instead`);
     }
 
     this.id = entity.scene.nextSerial();
@@ -141,7 +138,7 @@ export class Collider<D extends Dimensions = 3> {
   /** Swaps its shape. A hull or mesh keeps the collider's scale. */
   setShape(shape: ShapeIn<D>): void {
     this.requireChangeable();
-    this.currentShape = this.requireShape(shape);
+    this.currentShape = this.takeShape(shape);
     this.changed();
   }
 
@@ -164,7 +161,14 @@ export class Collider<D extends Dimensions = 3> {
 
   /** @internal */
   readForm(form: Form): Form {
-    return form.read(this.currentShape, this.scale, this.entity.home.dimensions);
+    const { sizes } = this;
+    form.kind = this.kind;
+    form.model = this.model;
+    form.size.x = sizes[0];
+    form.size.y = sizes[1];
+    form.size.z = sizes[2];
+    form.radius = sizes[3];
+    return form;
   }
 
   /** @internal Writes its pose in its scope, given its entity's. */
@@ -179,11 +183,19 @@ export class Collider<D extends Dimensions = 3> {
     scene.hooks.colliderChanged(this);
   }
 
-  private requireShape(shape: ShapeIn<D>): ShapeIn<D> {
+  /** Checks a shape and keeps its numbers, so that users' objects of many kinds are read only once. */
+  private takeShape(shape: ShapeIn<D>): ShapeIn<D> {
     if (this.isTrigger && shape?.type === 'mesh') {
       throw new TypeError('shape of a trigger cannot be a mesh, which has no inside: use a hull');
     }
-    trial.read(shape, null, this.entity.home.dimensions);
+    const { kind, size, radius, model } = trial.read(shape, this.scale, this.entity.home.dimensions);
+    const { sizes } = this;
+    this.kind = kind;
+    this.model = model;
+    sizes[0] = size.x;
+    sizes[1] = size.y;
+    sizes[2] = size.z;
+    sizes[3] = radius;
     return shape;
   }
 

@@ -98,13 +98,33 @@ export class Tree {
     }
   }
 
-  /** Hangs the leaves added since the last call. */
-  commit(): void {
+  /** Hangs the leaves added since the last call. Returns whether there were so many that it built the tree afresh. */
+  commit(): boolean {
     const count = (this.arrivalsEnd / Slot.Size) | 0;
-    if (count === 0) return;
-    if (count > 8 && 3 * count > this.size) this.rebuild();
+    const afresh = count > 8 && 3 * count > this.size;
+    if (afresh) this.rebuild();
     else for (let slot = 0; slot < this.arrivalsEnd; slot += Slot.Size) this.insert(slot);
     this.arrivalsEnd = 0;
+    return afresh;
+  }
+
+  /** The committed leaves, with those near each other in space near each other in the list. */
+  listLeaves(node = 0, leaves: number[] = []): number[] {
+    for (let slot = node; slot < node + Node.SlotsEnd; slot += Slot.Size) {
+      const child = this.nodes.links[slot + Slot.Child];
+      if (child < 0) leaves.push(~child);
+      else if (child !== Child.Empty) this.listLeaves(child, leaves);
+    }
+    return leaves;
+  }
+
+  /** Makes committed leaves trade numbers: each of `from` takes the one at its place in `to`. */
+  renumber(from: Int32Array, to: Int32Array): void {
+    const slots = this.slots.slice();
+    for (let i = 0; i < from.length; i++) {
+      this.nodes.links[slots[from[i]] + Slot.Child] = ~to[i];
+      this.slots[to[i]] = slots[from[i]];
+    }
   }
 
   /** Gives back the storage of a crowd that has left. Call it after `commit`. */

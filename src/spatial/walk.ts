@@ -1,11 +1,41 @@
-// Walks over a tree, one leaf per call, so that the caller's loop reads plainly and needs no callback.
-// Sums of indices end in `| 0` because V8 then leaves out an overflow check on each.
-import { enlarged } from '../math/list.js';
+// Walks over a tree, one leaf per call, so that the caller's loop reads plainly and needs no callback. These loops are
+// most of a query's time: each is written out whole, and sums of indices end in `| 0` to spare V8 an overflow check.
 import { Vec3 } from '../math/vec3.js';
 import { Leaf, Node, Nodes, Slot } from './nodes.js';
 
 /** Stands for 1 / 0 along an axis that a ray does not move on. A true infinity would breed NaN. */
 const STILL = 1e30;
+
+/** Where walks keep their place. Each level of a tree takes at most three entries. */
+const enum Stack {
+  /** The walk of a mesh, which happens in the middle of another walk, has the upper half. */
+  Inner = 16384,
+  Size = 32768,
+}
+
+// All walks share one stack, because V8 drops most checks on an array that is a constant of the module.
+const stack = new Int32Array(Stack.Size);
+/** How far away each stack entry is. */
+const distances = new Float64Array(Stack.Size);
+/** The first entry that no suspended walk is using. */
+let floor = 0;
+
+function requireRoom(top: number): void {
+  if ((top & (Stack.Inner - 1)) > Stack.Inner - 2 * Node.Width) throw new RangeError('the trees are too deep to walk');
+}
+
+/** Brings the nearest of the entries from `first` on to the top. It swaps by arithmetic, as a branch would be a coin toss. */
+function raiseNearest(first: number, top: number): void {
+  for (let lower = first, upper = (first + 1) | 0; upper < top; lower = upper, upper = (upper + 1) | 0) {
+    const below = distances[lower];
+    const above = distances[upper];
+    const swap = (stack[lower] ^ stack[upper]) & (0 - +(below < above));
+    distances[lower] = Math.max(below, above);
+    distances[upper] = Math.min(below, above);
+    stack[lower] ^= swap;
+    stack[upper] ^= swap;
+  }
+}
 
 export class Walk {
   /** The centre and half sizes of the box that looks for leaves. Set them before starting. */
@@ -17,18 +47,33 @@ export class Walk {
   /** Per axis, what the tree's lengths are multiplied by to give true ones. Only `nextNearest` uses it. */
   readonly scale = new Vec3();
 
+  /** Whether `nextAlong` should try for nearest first. That is wasted on a caller who wants every leaf. */
+  ordered = true;
+
   private nodes = new Nodes();
-  private stack = new Int32Array(64);
-  /** How far away each stack entry is. */
-  private distances = new Float64Array(64);
+  private bottom = 0;
   private top = 0;
   private readonly inverse = new Vec3();
 
+  /** Only one inner and one outer walk can be under way at a time, not counting suspended ones. */
+  constructor(private readonly isInner = false) {}
+
   start(nodes: Nodes): void {
+    const bottom = this.isInner ? Stack.Inner : floor;
     this.nodes = nodes;
-    this.stack[0] = 0;
-    this.distances[0] = 0;
-    this.top = 1;
+    this.bottom = bottom;
+    this.top = bottom + 1;
+    stack[bottom] = 0;
+    distances[bottom] = 0;
+  }
+
+  /** Lets other walks run until `resume`. */
+  suspend(): void {
+    floor = this.top;
+  }
+
+  resume(): void {
+    floor = this.bottom;
   }
 
   /** Call after setting `direction`, before `nextAlong`. */
@@ -39,14 +84,13 @@ export class Walk {
     inverse.z = Math.max(-STILL, Math.min(STILL, 1 / direction.z));
   }
 
-  private deepen(): void {
-    this.stack = enlarged(this.stack, 0);
-    this.distances = enlarged(this.distances, 0);
-  }
-
   /** The next leaf that the box touches as it moves along `direction`, roughly nearest first. */
   nextAlong(): number {
-    const { center, half, limit, stack, distances } = this;
+    return this.top === this.bottom ? Leaf.None : this.descendAlong();
+  }
+
+  private descendAlong(): number {
+    const { center, half, limit, bottom, ordered } = this;
     const { boxes, links } = this.nodes;
     const { x: inverseX, y: inverseY, z: inverseZ } = this.inverse;
     // On each axis the box enters a slab by its leading side and leaves it by its trailing side.
@@ -66,21 +110,14 @@ export class Walk {
     const trailY = center.y - half.y * (1 - 2 * backY);
     const trailZ = center.z - half.z * (1 - 2 * backZ);
 
-    let top = this.top;
-    while (top > 0) {
+    let { top } = this;
+    while (top > bottom) {
       top = (top - 1) | 0;
       if (distances[top] > limit) continue;
       const node = stack[top];
-      if (node < 0) {
-        this.top = top;
-        return ~node;
-      }
-      if (top + Node.Width > stack.length) {
-        this.top = top + 1;
-        this.deepen();
-        return this.nextAlong();
-      }
-      const base = top;
+      if (node < 0) return this.stopAt(top);
+      requireRoom(top);
+      const first = top;
       for (let slot = node, end = (node + Node.SlotsEnd) | 0; slot < end; slot = (slot + Slot.Size) | 0) {
         const enter = Math.max(
           Math.max((boxes[(slot + nearX) | 0] - leadX) * inverseX, (boxes[(slot + nearY) | 0] - leadY) * inverseY),
@@ -90,24 +127,24 @@ export class Walk {
           Math.min((boxes[(slot + farX) | 0] - trailX) * inverseX, (boxes[(slot + farY) | 0] - trailY) * inverseY),
           Math.min((boxes[(slot + farZ) | 0] - trailZ) * inverseZ, limit),
         );
-        if (enter > exit) continue;
-        let place = top;
-        for (; place > base && distances[(place - 1) | 0] < enter; place = (place - 1) | 0) {
-          distances[place] = distances[(place - 1) | 0];
-          stack[place] = stack[(place - 1) | 0];
-        }
-        distances[place] = enter;
-        stack[place] = links[(slot + Slot.Child) | 0];
-        top = (top + 1) | 0;
+        // Writing first and then deciding whether to keep it spares a branch that cannot be predicted.
+        stack[top] = links[(slot + Slot.Child) | 0];
+        distances[top] = enter;
+        top = (top + +(enter <= exit)) | 0;
       }
+      if (ordered) raiseNearest(first, top);
     }
-    this.top = 0;
-    return Leaf.None;
+    return this.finish();
   }
 
   /** The next leaf that the box touches where it stands. */
   nextTouching(): number {
-    const { center, half, stack } = this;
+    if (this.top === this.bottom) return Leaf.None;
+    return stack[this.top - 1] < 0 ? ~stack[--this.top] : this.descendTouching();
+  }
+
+  private descendTouching(): number {
+    const { center, half, bottom } = this;
     const { boxes, links } = this.nodes;
     const minX = center.x - half.x;
     const minY = center.y - half.y;
@@ -116,77 +153,66 @@ export class Walk {
     const maxY = center.y + half.y;
     const maxZ = center.z + half.z;
 
-    let top = this.top;
-    while (top > 0) {
+    let { top } = this;
+    while (top > bottom) {
       top = (top - 1) | 0;
       const node = stack[top];
-      if (node < 0) {
-        this.top = top;
-        return ~node;
-      }
-      if (top + Node.Width > stack.length) {
-        this.top = top + 1;
-        this.deepen();
-        return this.nextTouching();
-      }
+      if (node < 0) return this.stopAt(top);
+      requireRoom(top);
       for (let slot = node, end = (node + Node.SlotsEnd) | 0; slot < end; slot = (slot + Slot.Size) | 0) {
         const gap = Math.max(
           Math.max(boxes[(slot + Slot.MinX) | 0] - maxX, minX - boxes[(slot + Slot.MaxX) | 0]),
           Math.max(boxes[(slot + Slot.MinY) | 0] - maxY, minY - boxes[(slot + Slot.MaxY) | 0]),
           Math.max(boxes[(slot + Slot.MinZ) | 0] - maxZ, minZ - boxes[(slot + Slot.MaxZ) | 0]),
         );
-        // Writing first and then deciding whether to keep it spares a branch that cannot be predicted.
         stack[top] = links[(slot + Slot.Child) | 0];
         top = (top + +(gap <= 0)) | 0;
       }
     }
-    this.top = 0;
-    return Leaf.None;
+    return this.finish();
   }
 
   /** The next leaf that the box touches where it stands, roughly nearest to its centre first. */
   nextNearest(): number {
-    const { limit, stack, distances } = this;
+    return this.top === this.bottom ? Leaf.None : this.descendNearest();
+  }
+
+  private descendNearest(): number {
+    const { limit, bottom } = this;
     const { boxes, links } = this.nodes;
     const { x, y, z } = this.center;
     const { x: halfX, y: halfY, z: halfZ } = this.half;
     const { x: scaleX, y: scaleY, z: scaleZ } = this.scale;
 
-    let top = this.top;
-    while (top > 0) {
+    let { top } = this;
+    while (top > bottom) {
       top = (top - 1) | 0;
       if (distances[top] > limit) continue;
       const node = stack[top];
-      if (node < 0) {
-        this.top = top;
-        return ~node;
-      }
-      if (top + Node.Width > stack.length) {
-        this.top = top + 1;
-        this.deepen();
-        return this.nextNearest();
-      }
-      const base = top;
+      if (node < 0) return this.stopAt(top);
+      requireRoom(top);
+      const first = top;
       for (let slot = node, end = (node + Node.SlotsEnd) | 0; slot < end; slot = (slot + Slot.Size) | 0) {
         const gapX = Math.max(boxes[(slot + Slot.MinX) | 0] - x, x - boxes[(slot + Slot.MaxX) | 0], 0);
         const gapY = Math.max(boxes[(slot + Slot.MinY) | 0] - y, y - boxes[(slot + Slot.MaxY) | 0], 0);
         const gapZ = Math.max(boxes[(slot + Slot.MinZ) | 0] - z, z - boxes[(slot + Slot.MaxZ) | 0], 0);
-        const awayX = gapX * scaleX;
-        const awayY = gapY * scaleY;
-        const awayZ = gapZ * scaleZ;
-        const away = awayX * awayX + awayY * awayY + awayZ * awayZ;
-        if (!(Math.max(Math.max(gapX - halfX, gapY - halfY), Math.max(gapZ - halfZ, away - limit)) <= 0)) continue;
-        let place = top;
-        for (; place > base && distances[(place - 1) | 0] < away; place = (place - 1) | 0) {
-          distances[place] = distances[(place - 1) | 0];
-          stack[place] = stack[(place - 1) | 0];
-        }
-        distances[place] = away;
-        stack[place] = links[(slot + Slot.Child) | 0];
-        top = (top + 1) | 0;
+        const away = (gapX * scaleX) ** 2 + (gapY * scaleY) ** 2 + (gapZ * scaleZ) ** 2;
+        stack[top] = links[(slot + Slot.Child) | 0];
+        distances[top] = away;
+        top = (top + +(Math.max(Math.max(gapX - halfX, gapY - halfY), Math.max(gapZ - halfZ, away - limit)) <= 0)) | 0;
       }
+      raiseNearest(first, top);
     }
-    this.top = 0;
+    return this.finish();
+  }
+
+  private stopAt(top: number): number {
+    this.top = top;
+    return ~stack[top];
+  }
+
+  private finish(): number {
+    this.top = this.bottom;
     return Leaf.None;
   }
 }

@@ -27,9 +27,6 @@ export class Sensor {
   leaf = 0;
   /** The box of its leaf, once it has moved. */
   leafBounds: Bounds | null = null;
-  /** The collider and shape that `solid` was read from. Reading a shape at every move would make garbage. */
-  private formOf: AnyCollider | null = null;
-  private shape: AnyCollider['shape'] | null = null;
 
   constructor(
     readonly zone: Zone,
@@ -40,10 +37,7 @@ export class Sensor {
   place(home: Sensors): void {
     const { collider, solid, bounds } = this;
     const at = collider.poseOn(collider.entity.worldPose, pose);
-    if (this.formOf === collider && this.shape === collider.shape) solid.getForm(form);
-    else solid.setForm(collider.readForm(form));
-    this.formOf = collider;
-    this.shape = collider.shape;
+    solid.setForm(collider.readForm(form));
     solid.setPose(at);
     boundsOf(bounds, form, at);
     if (this.home === home && this.leafBounds?.contains(bounds)) return;

@@ -37,6 +37,7 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
   const slopeV = (depth === 0 ? dirZ : depth === 1 ? dirX : dirY) * pace;
 
   let found = -1;
+  let triangle = -1;
   for (let run = walk.nextAlong(); run !== Leaf.None; run = walk.nextAlong()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       const at = i * Corner.Size;
@@ -80,6 +81,8 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
       if (distance < -GRAZE || distance > walk.limit) continue;
       walk.limit = Math.max(0, distance);
       found = i;
+      // Read now, so that the wait for memory overlaps the rest of the walk.
+      triangle = mesh.triangles[i];
     }
   }
   if (found < 0) return false;
@@ -90,7 +93,7 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
   normal.difference(target.b, target.a).cross(normal, edge.difference(target.c, target.a)).normalize();
   if (normal.x * direction.x + normal.y * direction.y + normal.z * direction.z > 0) normal.opposite(normal);
   contact.distance = walk.limit;
-  contact.triangle = mesh.triangles[found];
+  contact.triangle = triangle;
   contact.inside = false;
   return true;
 }

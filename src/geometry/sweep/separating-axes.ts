@@ -3,8 +3,6 @@
 // The work is done in the probe's own axes.
 import { Vec3 } from '../../math/vec3.js';
 import type { Contact } from '../contact.js';
-import { Gap } from '../nearest/gap.js';
-import { gjk } from '../nearest/gjk.js';
 import type { Probe } from '../probe.js';
 import { Kind } from '../shapes.js';
 import type { Target } from '../target.js';
@@ -21,8 +19,6 @@ const third = new Vec3();
 const edges = [new Vec3(), new Vec3(), new Vec3()];
 const normal = new Vec3();
 const heading = new Vec3();
-const origin = new Vec3();
-const gap = new Gap();
 
 function describe(probe: Probe, target: Target): void {
   const { center, axisX, axisY, axisZ } = probe;
@@ -124,17 +120,4 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
   contact.inside = false;
   probe.fromOwnAxes(contact.normal, contact.normal);
   return true;
-}
-
-/** Finds where a swept box touches, by standing it just clear of the target and measuring the gap. */
-export function findTouchPoint(probe: Probe, target: Target, { distance, normal: away, point }: Contact): void {
-  const { center, direction } = probe;
-  const clearance = distance > 0 ? 1e-7 : 2 * SKIN;
-  origin.copy(center);
-  center.x += direction.x * distance + away.x * clearance;
-  center.y += direction.y * distance + away.y * clearance;
-  center.z += direction.z * distance + away.z * clearance;
-  gjk(gap, probe, target);
-  point.copy(gap.point);
-  center.copy(origin);
 }

@@ -5,7 +5,8 @@ import { type Probe, ProbeKind } from '../probe.js';
 import { Kind } from '../shapes.js';
 import type { Target } from '../target.js';
 import { advance } from './advance.js';
-import { findTouchPoint, separatingAxes } from './separating-axes.js';
+import { separatingAxes } from './separating-axes.js';
+import { findTouchPoint } from './touch-point.js';
 
 const anyPoint = new Vec3();
 

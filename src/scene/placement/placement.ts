@@ -75,7 +75,6 @@ export class Placement {
     data[at + Record.Role] = role;
     data[at + Record.From] = this.scene.clock.tick + 1;
     data[at + Record.To] = Infinity;
-    data[at + Record.Serial] = owner.id;
     this.enlist(index);
     return record;
   }
@@ -153,9 +152,7 @@ export class Placement {
     dirtyRigs.clear();
     while (uncommitted.length > 0) {
       const index = uncommitted.pop();
-      index.fixed.commit();
-      index.faces.commit();
-      index.moving.tree.commit();
+      index.commit();
       index.uncommitted = false;
     }
     this.stale = false;

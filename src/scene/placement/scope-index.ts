@@ -2,22 +2,23 @@
 // the record and makes a new one, and the old one stays until history forgets it. That is all the past needs to know
 // about shapes, layers, switches and lifetimes.
 import type { Model } from '../../geometry/form.js';
-import type { SolidRef } from '../../geometry/solid.js';
+import { Kind } from '../../geometry/shapes.js';
+import { Solid, type SolidRef } from '../../geometry/solid.js';
 import { enlarged } from '../../math/list.js';
 import type { Face } from '../../portals/face.js';
 import { Tree } from '../../spatial/tree.js';
 import type { AnyCollider } from '../collider.js';
+import type { AnyEntity } from '../entity.js';
 import { MovingIndex } from './moving-index.js';
 
 /** The layout of a record, which starts with the 12 numbers of a `Solid`. */
 export const enum Record {
   /** The layer, plus a `Role`. */
   Role = 12,
-  /** It exists from this time and until just before the next. */
-  From = Role + 1,
-  To = Role + 2,
-  /** Its owner's serial number. */
-  Serial = Role + 3,
+  /** It exists until just before `To`, and from `From`. The present need not read that one, so it comes last. */
+  To = Role + 1,
+  From = Role + 2,
+  /** Rounded up to two cache lines. */
   Size = Role + 4,
 }
 
@@ -28,10 +29,14 @@ export const enum Role {
 }
 
 const NONE = -1;
+/** This many records fit a processor's cache, so their order does not matter. */
+const CACHED_RECORDS = 4096;
 
 export class ScopeIndex {
   data = new Float64Array(0);
   readonly owners: (AnyCollider | Face | null)[] = [];
+  /** The owners' entities, so that reporting a hit need not read the collider. */
+  readonly entities: (AnyEntity | null)[] = [];
   readonly models: (Model | null)[] = [];
   /** Colliders at rest. Faces are here too, so that a ray finds them in the same walk. Leaves are records. */
   readonly fixed = new Tree();
@@ -62,6 +67,7 @@ export class ScopeIndex {
       this.data = enlarged(this.data, this.next.length * Record.Size);
     }
     this.owners[record] = owner;
+    this.entities[record] = 'entity' in owner ? owner.entity : null;
     this.models[record] = null;
     return record;
   }
@@ -69,14 +75,41 @@ export class ScopeIndex {
   point(solid: SolidRef, record: number): SolidRef {
     solid.data = this.data;
     solid.at = record * Record.Size;
-    solid.model = this.models[record];
+    // Most solids have no model, and looking would cost a trip to memory.
+    solid.model = this.data[solid.at + Solid.Kind] >= Kind.Hull ? this.models[record] : null;
     return solid;
+  }
+
+  commit(): void {
+    if (this.fixed.commit() && this.fixed.size > CACHED_RECORDS) this.sortRecords();
+    this.faces.commit();
+    this.moving.tree.commit();
+  }
+
+  /** Stores resting colliders in the order of the tree, so that a query finds its candidates close together in memory. */
+  private sortRecords(): void {
+    const { data, owners, entities, models } = this;
+    const from = new Int32Array(this.fixed.listLeaves()).filter(
+      (record) =>
+        data[record * Record.Size + Record.To] === Infinity && data[record * Record.Size + Record.Role] !== Role.Face,
+    );
+    const to = from.toSorted();
+    const old = { data: data.slice(), owners: owners.slice(), entities: entities.slice(), models: models.slice() };
+    for (let i = 0; i < from.length; i++) {
+      for (let field = 0; field < Record.Size; field++)
+        data[to[i] * Record.Size + field] = old.data[from[i] * Record.Size + field];
+      owners[to[i]] = old.owners[from[i]];
+      entities[to[i]] = old.entities[from[i]];
+      models[to[i]] = old.models[from[i]];
+      (old.owners[from[i]] as AnyCollider).record = to[i];
+    }
+    this.fixed.renumber(from, to);
   }
 
   free(record: number): void {
     if (this.fixed.has(record)) this.fixed.remove(record);
     if (this.faces.has(record)) this.faces.remove(record);
-    this.owners[record] = null;
+    this.owners[record] = this.entities[record] = null;
     this.models[record] = null;
     this.next[record] = this.firstFree;
     this.firstFree = record;
