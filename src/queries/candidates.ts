@@ -4,7 +4,7 @@ import { Pose } from '../math/pose.js';
 import { Vec3 } from '../math/vec3.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
-import type { Part, Rig } from '../scene/placement/rig.js';
+import { Ball, type Rig } from '../scene/placement/rig.js';
 import { Record, Role, ScopeIndex } from '../scene/placement/scope-index.js';
 import type { Scene } from '../scene/scene.js';
 import { Leaf } from '../spatial/nodes.js';
@@ -13,6 +13,7 @@ import type { Criteria } from './criteria.js';
 import { Leg } from './leg.js';
 
 const pose = new Pose();
+const offsetPose = new Pose();
 
 export class Candidates {
   /** Its `limit` counts from the start of the probe's stretch. */
@@ -29,8 +30,9 @@ export class Candidates {
   private inRigs = false;
   private rig: Rig | null = null;
   private nextPart = 0;
-  /** The probe's line in the frame of one entity, whose children can then be ruled out by their local positions. */
-  private frame: AnyEntity | null = null;
+  /** The pose of the rig's anchor, and the probe's line in that frame. */
+  private readonly anchorScratch = new Pose();
+  private anchorPose = this.anchorScratch;
   private readonly origin = new Vec3();
   private readonly heading = new Vec3();
 
@@ -52,7 +54,7 @@ export class Candidates {
     this.isPast = leg.moment !== this.scene.clock.present;
     this.facesOnly = facesOnly;
     this.inRigs = false;
-    this.rig = this.frame = null;
+    this.rig = null;
     probe.measure(walk.half);
     walk.center.x = center.x + direction.x * ahead;
     walk.center.y = center.y + direction.y * ahead;
@@ -79,8 +81,7 @@ export class Candidates {
       } else if (this.inRigs) {
         const rig = index.moving.rigs[leaf];
         const { time } = this.leg.moment;
-        if (rig.from <= time && time < rig.to) this.rig = rig;
-        this.nextPart = 0;
+        if (rig.from <= time && time < rig.to) this.enterRig(rig);
       } else if (this.wants(leaf)) return leaf;
     }
   }
@@ -103,38 +104,51 @@ export class Candidates {
     return true;
   }
 
+  private enterRig(rig: Rig): void {
+    const { origin, heading, walk } = this;
+    this.rig = rig;
+    this.nextPart = 0;
+    this.anchorPose = this.scene.poseInto(this.anchorScratch, rig.anchor as AnyEntity, this.leg.moment, null);
+    if (rig.count === 1) return;
+    const { position, rotation } = this.anchorPose;
+    origin.difference(walk.center, position).unrotated(origin, rotation);
+    heading.unrotated(walk.direction, rotation);
+  }
+
   private nextInRig(rig: Rig): number {
-    while (this.nextPart < rig.count) {
+    const { anchorPose, leg } = this;
+    while (rig.count === 1 ? this.nextPart === 0 : this.skipToBall(rig)) {
       const part = rig.parts[this.nextPart++];
-      if ((part.entity !== rig.anchor && !this.mayReach(part)) || !this.wants(part.record)) continue;
+      if (!this.wants(part.record)) continue;
       // Posed only now, since a filter's own queries may have posed it for another moment.
-      const entityPose = this.scene.worldPose(part.entity as AnyEntity, this.leg.moment);
-      this.solid.setPose((part.collider as AnyCollider).poseOn(entityPose, pose));
+      const entity = part.entity as AnyEntity;
+      const parentPose = entity.parentAt(leg.moment.tick) === rig.anchor ? anchorPose : null;
+      const entityPose = entity === rig.anchor ? anchorPose : this.scene.poseInto(pose, entity, leg.moment, parentPose);
+      this.solid.setPose((part.collider as AnyCollider).poseOn(entityPose, offsetPose));
       return part.record;
     }
     this.rig = null;
     return Leaf.None;
   }
 
-  /** Whether the ball around a part comes near enough to the probe's line. */
-  private mayReach(part: Part): boolean {
-    const { origin, heading, walk, scene } = this;
-    const { moment, probe } = this.leg;
-    const entity = part.entity as AnyEntity;
-    const parent = entity.parentAt(moment.tick);
-    if (parent === null) return true;
-    if (parent !== this.frame) {
-      const { position, rotation } = scene.worldPose(parent, moment);
-      origin.difference(walk.center, position).unrotated(origin, rotation);
-      heading.unrotated(walk.direction, rotation);
-      this.frame = parent;
+  /** Skips to the next part whose ball comes near enough to the probe's line, and returns whether there is one. */
+  private skipToBall({ numbers, count }: Rig): boolean {
+    const { x: originX, y: originY, z: originZ } = this.origin;
+    const { x: headingX, y: headingY, z: headingZ } = this.heading;
+    const { radius, half } = this.leg.probe;
+    const probeReach = radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + 1e-6;
+    const { limit } = this.walk;
+    for (let part = this.nextPart; part < count; part++) {
+      const ball = Ball.First + part * Ball.Size;
+      const x = numbers[ball + Ball.X] - originX;
+      const y = numbers[ball + Ball.Y] - originY;
+      const z = numbers[ball + Ball.Z] - originZ;
+      const along = Math.max(0, Math.min(limit, x * headingX + y * headingY + z * headingZ));
+      const off = (x - headingX * along) ** 2 + (y - headingY * along) ** 2 + (z - headingZ * along) ** 2;
+      if (off > (numbers[ball + Ball.Radius] + probeReach) ** 2) continue;
+      this.nextPart = part;
+      return true;
     }
-    const center = scene.log.positionAt(entity, moment, pose);
-    const x = center.x - origin.x;
-    const y = center.y - origin.y;
-    const z = center.z - origin.z;
-    const along = Math.max(0, Math.min(walk.limit, x * heading.x + y * heading.y + z * heading.z));
-    const reach = part.reach + probe.radius + probe.half.x + probe.half.y + probe.half.z + 1e-6;
-    return (x - heading.x * along) ** 2 + (y - heading.y * along) ** 2 + (z - heading.z * along) ** 2 <= reach * reach;
+    return false;
   }
 }

@@ -5,7 +5,7 @@ import type { Scene } from '../scene/scene.js';
 import type { Scope } from '../scene/scope.js';
 import type { Asker, QueryOptions } from './criteria.js';
 import type { Crossing } from './hit.js';
-import { Query } from './query.js';
+import { Ask, Query } from './query.js';
 import type { AnyHit } from './report.js';
 
 type Point<D extends Dimensions> = NoInfer<VectorIn<D>>;
@@ -27,15 +27,14 @@ export class Queries {
     this.levels = [new Query(scene)];
   }
 
-  /** @internal */
-  begin(asker: Asker, scope: Scope<Dimensions>, options: AnyOptions): Query {
+  private get query(): Query {
     const { levels } = this;
     const level = this.scene.filters;
     if (level === levels.length) {
       if (level > MAX_NESTING) throw new RangeError(`options.filter nests queries more than ${MAX_NESTING} deep`);
       levels.push(new Query(this.scene));
     }
-    return levels[level].begin(asker, scope, options);
+    return levels[level];
   }
 
   /**
@@ -54,9 +53,12 @@ export class Queries {
     options?: Options<D>,
     crossings?: readonly Crossing<Dimensions>[],
   ): boolean {
-    const query = this.begin(asker, scope, options as AnyOptions);
+    const { query } = this;
     query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NOT_A_NUMBER;
-    return query.ray(origin).castNearest(direction, hit, crossings);
+    return (
+      query.answer(Ask.Raycast, asker, scope, origin, origin, null, direction, hit, options as AnyOptions, crossings) >
+      0
+    );
   }
 
   /**
@@ -72,9 +74,9 @@ export class Queries {
     hits: readonly AnyHit[],
     options?: Options<D>,
   ): number {
-    const query = this.begin(asker, scope, options as AnyOptions);
+    const { query } = this;
     query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NOT_A_NUMBER;
-    return query.ray(origin).castAll(direction, hits);
+    return query.answer(Ask.RaycastAll, asker, scope, origin, origin, null, direction, hits, options as AnyOptions);
   }
 
   /** Finds the first thing that a moving sphere, or circle in 2D, touches. */
@@ -88,10 +90,10 @@ export class Queries {
     hit: AnyHit,
     options?: Options<D>,
   ): boolean {
-    const query = this.begin(asker, scope, options as AnyOptions);
+    const { query } = this;
     query.radius = typeof radius === 'number' ? radius : NOT_A_NUMBER;
     query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NOT_A_NUMBER;
-    return query.sphere(center).castNearest(direction, hit);
+    return query.answer(Ask.SweepSphere, asker, scope, center, center, null, direction, hit, options as AnyOptions) > 0;
   }
 
   /** Finds the first thing that a moving capsule touches. The points are the centres of its round ends. */
@@ -106,10 +108,12 @@ export class Queries {
     hit: AnyHit,
     options?: Options<D>,
   ): boolean {
-    const query = this.begin(asker, scope, options as AnyOptions);
+    const { query } = this;
     query.radius = typeof radius === 'number' ? radius : NOT_A_NUMBER;
     query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NOT_A_NUMBER;
-    return query.capsule(point1, point2).castNearest(direction, hit);
+    return (
+      query.answer(Ask.SweepCapsule, asker, scope, point1, point2, null, direction, hit, options as AnyOptions) > 0
+    );
   }
 
   /** Finds the first thing that a moving box, or rectangle in 2D, touches. */
@@ -124,9 +128,21 @@ export class Queries {
     hit: AnyHit,
     options?: Options<D>,
   ): boolean {
-    const query = this.begin(asker, scope, options as AnyOptions);
+    const { query } = this;
     query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NOT_A_NUMBER;
-    return query.box(center, halfExtents, holdRotation(orientation)).castNearest(direction, hit);
+    return (
+      query.answer(
+        Ask.SweepBox,
+        asker,
+        scope,
+        center,
+        halfExtents,
+        holdRotation(orientation),
+        direction,
+        hit,
+        options as AnyOptions,
+      ) > 0
+    );
   }
 
   /**
@@ -141,9 +157,9 @@ export class Queries {
     hits: readonly AnyHit[],
     options?: Options<D>,
   ): number {
-    const query = this.begin(asker, scope, options as AnyOptions);
+    const { query } = this;
     query.radius = typeof radius === 'number' ? radius : NOT_A_NUMBER;
-    return query.sphere(center).overlap(hits);
+    return query.answer(Ask.OverlapSphere, asker, scope, center, center, null, center, hits, options as AnyOptions);
   }
 
   /** Like `overlapSphere`, for a capsule. The points are the centres of its round ends. */
@@ -156,9 +172,9 @@ export class Queries {
     hits: readonly AnyHit[],
     options?: Options<D>,
   ): number {
-    const query = this.begin(asker, scope, options as AnyOptions);
+    const { query } = this;
     query.radius = typeof radius === 'number' ? radius : NOT_A_NUMBER;
-    return query.capsule(point1, point2).overlap(hits);
+    return query.answer(Ask.OverlapCapsule, asker, scope, point1, point2, null, point1, hits, options as AnyOptions);
   }
 
   /** Like `overlapSphere`, for a box, or a rectangle in 2D. */
@@ -171,8 +187,16 @@ export class Queries {
     hits: readonly AnyHit[],
     options?: Options<D>,
   ): number {
-    return this.begin(asker, scope, options as AnyOptions)
-      .box(center, halfExtents, holdRotation(orientation))
-      .overlap(hits);
+    return this.query.answer(
+      Ask.OverlapBox,
+      asker,
+      scope,
+      center,
+      halfExtents,
+      holdRotation(orientation),
+      center,
+      hits,
+      options as AnyOptions,
+    );
   }
 }

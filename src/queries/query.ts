@@ -36,8 +36,19 @@ import { Search } from './search.js';
 
 type AnyVector = VectorIn<Dimensions>;
 
-const orientation = new Quat();
+const turn = new Quat();
 const otherEnd = new Vec3();
+
+export const enum Ask {
+  Raycast,
+  RaycastAll,
+  SweepSphere,
+  SweepCapsule,
+  SweepBox,
+  OverlapSphere,
+  OverlapCapsule,
+  OverlapBox,
+}
 
 export class Query {
   /** The caller's numbers, unchecked. Anything else that was passed for one is NaN. */
@@ -50,6 +61,61 @@ export class Query {
   constructor(private readonly scene: Scene) {
     this.search = new Search(scene);
     this.caster = new Cast(this.search);
+  }
+
+  /**
+   * Answers any of the eight queries, with how many hits it wrote. It is one long function so that V8 never inlines it:
+   * callers then stay small enough to be inlined themselves, and the numbers that they return are not boxed.
+   */
+  answer(
+    ask: Ask,
+    asker: Asker,
+    scope: AnyScope,
+    point: AnyVector,
+    second: AnyVector,
+    orientation: Rotation | Angle | null,
+    direction: AnyVector,
+    results: AnyHit | readonly AnyHit[],
+    options: QueryOptions<Dimensions> | undefined,
+    crossings?: readonly Crossing<Dimensions>[],
+  ): number {
+    const { search, caster } = this;
+    const { findings } = search;
+    this.begin(asker, scope, options);
+    if (ask <= Ask.RaycastAll) this.ray(point);
+    else if (ask === Ask.SweepSphere || ask === Ask.OverlapSphere) this.sphere(point);
+    else if (ask === Ask.SweepCapsule || ask === Ask.OverlapCapsule) this.capsule(point, second);
+    else {
+      const { probe } = search.legs.first;
+      const { dimensions } = this;
+      readVector(probe.center, point, dimensions, 'center');
+      const half = readSizes(probe.half, second, dimensions, 'halfExtents');
+      probe.orient(readRotation(turn, orientation as Rotation | Angle, dimensions, 'orientation'));
+      probe.radius = 0;
+      probe.kind = half.x + half.y + half.z > 0 ? ProbeKind.Box : ProbeKind.Point;
+      if (dimensions === 2 && probe.kind === ProbeKind.Box) half.z = HALF_THICKNESS / 2;
+    }
+
+    if (ask >= Ask.OverlapSphere) {
+      const hits = requireHits(results as readonly AnyHit[]);
+      if (hits.length === 0) return 0;
+      search.maxDistance = 1 / 0;
+      findings.capacity = hits.length;
+      overlap(search);
+      return reportHits(search, hits, search.legs.count > 1);
+    }
+    if (ask === Ask.RaycastAll) {
+      const hits = requireHits(results as readonly AnyHit[]);
+      this.cast(direction, hits.length);
+      if (findings.count > 0) return reportHits(search, hits, false);
+      if (hits.length > 0) reportMiss(search, caster.last, hits[0]);
+      return 0;
+    }
+    requireHit(results as AnyHit, 'hit');
+    if (crossings !== undefined) requireCrossings(crossings);
+    const found = this.castNearest(direction, results as AnyHit);
+    if (crossings !== undefined) reportCrossings(found ? findings.at(0).leg : caster.last, crossings);
+    return +found;
   }
 
   begin(asker: Asker, scope: AnyScope, options: QueryOptions<Dimensions> | undefined): this {
@@ -74,7 +140,7 @@ export class Query {
     return this;
   }
 
-  sphere(center: AnyVector): this {
+  private sphere(center: AnyVector): this {
     readVector(this.search.legs.first.probe.center, center, this.dimensions, 'center');
     return this.rounded();
   }
@@ -92,18 +158,6 @@ export class Query {
     this.rounded();
     probe.half.y = length / 2;
     if (length > 0) probe.kind = ProbeKind.Capsule;
-    return this;
-  }
-
-  box(center: AnyVector, halfExtents: AnyVector, rotation: Rotation | Angle): this {
-    const { probe } = this.search.legs.first;
-    const { dimensions } = this;
-    readVector(probe.center, center, dimensions, 'center');
-    const half = readSizes(probe.half, halfExtents, dimensions, 'halfExtents');
-    probe.orient(readRotation(orientation, rotation, dimensions, 'orientation'));
-    probe.radius = 0;
-    probe.kind = half.x + half.y + half.z > 0 ? ProbeKind.Box : ProbeKind.Point;
-    if (dimensions === 2 && probe.kind === ProbeKind.Box) half.z = HALF_THICKNESS / 2;
     return this;
   }
 
@@ -127,31 +181,12 @@ export class Query {
     if (capacity > 0) this.caster.run();
   }
 
-  castNearest(direction: AnyVector, hit: AnyHit, crossings?: readonly Crossing<Dimensions>[]): boolean {
+  castNearest(direction: AnyVector, hit: AnyHit): boolean {
     const { search } = this;
-    requireHit(hit, 'hit');
-    if (crossings !== undefined) requireCrossings(crossings);
     this.cast(direction, 1);
     const found = search.findings.count > 0;
     if (found) reportHit(search, search.findings.at(0), hit);
     else reportMiss(search, this.caster.last, hit);
-    if (crossings !== undefined) reportCrossings(found ? search.findings.at(0).leg : this.caster.last, crossings);
     return found;
-  }
-
-  castAll(direction: AnyVector, hits: readonly AnyHit[]): number {
-    this.cast(direction, requireHits(hits).length);
-    const count = reportHits(this.search, hits, false);
-    if (count === 0 && hits.length > 0) reportMiss(this.search, this.caster.last, hits[0]);
-    return count;
-  }
-
-  overlap(hits: readonly AnyHit[]): number {
-    const { search } = this;
-    if (requireHits(hits).length === 0) return 0;
-    search.maxDistance = Infinity;
-    search.findings.capacity = hits.length;
-    overlap(search);
-    return reportHits(search, hits, search.legs.count > 1);
   }
 }

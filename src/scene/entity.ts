@@ -27,7 +27,7 @@ import type { TriggerVolume } from '../triggers/trigger-volume.js';
 import type { Visit } from '../triggers/visits.js';
 import { type AnyCollider, Collider, type ColliderOptions } from './collider.js';
 import { attach, detach, NO_CHILDREN, refreshSubtree, reparent, requireRoomBelow } from './hierarchy.js';
-import { jump, shift } from './motion.js';
+import { jump, type Leeway, shift } from './motion.js';
 import { type Party, readParty } from './party.js';
 import type { Rig } from './placement/rig.js';
 import { requireScope } from './require-scope.js';
@@ -67,12 +67,13 @@ const goal = new Pose();
  * next read overwrites, so that reading makes no garbage: copy a value to keep it.
  */
 export class Entity<D extends Dimensions = 3> {
+  // What a move reads comes first, so that it shares cache lines. That is why `scene` and `home` have placeholders.
   /** @internal Local to the parent. */
   readonly pose = new Pose();
   /** @internal */
-  readonly scene: Scene;
+  readonly scene: Scene = null as never;
   /** @internal */
-  home: AnyScope;
+  home: AnyScope = null as never;
   /** @internal */
   above: AnyEntity | null = null;
   /** @internal Whether it and all its ancestors are active. */
@@ -81,6 +82,8 @@ export class Entity<D extends Dimensions = 3> {
   gone = false;
   /** @internal The rig that holds all its colliders and those below, if one does. */
   rig: Rig | null = null;
+  /** @internal Where its ball is in that rig, if it is a child of the anchor with just one part. Else 0. */
+  ball = 0;
   /** @internal */
   movedAt = NEVER;
   /** @internal */
@@ -97,6 +100,8 @@ export class Entity<D extends Dimensions = 3> {
   route: List<AnyScope> | null = null;
   /** @internal Only an entity that has changed parent has this. */
   parents: Timeline<AnyEntity | null> | null = null;
+  /** @internal How far it can yet move with no change to the trigger volumes that it is in, if that is known. */
+  leeway: Leeway | null = null;
   /** @internal */
   memo: PoseMemo | null = null;
   /** @internal */
@@ -329,7 +334,7 @@ export class Entity<D extends Dimensions = 3> {
   private travelTo(position: VectorIn<Dimensions>, rotation: Rotation | Angle | null): Link<Dimensions> | null {
     const pose = this.readGoal(position, rotation);
     if (!this.live) jump(this, pose, this.home);
-    else if (this.above !== null || this.body === 'none' || this.home.index.faces.size === 0)
+    else if (this.above !== null || this.home.index.faces.size === 0 || this.body === 'none')
       shift(this, pose, Way.Travel, null);
     else return this.scene.hooks.travel(this, pose);
     return null;

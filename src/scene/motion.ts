@@ -6,9 +6,17 @@ import type { Quat } from '../math/quat.js';
 import type { AnyEntity } from './entity.js';
 import type { AnyScope } from './scope.js';
 
+/** A distance that an entity's moves use up. A turn counts as the way that it takes a point `reach` from the origin. */
+export class Leeway {
+  /** What it was measured against. */
+  version = -1;
+  left = NaN;
+  reach = NaN;
+}
+
 /** Gives an entity a new local pose, and tells history and the trees. */
 export function shift(entity: AnyEntity, goal: Pose, way: Way, turn: Quat | null): void {
-  const { scene, pose } = entity;
+  const { scene, pose, leeway } = entity;
   if (entity.movedAt !== scene.clock.tick) {
     scene.moved.push(entity);
     entity.travel = 0;
@@ -20,7 +28,15 @@ export function shift(entity: AnyEntity, goal: Pose, way: Way, turn: Quat | null
   }
   const { x, y, z } = pose.position;
   const to = goal.position;
-  if (way !== Way.Portal) entity.travel += Math.sqrt((to.x - x) ** 2 + (to.y - y) ** 2 + (to.z - z) ** 2);
+  const distance = Math.sqrt((to.x - x) ** 2 + (to.y - y) ** 2 + (to.z - z) ** 2);
+  if (way !== Way.Portal) entity.travel += distance;
+  if (leeway !== null) {
+    const { rotation: p } = pose;
+    const { rotation: q } = goal;
+    const cosine = p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w;
+    leeway.left -=
+      way === Way.Travel ? distance + 2 * leeway.reach * Math.sqrt(Math.max(0, 1 - cosine * cosine)) : 1 / 0;
+  }
   pose.copy(goal);
   scene.version++;
   scene.placement.moved(entity, way);

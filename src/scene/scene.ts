@@ -87,6 +87,13 @@ export class Scene {
     return memo.pose;
   }
 
+  /** Like `worldPose`, but it writes to `out` and keeps no memo for the entity itself. */
+  poseInto(out: Pose, entity: AnyEntity, moment: Moment, parentPose: Pose | null): Pose {
+    const local = this.log.poseAt(entity, moment, out);
+    const parent = entity.parentAt(moment.tick);
+    return parent === null ? local : out.compose(parentPose ?? this.worldPose(parent, moment), local);
+  }
+
   endStep(): void {
     this.placement.endStep();
     this.moved.clear();

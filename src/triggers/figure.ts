@@ -3,6 +3,8 @@ import { castSolid } from '../geometry/cast-solid.js';
 import { Contact } from '../geometry/contact.js';
 import { Form } from '../geometry/form.js';
 import type { Mesh } from '../geometry/mesh.js';
+import { Gap } from '../geometry/nearest/gap.js';
+import { measureGap } from '../geometry/nearest/measure-gap.js';
 import type { Outline } from '../geometry/outline.js';
 import { overlapSolid } from '../geometry/overlap-solid.js';
 import { Probe, ProbeKind } from '../geometry/probe.js';
@@ -17,6 +19,9 @@ import type { Sensor } from './sensors.js';
 const probe = new Probe();
 const probes = [probe];
 const convex = new Target();
+const local = new Probe();
+const target = new Target();
+const gap = new Gap();
 const solid = new SolidRef();
 const otherForm = new Form();
 const otherPose = new Pose();
@@ -64,6 +69,8 @@ export class Figure {
   readonly bounds = new Bounds();
   /** After a `meets` that travelled: the share of the stride gone by the first touch. */
   share = NaN;
+  /** After `measureClearance`: how far it is from the sensor, or minus how far it can surely move and still touch it. */
+  clearance = NaN;
   private travels = false;
 
   /** Call after setting `pose`. */
@@ -112,14 +119,34 @@ export class Figure {
     return this.test(solid, -1);
   }
 
+  /** Sets `clearance` where it stands, unless either shape is a mesh or a polygon. Returns whether it did. */
+  measureClearance(sensor: Sensor): boolean {
+    target.load(sensor.solid);
+    if (this.form.kind === Kind.Mesh || target.kind === Kind.Mesh) return false;
+    becomeProbe(this.form, this.pose);
+    probe.travelled = probe.start = 0;
+    local.enterFrame(probe, sensor.solid);
+    measureGap(gap, local, target);
+    const { x, y, z } = gap.span;
+    this.clearance = Math.sqrt(x * x + y * y + z * z) - local.radius - target.radius;
+    if (target.kind !== Kind.Box || this.form.kind === Kind.Hull) return true;
+    // It also stays in a box for as long as its centre does.
+    const { center } = local;
+    const { size } = target;
+    const level = Math.min(size.x - Math.abs(center.x), size.y - Math.abs(center.y));
+    const depth = sensor.zone.entity.home.dimensions === 2 ? level : Math.min(level, size.z - Math.abs(center.z));
+    if (depth > 0) this.clearance -= depth;
+    return true;
+  }
+
   /** With a `sense` of -1 the probe is the sensor, which travels the other way. */
-  private test(target: SolidRef, sense: 1 | -1): boolean {
+  private test(against: SolidRef, sense: 1 | -1): boolean {
     const { x, y, z } = this.stride;
     const { direction } = probe;
     probe.travelled = probe.start = 0;
     if (!this.travels) {
       direction.clear();
-      return overlapSolid(probes, 1, target, contact);
+      return overlapSolid(probes, 1, against, contact);
     }
     const length = Math.sqrt(x * x + y * y + z * z);
     direction.x = (x * sense) / length;
@@ -127,7 +154,7 @@ export class Figure {
     direction.z = (z * sense) / length;
     probe.limit = probe.horizon = length;
     if (probe.kind === ProbeKind.Sphere && probe.radius === 0) probe.kind = ProbeKind.Point;
-    if (!castSolid(probe, target, null, contact)) return false;
+    if (!castSolid(probe, against, null, contact)) return false;
     this.share = contact.distance / length;
     return true;
   }

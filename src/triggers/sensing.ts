@@ -1,7 +1,6 @@
 // Finds which colliders touch which volumes. Only what moved or changed is looked at: a volume looks for colliders
 // around it, and a collider looks for volumes around it and along its trail.
 import { ProbeKind } from '../geometry/probe.js';
-import { Bounds } from '../math/bounds.js';
 import { List } from '../math/list.js';
 import { Pose } from '../math/pose.js';
 import { Vec3 } from '../math/vec3.js';
@@ -15,6 +14,7 @@ import { Leaf } from '../spatial/nodes.js';
 import { Figure } from './figure.js';
 import { Presence } from './presence.js';
 import { Sensor, Sensors } from './sensors.js';
+import { openLeeway, Survey } from './survey.js';
 import { addOwnTravel, Trail } from './trail.js';
 import { type Touch, Visits } from './visits.js';
 import type { Zone } from './zone.js';
@@ -22,7 +22,7 @@ import type { Zone } from './zone.js';
 const figure = new Figure();
 const trail = new Trail();
 const pose = new Pose();
-const ball = new Bounds();
+const survey = new Survey();
 const zoneTravel = new Vec3();
 
 function presenceOf(collider: AnyCollider): Presence {
@@ -87,11 +87,16 @@ export class Sensing {
   /** Call when a change to the scene is complete, before its calls are delivered. */
   settle(): void {
     const { woken } = this;
-    while (woken.length > 0) this.senseZone(woken.pop(), false);
+    while (woken.length > 0) {
+      const zone = woken.pop();
+      this.placeSensors(zone);
+      this.senseZone(zone, false);
+    }
   }
 
   colliderChanged(collider: AnyCollider): void {
     const { entity, live } = collider;
+    if (entity.leeway !== null) entity.leeway.left = 0;
     if (collider.isTrigger) {
       this.queueZonesOf(entity);
       return;
@@ -144,7 +149,10 @@ export class Sensing {
     const { waitingZones, waitingColliders } = this;
     const { moved } = this.scene;
     if (waitingZones.length + waitingColliders.length + moved.length === 0) return;
-    for (let i = 0; i < moved.length && this.zoneCount > 0; i++) this.queueMoved(moved.at(i));
+    this.queueAllMoved();
+    for (let i = 0; i < waitingZones.length; i++) this.placeSensors(waitingZones.at(i));
+    // Placing them may have cut short the leeway of some that were let off.
+    if (waitingZones.length > 0) this.queueAllMoved();
     for (let i = 0; i < waitingZones.length; i++) {
       waitingZones.at(i).queued = false;
       this.senseZone(waitingZones.at(i), true);
@@ -169,11 +177,20 @@ export class Sensing {
     presence.queued = true;
   }
 
+  private queueAllMoved(): void {
+    const { moved } = this.scene;
+    for (let i = 0; i < moved.length && this.zoneCount > 0; i++) this.queueMoved(moved.at(i));
+  }
+
   private queueMoved(entity: AnyEntity): void {
-    const { ownColliders, below } = entity;
+    const { leeway } = entity;
     if (!entity.live || entity.colliderCount === 0) return;
+    const excused = leeway !== null && leeway.left > 0 && leeway.version === entity.home.sensors?.version;
+    if (excused && entity.below.length === 0) return;
+    const { ownColliders, below } = entity;
     if (entity.volumes !== null) this.queueZonesOf(entity);
-    for (let i = 0; i < ownColliders.length; i++) {
+    if (!excused) openLeeway(entity);
+    for (let i = 0; i < ownColliders.length && !excused; i++) {
       const collider = ownColliders.at(i);
       if (collider.isTrigger) continue;
       const presence = presenceOf(collider);
@@ -221,7 +238,6 @@ export class Sensing {
     const leg = legs.first;
     const { probe } = leg;
     const stamp = scene.nextStamp();
-    this.placeSensors(zone);
     if (scene.placement.stale) scene.placement.flush();
     leg.scope = zone.entity.home;
     leg.moment = scene.clock.present;
@@ -249,27 +265,24 @@ export class Sensing {
     const { collider, touches } = presence;
     const { entity } = collider;
     presence.queued = false;
-    if (!collider.live || this.isClear(presence)) return;
+    if (!collider.live) return;
     const stamp = this.scene.nextStamp();
+    const sensors = sensorsOf(entity.home);
+    const { leeway } = entity;
+    const measuring = leeway !== null && leeway.left > 0;
     stand(presence);
-    trail.begin(entity, figure.pose);
-    const near = sensorsOf(entity.home).near(presence, figure.bounds);
-    for (let i = 0; i < near.length; i++) this.confirm(presence, near.at(i), stamp, true);
-    while (trail.previous()) this.senseStretch(presence);
+    const near = sensors.near(presence, measuring ? survey.begin(figure, presence) : figure.bounds);
+    for (let i = 0; i < near.length; i++) {
+      const sensor = near.at(i);
+      this.confirm(presence, sensor, stamp, true);
+      if (measuring) survey.consider(figure, sensor);
+    }
+    if (measuring) survey.narrow(leeway, presence, sensors);
+    if (!measuring || !survey.isPathClear(entity)) {
+      trail.begin(entity, figure.pose);
+      while (trail.previous()) this.senseStretch(presence);
+    }
     this.dropUnconfirmed(touches, stamp);
-  }
-
-  /** The quick way out for a root that walks in the open: no sensor's box is within its reach or its stride. */
-  private isClear(presence: Presence): boolean {
-    const { entity } = presence.collider;
-    if (presence.touches.length > 0 || entity.above !== null || entity.movedAt !== this.scene.clock.tick) return false;
-    if (entity.route !== null && entity.route.length > 0) return false;
-    const { half } = ball;
-    ball.center.copy(entity.pose.position);
-    half.x = half.y = half.z = presence.reach + entity.travel;
-    const near = sensorsOf(entity.home).near(presence, ball);
-    for (let i = 0; i < near.length; i++) if (near.at(i).bounds.touches(ball)) return false;
-    return true;
   }
 
   /** Notes the volumes that the trail's stretch passes through and that the collider is not otherwise in. */

@@ -12,8 +12,6 @@ import type { Zone } from './zone.js';
 
 /** A sensor that moves gets a leaf this many times its size, so that most moves leave the tree alone. */
 const MOVING_LEAF = 1.5;
-/** A visitor's list of near sensors is made to last about this many moves. */
-const MOVES_AHEAD = 12;
 
 const form = new Form();
 const pose = new Pose();
@@ -83,11 +81,9 @@ export class Sensors {
     const { near, region, reach } = presence;
     if (presence.nearIn === this && presence.nearVersion === this.version && region.contains(box)) return near;
     const { half } = region.copy(box);
-    const stride = Math.max(0, Math.max(half.x, half.y, half.z) - reach);
-    const margin = Math.min(MOVES_AHEAD * stride, reach + stride) + reach / 4;
-    half.x += margin;
-    half.y += margin;
-    half.z += margin;
+    half.x += reach;
+    half.y += reach;
+    half.z += reach;
     presence.nearIn = this;
     presence.nearVersion = this.version;
     near.clear();

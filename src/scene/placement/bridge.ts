@@ -11,6 +11,7 @@ import type { AnyCollider } from '../collider.js';
 import type { AnyEntity } from '../entity.js';
 import type { AnyScope } from '../scope.js';
 import type { Placement } from './placement.js';
+import { Ball } from './rig.js';
 import { Record, type ScopeIndex } from './scope-index.js';
 
 const path = new Path();
@@ -56,7 +57,8 @@ function addBridge(placement: Placement, index: ScopeIndex, source: ScopeIndex, 
   rig.from = span.from;
   rig.to = span.to;
   const { half } = ball;
-  half.x = half.y = half.z = span.radius + rig.add(collider, index.point(solid, record).getForm(form), record).reach;
+  const partBall = rig.add(collider, index.point(solid, record).getForm(form), record);
+  half.x = half.y = half.z = span.radius + rig.numbers[partBall + Ball.Reach];
   index.moving.insert(rig, ball);
   placement.enlist(index);
 }

@@ -6,12 +6,11 @@ import { Bounds } from '../../math/bounds.js';
 import { List } from '../../math/list.js';
 import { Nodes } from '../../spatial/nodes.js';
 import { Tree } from '../../spatial/tree.js';
+import { EPOCH_TICKS } from './forecast.js';
 import { Rig } from './rig.js';
 
-export const EPOCH_TICKS = 8;
-
-/** A rig that has gone this many of its own radii from where it was inserted looks for a better place in the tree. */
-const WANDER = 3;
+/** Rigs whose balls have grown start afresh once in this many epochs, so that one wide swing is not paid for forever. */
+const RENEWAL_EPOCHS = 256;
 
 class Snapshot {
   readonly nodes = new Nodes();
@@ -53,7 +52,7 @@ export class MovingIndex {
 
   insert(rig: Rig, bounds: Bounds): void {
     this.tree.add(rig.leaf, bounds);
-    rig.insertedAt.copy(bounds.center);
+    rig.markInserted(bounds);
     this.changed = true;
   }
 
@@ -69,7 +68,7 @@ export class MovingIndex {
     this.spareRigs.push(rig);
   }
 
-  /** Starts a new epoch, and lists the rigs that have not moved since `restTick`. */
+  /** Starts a new epoch, and lists the rigs to dissolve: mainly those that have not moved since `restTick`. */
   endEpoch({ tick, oldestTick }: Clock, restTick: number, resting: List<Rig>): void {
     const { tree, inUse } = this;
     const tighten = this.changed;
@@ -86,7 +85,8 @@ export class MovingIndex {
       if (rig.to <= oldestTick) this.free(rig);
       else if (ended && tree.has(leaf)) tree.remove(leaf);
       if (ended) continue;
-      if (rig.movedAt < restTick) resting.push(rig);
+      if (rig.movedAt < restTick || (rig.stretched && (tick / EPOCH_TICKS + leaf) % RENEWAL_EPOCHS === 0))
+        resting.push(rig);
       else if (tighten && rig.movedAt >= tick - EPOCH_TICKS) this.tighten(rig);
     }
     if (saved) tree.refit();
@@ -98,11 +98,7 @@ export class MovingIndex {
   }
 
   private tighten(rig: Rig): void {
-    const { center, half } = rig.measure(box);
-    const { x, y, z } = rig.insertedAt;
-    const gone = (center.x - x) ** 2 + (center.y - y) ** 2 + (center.z - z) ** 2;
-    if (gone <= WANDER * WANDER * (half.x * half.x + half.y * half.y + half.z * half.z))
-      this.tree.reshape(rig.leaf, box);
+    if (!rig.hasWandered(rig.measure(box))) this.tree.reshape(rig.leaf, box);
     else {
       this.tree.remove(rig.leaf);
       this.insert(rig, box);

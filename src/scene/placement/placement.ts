@@ -10,7 +10,7 @@ import type { AnyCollider } from '../collider.js';
 import type { AnyEntity } from '../entity.js';
 import type { Scene } from '../scene.js';
 import { bridge } from './bridge.js';
-import { EPOCH_TICKS } from './moving-index.js';
+import { EPOCH_TICKS } from './forecast.js';
 import type { Rig } from './rig.js';
 import { Record, Role, type ScopeIndex } from './scope-index.js';
 
@@ -18,8 +18,6 @@ import { Record, Role, type ScopeIndex } from './scope-index.js';
 const MAX_PARTS = 32;
 /** After this many ticks at rest, colliders go back to the fixed tree. */
 const REST_TICKS = 128;
-/** A jump longer than this many of a rig's radii starts a new leaf rather than stretching the old one. */
-const FAR_JUMP = 2;
 
 const form = new Form();
 const solid = new SolidRef();
@@ -109,19 +107,20 @@ export class Placement {
   moved(entity: AnyEntity, way: Way): void {
     const { rig } = entity;
     if (rig === null) this.movedAbove(entity, entity, way);
-    else {
-      if (entity !== rig.anchor) rig.reshaped = true;
+    else if (way !== Way.Travel || (entity === rig.anchor ? !rig.forecast.covers(entity.pose) : rig.partMoved(entity)))
       this.rigMoved(rig, entity, way);
-    }
+    else rig.movedAt = entity.movedAt;
   }
 
   private rigMoved(rig: Rig, mover: AnyEntity, way: Way): void {
-    if (way === Way.Jump && mover.travel > FAR_JUMP * rig.reach) this.dissolve(rig);
-    else if (!rig.dirty) {
-      rig.dirty = this.stale = true;
-      rig.movedAt = mover.movedAt;
-      this.dirtyRigs.push(rig);
+    if (way === Way.Jump && rig.isLeftBehindBy(mover)) {
+      this.dissolve(rig);
+      return;
     }
+    if (way === Way.Jump && mover.rig === rig && mover !== rig.anchor) rig.partMoved(mover);
+    if (!rig.dirty) this.dirtyRigs.push(rig);
+    rig.dirty = this.stale = true;
+    rig.movedAt = mover.movedAt;
   }
 
   /** `mover` is in no rig: it was at rest until now, or it carries too many colliders for one. */
@@ -196,7 +195,9 @@ export class Placement {
 
   private addPart(rig: Rig, collider: AnyCollider): void {
     if (collider.index !== null) this.replace(collider);
-    rig.add(collider, form, this.recordCollider(collider));
+    const { entity } = collider;
+    const ball = rig.add(collider, form, this.recordCollider(collider));
+    if (entity.above === rig.anchor && entity.colliderCount === 1) entity.ball = ball;
     collider.rig = rig;
   }
 
@@ -205,6 +206,7 @@ export class Placement {
     if (entity.colliderCount === 0 || !entity.live) return;
     if (entity.rig !== null) this.dissolve(entity.rig);
     entity.rig = rig;
+    entity.ball = 0;
     rig.members.push(entity);
     for (let i = 0; i < ownColliders.length; i++) if (ownColliders.at(i).live) this.addPart(rig, ownColliders.at(i));
     for (let i = 0; i < below.length; i++) this.addSubtree(rig, below.at(i));

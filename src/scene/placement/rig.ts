@@ -1,74 +1,109 @@
 // A rig is a few colliders that move together, such as a player's hitboxes, held as one leaf of the moving tree.
-// Moving one of them only marks the rig, and their poses in the scope are worked out when a query gets that far.
+// Each has a ball in the anchor's frame that holds it wherever it has been, however turned. A query tries the balls,
+// and works out a part's pose only if it gets past that.
 import type { Form } from '../../geometry/form.js';
 import { boundsOf } from '../../geometry/solid.js';
 import { Bounds } from '../../math/bounds.js';
 import { List } from '../../math/list.js';
 import { Pose } from '../../math/pose.js';
-import { Vec3 } from '../../math/vec3.js';
 import type { AnyCollider } from '../collider.js';
 import type { AnyEntity } from '../entity.js';
+import { Forecast } from './forecast.js';
 import type { ScopeIndex } from './scope-index.js';
 
+/** The layout of `Rig.numbers`. Thousands of rigs are read each tick, so their numbers are kept side by side. */
+const enum Head {
+  /** The box around it all, in the anchor's frame: its centre, then its half sizes. */
+  X,
+  Y,
+  Z,
+  HalfX,
+  HalfY,
+  HalfZ,
+  /** The radius about the anchor that holds that box. */
+  Reach,
+  /** Where its leaf was put in the tree. */
+  InsertedX,
+  InsertedY,
+  InsertedZ,
+}
+
+/** The layout of each part's ball, the first of which follows the head. */
+export const enum Ball {
+  X,
+  Y,
+  Z,
+  Radius,
+  /** The radius about the part's entity's origin that holds the part itself. */
+  Reach,
+  Size,
+  First = 10,
+}
+
+/** A rig that has gone this many of its own radii from where it was inserted looks for a better place in the tree. */
+const WANDER = 3;
+/** A ball that must grow takes this much more than it needs, so that it soon settles. */
+const SPARE = 1.02;
+
 const box = new Bounds();
+const local = new Bounds();
 const before = new Pose();
+const measured = { reach: NaN };
 
 export class Part {
   record = 0;
-  /** The radius about its entity's origin that holds it. */
-  reach = NaN;
-
-  constructor(
-    public collider: AnyCollider | null = null,
-    public entity: AnyEntity | null = null,
-  ) {}
+  collider: AnyCollider | null = null;
+  entity: AnyEntity | null = null;
 }
 
 export class Rig {
-  /** It exists from this time and until just before the next. */
-  from = NaN;
-  to = NaN;
-  count = 0;
-  readonly parts: Part[] = [];
   /** The top entity, or `null` while the rig waits to be reused. */
   anchor: AnyEntity | null = null;
   index: ScopeIndex | null = null;
-  /** The entities that point at it. */
-  readonly members = new List<AnyEntity>();
-  /** Its place among those in use. */
-  place = 0;
+  readonly numbers = [0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5];
+  readonly forecast = new Forecast();
   movedAt = 0;
-  /** Whether its leaf may need to grow, and whether `local` is out of date. */
+  /** Whether its leaf may need to grow; whether its balls may; and whether they have since it was made. */
   dirty = false;
   reshaped = false;
-  /** The radius about the anchor that holds it all. */
-  reach = NaN;
-  /** Where its leaf was put in the tree. */
-  readonly insertedAt = new Vec3();
-
-  /** Boxes in the anchor's frame: around everything, and around the anchor's own colliders. */
-  private readonly local = new Bounds();
-  private readonly own = new Bounds();
-  private hasOwn = false;
+  stretched = false;
+  count = 0;
+  /** Its place among the rigs in use. */
+  place = 0;
+  /** It exists from this time and until just before the next. */
+  from = NaN;
+  to = NaN;
+  readonly parts: Part[] = [];
+  /** The entities that point at it. */
+  readonly members = new List<AnyEntity>();
 
   constructor(readonly leaf: number) {}
 
-  add(collider: AnyCollider, form: Form, record: number): Part {
-    if (this.count === 0) this.hasOwn = false;
+  /** Adds a part, and returns where its ball is. */
+  add(collider: AnyCollider, form: Form, record: number): number {
+    const { numbers } = this;
+    const { entity } = collider;
+    const ball = Ball.First + this.count * Ball.Size;
     if (this.count === this.parts.length) this.parts.push(new Part());
+    while (numbers.length < ball + Ball.Size) numbers.push(0.5);
     const part = this.parts[this.count++];
     part.collider = collider;
-    part.entity = collider.entity;
+    part.entity = entity;
     part.record = record;
-    form.measureReach(part, collider.offset.position);
-    this.reshaped = true;
-    if (collider.entity === this.anchor) {
-      boundsOf(box, form, collider.offset);
-      if (this.hasOwn) this.own.include(box);
-      else this.own.copy(box);
-      this.hasOwn = true;
-    }
-    return part;
+    form.measureReach(measured, collider.offset.position);
+    numbers[ball + Ball.Reach] = measured.reach;
+    numbers[ball + Ball.Radius] = -1;
+    if (this.count === 1) numbers[Head.Reach] = -1;
+    if (entity === this.anchor) {
+      const { center, half } = boundsOf(box, form, collider.offset);
+      numbers[ball + Ball.X] = center.x;
+      numbers[ball + Ball.Y] = center.y;
+      numbers[ball + Ball.Z] = center.z;
+      numbers[ball + Ball.Radius] = Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z);
+      this.include(box);
+    } else this.follow(entity, ball, -1);
+    this.stretched = false;
+    return ball;
   }
 
   clear(): void {
@@ -78,55 +113,109 @@ export class Rig {
     this.to = -Infinity;
   }
 
-  /** Parts below the anchor count as balls, so that their rotations do not matter. */
-  private measureLocal(anchor: AnyEntity, pathTick: number): void {
-    const { local } = this;
-    const { center, half } = local.copy(this.own);
-    // With no colliders of its own, the anchor's box starts inside out.
-    const none = this.hasOwn ? 0 : 1 / 0;
-    let minX = center.x - half.x + none;
-    let minY = center.y - half.y + none;
-    let minZ = center.z - half.z + none;
-    let maxX = center.x + half.x - none;
-    let maxY = center.y + half.y - none;
-    let maxZ = center.z + half.z - none;
-    for (let i = 0; i < this.count; i++) {
-      let radius = this.parts[i].reach;
-      for (let entity = this.parts[i].entity as AnyEntity; entity !== anchor; entity = entity.above as AnyEntity) {
-        const { x, y, z } = entity.pose.position;
-        if (entity.movedAt === pathTick) radius += entity.travel;
-        if (entity.above !== anchor) {
-          radius += Math.sqrt(x * x + y * y + z * z);
-          continue;
-        }
-        minX = Math.min(minX, x - radius);
-        minY = Math.min(minY, y - radius);
-        minZ = Math.min(minZ, z - radius);
-        maxX = Math.max(maxX, x + radius);
-        maxY = Math.max(maxY, y + radius);
-        maxZ = Math.max(maxZ, z + radius);
-      }
-    }
-    center.x = (minX + maxX) / 2;
-    center.y = (minY + maxY) / 2;
-    center.z = (minZ + maxZ) / 2;
-    half.x = (maxX - minX) / 2;
-    half.y = (maxY - minY) / 2;
-    half.z = (maxZ - minZ) / 2;
-    this.reach = Math.sqrt(Math.max(-minX, maxX) ** 2 + Math.max(-minY, maxY) ** 2 + Math.max(-minZ, maxZ) ** 2);
-    this.reshaped = false;
+  /** Notes that an entity below the anchor has moved. Returns whether the leaf may have to grow. */
+  partMoved(entity: AnyEntity): boolean {
+    // A ball is convex, so one that holds a child at each waypoint holds its path too.
+    if (entity.ball > 0) return this.follow(entity, entity.ball, -1);
+    this.reshaped = true;
+    return true;
   }
 
-  /** Writes a box that holds it now, and wherever it has been in this step if the past can see that. */
+  /** Whether an entity has gone so far in this step that the rig had better start afresh. */
+  isLeftBehindBy({ travel }: AnyEntity): boolean {
+    return travel > 2 * this.numbers[Head.Reach];
+  }
+
+  /** Grows a part's ball to hold it now, and along the moves made after `pathTick`. Returns whether it had to. */
+  private follow(entity: AnyEntity, ball: number, pathTick: number): boolean {
+    const { numbers } = this;
+    let radius = numbers[ball + Ball.Reach];
+    let top = entity;
+    for (; ; top = top.above as AnyEntity) {
+      if (top.movedAt === pathTick) radius += top.travel;
+      if (top.above === this.anchor) break;
+      const { x, y, z } = top.pose.position;
+      radius += Math.sqrt(x * x + y * y + z * z);
+    }
+    const { x, y, z } = top.pose.position;
+    const old = numbers[ball + Ball.Radius];
+    const backX = numbers[ball + Ball.X] - x;
+    const backY = numbers[ball + Ball.Y] - y;
+    const backZ = numbers[ball + Ball.Z] - z;
+    const apart = Math.sqrt(backX * backX + backY * backY + backZ * backZ);
+    if (apart + radius <= old) return false;
+
+    const grown = old < 0 ? radius : Math.max(radius, (apart + radius + old) / 2);
+    const back = grown > radius ? (grown - radius) / apart : 0;
+    const { center, half } = box;
+    numbers[ball + Ball.X] = center.x = x + backX * back;
+    numbers[ball + Ball.Y] = center.y = y + backY * back;
+    numbers[ball + Ball.Z] = center.z = z + backZ * back;
+    numbers[ball + Ball.Radius] = half.x = half.y = half.z = grown * SPARE;
+    this.include(box);
+    this.stretched = true;
+    return true;
+  }
+
+  private readLocal(): Bounds {
+    const { numbers } = this;
+    const { center, half } = local;
+    center.x = numbers[Head.X];
+    center.y = numbers[Head.Y];
+    center.z = numbers[Head.Z];
+    half.x = numbers[Head.HalfX];
+    half.y = numbers[Head.HalfY];
+    half.z = numbers[Head.HalfZ];
+    return local;
+  }
+
+  private include(bounds: Bounds): void {
+    const { numbers } = this;
+    const { center, half } = numbers[Head.Reach] < 0 ? bounds : this.readLocal().include(bounds);
+    numbers[Head.X] = center.x;
+    numbers[Head.Y] = center.y;
+    numbers[Head.Z] = center.z;
+    numbers[Head.HalfX] = half.x;
+    numbers[Head.HalfY] = half.y;
+    numbers[Head.HalfZ] = half.z;
+    numbers[Head.Reach] = Math.sqrt(
+      (Math.abs(center.x) + half.x) ** 2 + (Math.abs(center.y) + half.y) ** 2 + (Math.abs(center.z) + half.z) ** 2,
+    );
+  }
+
+  markInserted({ center }: Bounds): void {
+    const { numbers } = this;
+    numbers[Head.InsertedX] = center.x;
+    numbers[Head.InsertedY] = center.y;
+    numbers[Head.InsertedZ] = center.z;
+  }
+
+  hasWandered({ center, half }: Bounds): boolean {
+    const { numbers } = this;
+    const gone =
+      (center.x - numbers[Head.InsertedX]) ** 2 +
+      (center.y - numbers[Head.InsertedY]) ** 2 +
+      (center.z - numbers[Head.InsertedZ]) ** 2;
+    return gone > WANDER * WANDER * (half.x * half.x + half.y * half.y + half.z * half.z);
+  }
+
+  /**
+   * Writes a box that holds it now, and wherever it has been in this step if the past can see that.
+   * A root's box also takes in where it is heading.
+   */
   measure(out: Bounds): Bounds {
     const anchor = this.anchor as AnyEntity;
     const { clock, log } = anchor.scene;
     const pathTick = this.from <= clock.tick ? clock.tick : -1;
-    if (this.reshaped) this.measureLocal(anchor, pathTick);
-    const { center, half } = out.around(this.local, anchor.worldPose);
+    for (let i = 0; this.reshaped && i < this.count; i++) {
+      const entity = this.parts[i].entity as AnyEntity;
+      if (entity !== anchor) this.follow(entity, Ball.First + i * Ball.Size, pathTick);
+    }
+    this.reshaped = false;
+    const { center, half } = out.around(this.readLocal(), anchor.worldPose);
 
     let stray = 0;
-    let lever = this.reach;
+    let lever = this.numbers[Head.Reach];
     for (let entity: AnyEntity | null = anchor; entity !== null; entity = entity.above) {
       const { position, rotation } = entity.pose;
       if (entity.movedAt === pathTick) {
@@ -155,6 +244,8 @@ export class Rig {
     half.x += stray;
     half.y += stray;
     half.z += stray;
+    measured.reach = this.numbers[Head.Reach];
+    this.forecast.widen(out, anchor, measured);
     return out;
   }
 }

@@ -1,0 +1,94 @@
+// Guesses where a rig's anchor will go in the rest of the epoch, from its latest step. Its leaf is made to cover that,
+// and a move that stays within the guess then needs no work on the tree at all.
+import { Moment } from '../../history/clock.js';
+import type { Bounds } from '../../math/bounds.js';
+import { Pose } from '../../math/pose.js';
+import type { AnyEntity } from '../entity.js';
+
+export const EPOCH_TICKS = 8;
+
+/** The room left for curving and speeding up, as a share of the way expected. */
+const DOUBT = 0.15;
+/** The way expected is at most this many radii of the rig, so that a bullet's leaf does not span the level. */
+const FARTHEST = 8;
+
+const enum Guess {
+  /** The box that the anchor's position stays in. */
+  X,
+  Y,
+  Z,
+  HalfX,
+  HalfY,
+  HalfZ,
+  /** The rotation that it stays near, and the least squared dot product with that. */
+  TurnX,
+  TurnY,
+  TurnZ,
+  TurnW,
+  Nearness,
+}
+
+const lastStep = new Moment();
+const before = new Pose();
+
+export class Forecast {
+  private readonly guess = [0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5];
+
+  covers({ position: { x, y, z }, rotation }: Pose): boolean {
+    const { guess } = this;
+    const cosine =
+      rotation.x * guess[Guess.TurnX] +
+      rotation.y * guess[Guess.TurnY] +
+      rotation.z * guess[Guess.TurnZ] +
+      rotation.w * guess[Guess.TurnW];
+    return (
+      Math.abs(x - guess[Guess.X]) <= guess[Guess.HalfX] &&
+      Math.abs(y - guess[Guess.Y]) <= guess[Guess.HalfY] &&
+      Math.abs(z - guess[Guess.Z]) <= guess[Guess.HalfZ] &&
+      cosine * cosine >= guess[Guess.Nearness]
+    );
+  }
+
+  /** Makes a new guess, and grows `bounds`, which holds a rig of that reach now, to cover it. */
+  widen({ center, half }: Bounds, anchor: AnyEntity, { reach }: { readonly reach: number }): void {
+    const { guess } = this;
+    const { clock, log } = anchor.scene;
+    const { movedAt, route, pose } = anchor;
+    const isWalking = movedAt >= Math.max(clock.tick - 1, clock.oldestTick) && (route === null || route.length === 0);
+    guess[Guess.HalfX] = -1;
+    if (!isWalking || anchor.above !== null) return;
+
+    const { position, rotation } = pose;
+    const { position: from, rotation: q } = log.poseAt(anchor, lastStep.setTick(movedAt), before);
+    const ticks = Math.min(
+      EPOCH_TICKS - ((movedAt + 1) % EPOCH_TICKS),
+      (FARTHEST * reach) / (anchor.travel + Number.MIN_VALUE),
+    );
+    const aheadX = ((position.x - from.x) * ticks) / 2;
+    const aheadY = ((position.y - from.y) * ticks) / 2;
+    const aheadZ = ((position.z - from.z) * ticks) / 2;
+    const doubt = DOUBT * anchor.travel * ticks;
+    guess[Guess.X] = position.x + aheadX;
+    guess[Guess.Y] = position.y + aheadY;
+    guess[Guess.Z] = position.z + aheadZ;
+    guess[Guess.HalfX] = Math.abs(aheadX) + doubt;
+    guess[Guess.HalfY] = Math.abs(aheadY) + doubt;
+    guess[Guess.HalfZ] = Math.abs(aheadZ) + doubt;
+
+    // The sine of half the angle that it may turn by. A point at its reach then moves by twice the reach times that.
+    const cosine = q.x * rotation.x + q.y * rotation.y + q.z * rotation.z + q.w * rotation.w;
+    const sine = Math.min(DOUBT, Math.sqrt(Math.max(0, 1 - cosine * cosine)) * ticks * (1 + DOUBT)) + 1e-6;
+    guess[Guess.TurnX] = rotation.x;
+    guess[Guess.TurnY] = rotation.y;
+    guess[Guess.TurnZ] = rotation.z;
+    guess[Guess.TurnW] = rotation.w;
+    guess[Guess.Nearness] = 1 - sine * sine;
+
+    center.x += aheadX;
+    center.y += aheadY;
+    center.z += aheadZ;
+    half.x += guess[Guess.HalfX] + 2 * reach * sine;
+    half.y += guess[Guess.HalfY] + 2 * reach * sine;
+    half.z += guess[Guess.HalfZ] + 2 * reach * sine;
+  }
+}

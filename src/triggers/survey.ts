@@ -1,0 +1,70 @@
+// Measures how far a root can move before any volume could notice. Until it has used that leeway up, a step skips it.
+import { Bounds } from '../math/bounds.js';
+import type { AnyEntity } from '../scene/entity.js';
+import { Leeway } from '../scene/motion.js';
+import type { Figure } from './figure.js';
+import type { Presence } from './presence.js';
+import type { Sensor, Sensors } from './sensors.js';
+
+/** A survey looks about this many moves ahead, but no more than this many of the collider's own radii past one move. */
+const MOVES_AHEAD = 48;
+const RADII_AHEAD = 8;
+/** Taken off every leeway (metres), to cover rounding. */
+const CAUTION = 1e-6;
+
+/** Starts a root's leeway at no limit, for the survey of each of its colliders to narrow. */
+export function openLeeway(entity: AnyEntity): void {
+  if (entity.above !== null || entity.volumes !== null) {
+    entity.leeway = null;
+    return;
+  }
+  entity.leeway ??= new Leeway();
+  entity.leeway.left = 1 / 0;
+  entity.leeway.reach = 0;
+  entity.leeway.version = entity.home.sensors?.version ?? -1;
+}
+
+export class Survey {
+  /** How far it is to the nearest sensor that it is outside, and to the way out of those it is in. */
+  private toEnter = NaN;
+  private toLeave = NaN;
+  private readonly area = new Bounds();
+
+  /** Returns the box in which to look for sensors. */
+  begin(figure: Figure, { collider, reach }: Presence): Bounds {
+    const { travel } = collider.entity;
+    const { half } = this.area.copy(figure.bounds);
+    const range = Math.min(MOVES_AHEAD * travel, RADII_AHEAD * reach) + reach / 4;
+    half.x += range;
+    half.y += range;
+    half.z += range;
+    this.toEnter = this.toLeave = range;
+    return this.area;
+  }
+
+  consider(figure: Figure, sensor: Sensor): void {
+    // A sensor that moves may be anywhere in its leaf.
+    const { center, half } = sensor.leafBounds ?? sensor.bounds;
+    const { center: ownCenter, half: ownHalf } = figure.bounds;
+    let gap = Math.sqrt(
+      Math.max(0, Math.abs(center.x - ownCenter.x) - half.x - ownHalf.x) ** 2 +
+        Math.max(0, Math.abs(center.y - ownCenter.y) - half.y - ownHalf.y) ** 2 +
+        Math.max(0, Math.abs(center.z - ownCenter.z) - half.z - ownHalf.z) ** 2,
+    );
+    if (gap >= this.toEnter && gap > 0) return;
+    if (sensor.leafBounds === null && figure.measureClearance(sensor)) gap = figure.clearance;
+    if (gap < 0) this.toLeave = Math.min(this.toLeave, -gap);
+    else this.toEnter = Math.min(this.toEnter, gap);
+  }
+
+  narrow(leeway: Leeway, { reach }: Presence, { version }: Sensors): void {
+    leeway.left = Math.min(leeway.left, this.toEnter - CAUTION, this.toLeave - CAUTION);
+    leeway.reach = Math.max(leeway.reach, reach);
+    leeway.version = version;
+  }
+
+  /** Whether this step's travel was too short to have touched anything that the collider is now outside. */
+  isPathClear({ travel, route }: AnyEntity): boolean {
+    return travel < this.toEnter && (route === null || route.length === 0);
+  }
+}
