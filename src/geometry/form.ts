@@ -10,6 +10,7 @@ import {
   requireChoice,
   requireObject,
   requireSize,
+  setUp,
 } from '../math/input.js';
 import { Vec3, type Vector } from '../math/vec3.js';
 import { Hull } from './hull.js';
@@ -52,7 +53,7 @@ function buildModel(shape: Extract<Shape | Shape2D, { type: 'hull' | 'mesh' | 'p
     if (shape.points.length < 3)
       throw new RangeError(`shape.points must hold 3 or more points, but holds ${shape.points.length}`);
     const outline = new Outline(
-      Array.from(shape.points, (point, i) => readVector(new Vec3(), point, 2, `shape.points[${i}]`)),
+      Array.from(shape.points, (point, i) => readVector(new Vec3(), setUp(point, 2), 2, `shape.points[${i}]`)),
     );
     return new Mesh(outline.wallPositions(), outline.wallIndices(), outline);
   }
@@ -110,7 +111,7 @@ export class Form {
         return this;
       case 'box':
         this.kind = Kind.Box;
-        readSizes(size, shape.halfExtents, 3, 'shape.halfExtents');
+        readSizes(size, setUp(shape.halfExtents), 3, 'shape.halfExtents');
         return this;
       case 'rectangle':
         this.kind = Kind.Box;

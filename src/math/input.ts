@@ -1,6 +1,6 @@
 // Reads and checks users' values, once, at the public call. This is also where 2D values become 3D ones.
 import type { Pose } from './pose.js';
-import type { Quat, Rotation } from './quat.js';
+import { Quat, type Rotation } from './quat.js';
 import { Vec3, type Vector, type Vector2 } from './vec3.js';
 
 /** How many dimensions a scope has. */
@@ -155,6 +155,30 @@ export function readRotation(out: Quat, value: Rotation | Angle, dimensions: Dim
   return readQuaternion(out, value as Rotation, name);
 }
 
+const plainVector = new Vec3();
+const plainQuat = new Quat();
+
+/**
+ * Copies a value that set-up code was given into one of our own, or leaves it for the reader to refuse. Such values
+ * come from JSON, spreads and all manner of classes, and one odd kind would make the readers box numbers on every frame.
+ */
+function plain<T>(value: T, into: Vec3 | Quat, members: string): T {
+  if (typeof value !== 'object' || value === null) return value;
+  const { x, y, z, w } = value as Partial<Rotation>;
+  if (typeof x !== 'number' || typeof y !== 'number') return value;
+  if ((members !== 'xy' && typeof z !== 'number') || (members === 'xyzw' && typeof w !== 'number')) return value;
+  into.x = x;
+  into.y = y;
+  into.z = members === 'xy' ? 0 : (z as number);
+  if (into instanceof Quat) into.w = w as number;
+  return into as T;
+}
+
+/** For a vector that is read once, at set-up. */
+export function setUp<T extends Vector | Vector2>(value: T, dimensions: Dimensions = 3): T {
+  return plain(value, plainVector, dimensions === 2 ? 'xy' : 'xyz');
+}
+
 /** Where something is. Each part defaults to none. */
 export interface PoseOptions<D extends Dimensions = 3> {
   readonly position?: VectorIn<D>;
@@ -164,8 +188,9 @@ export interface PoseOptions<D extends Dimensions = 3> {
 /** Fills in the parts of a pose that the options give. Their names in errors start with `prefix`. */
 export function readPose(out: Pose, options: PoseOptions<Dimensions>, dimensions: Dimensions, prefix = ''): Pose {
   const { position, rotation } = options;
-  if (position !== undefined) readVector(out.position, position, dimensions, `${prefix}position`);
-  if (rotation !== undefined) readRotation(out.rotation, holdRotation(rotation), dimensions, `${prefix}rotation`);
+  if (position !== undefined) readVector(out.position, setUp(position, dimensions), dimensions, `${prefix}position`);
+  if (rotation !== undefined)
+    readRotation(out.rotation, holdRotation(plain(rotation, plainQuat, 'xyzw')), dimensions, `${prefix}rotation`);
   return out;
 }
 

@@ -8,6 +8,7 @@ import {
   requireBoolean,
   requireInteger,
   requireObject,
+  setUp,
 } from '../math/input.js';
 import { IDENTITY, Pose } from '../math/pose.js';
 import { Vec3, type Vector } from '../math/vec3.js';
@@ -82,7 +83,7 @@ export class Collider<D extends Dimensions = 3> {
     this.ownLayer = layer === undefined ? null : requireInteger(layer, 0, 31, 'layer');
     const centered = position === undefined && rotation === undefined;
     this.offset = centered ? IDENTITY : readPose(new Pose(), options, entity.home.dimensions);
-    this.scale = scale === undefined ? null : readVector(new Vec3(), scale, 3, 'scale');
+    this.scale = scale === undefined ? null : readVector(new Vec3(), setUp(scale), 3, 'scale');
     this.currentShape = this.takeShape(shape);
     if (this.model === null && scale !== undefined && (scale.x !== 1 || scale.y !== 1 || scale.z !== 1)) {
       throw new TypeError(`scale applies only to a hull or a mesh: change the sizes of the ${shape.type} instead`);

@@ -12,6 +12,9 @@ import { Rig } from './rig.js';
 /** Rigs whose balls have grown start afresh once in this many epochs, so that one wide swing is not paid for forever. */
 const RENEWAL_EPOCHS = 256;
 
+/** Snapshots of up to this many words are all kept for reuse, since a quiet scope often fills up again. */
+const SMALL_SNAPSHOT = 4096;
+
 class Snapshot {
   readonly nodes = new Nodes();
   lastTick = 0;
@@ -27,7 +30,7 @@ export class MovingIndex {
   private readonly spareRigs = new List<Rig>();
   /** Oldest first. */
   private readonly snapshots = new List<Snapshot>();
-  private spareSnapshot: Snapshot | null = null;
+  private readonly spareSnapshots = new List<Snapshot>();
   private changed = false;
 
   /** Whether it holds no rig of any time. */
@@ -106,8 +109,7 @@ export class MovingIndex {
   }
 
   private saveSnapshot(tick: number): void {
-    const snapshot = this.spareSnapshot ?? new Snapshot();
-    this.spareSnapshot = null;
+    const snapshot = this.spareSnapshots.length > 0 ? this.spareSnapshots.pop() : new Snapshot();
     snapshot.nodes.copy(this.tree.nodes);
     snapshot.lastTick = tick;
     this.snapshots.push(snapshot);
@@ -116,7 +118,9 @@ export class MovingIndex {
   private dropSnapshotsBefore(tick: number): void {
     const { snapshots } = this;
     while (snapshots.length > 0 && snapshots.at(0).lastTick < tick) {
-      this.spareSnapshot = snapshots.at(0);
+      const snapshot = snapshots.at(0);
+      if (this.spareSnapshots.length === 0 || snapshot.nodes.links.length <= SMALL_SNAPSHOT)
+        this.spareSnapshots.push(snapshot);
       for (let i = 1; i < snapshots.length; i++) snapshots.set(i - 1, snapshots.at(i));
       snapshots.pop();
     }
