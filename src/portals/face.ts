@@ -96,10 +96,9 @@ export class Face {
     form.size.y = dimensions === 2 ? this.half.x : this.half.y;
     form.size.z = dimensions === 2 ? this.half.y : 0;
     this.record = scene.placement.record(index, this, form, Role.Face);
-    // A walk that stops at the wall must still reach the face.
+    // A shape that rests against the wall must still find the face.
     form.radius = 2 * WALL_TOLERANCE;
-    scene.placement.fix(index, this.record, this.pose, boundsOf(box, form, this.pose));
-    index.faces.add(this.record, box);
+    scene.placement.fix(index, index.faces, this.record, this.pose, boundsOf(box, form, this.pose));
   }
 
   retire(): void {

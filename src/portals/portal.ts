@@ -34,6 +34,8 @@ export class Portal<D extends Dimensions = 3> {
 
   /** Each party's latest link, kept until history forgets it. The public one is under `null`. */
   private readonly byParty = new Map<Party | null, AnyLink>();
+  /** That one again, to spare most queries the map. */
+  private latestPublic: AnyLink | null = null;
   private liveLinks = 0;
   private gone = false;
 
@@ -88,6 +90,7 @@ export class Portal<D extends Dimensions = 3> {
     const link = new Link(this, party, options.far);
     link.previous = this.byParty.get(party) ?? null;
     this.byParty.set(party, link);
+    if (party === null) this.latestPublic = link;
     this.liveLinks++;
     return link;
   }
@@ -126,7 +129,7 @@ export class Portal<D extends Dimensions = 3> {
 
   /** @internal */
   linkAt(party: Party | null, tick: number): AnyLink | null {
-    for (let link = this.byParty.get(party) ?? null; link !== null; link = link.previous) {
+    for (let link = this.latestOf(party); link !== null; link = link.previous) {
       if (link.from <= tick && tick < link.to) return link;
     }
     return party === null ? null : this.linkAt(null, tick);
@@ -149,8 +152,13 @@ export class Portal<D extends Dimensions = 3> {
     this.scene.clock.onceForgotten(() => {
       let later = this.byParty.get(link.party) ?? null;
       if (later === link) this.byParty.delete(link.party);
+      if (this.latestPublic === link) this.latestPublic = null;
       for (; later !== null; later = later.previous) if (later.previous === link) later.previous = null;
     });
+  }
+
+  private latestOf(party: Party | null): AnyLink | null {
+    return party === null ? this.latestPublic : (this.byParty.get(party) ?? null);
   }
 
   private requireChangeable(): void {

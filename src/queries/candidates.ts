@@ -20,13 +20,12 @@ export class Candidates {
   readonly walk = new Walk();
   /** The record that was returned last. */
   readonly solid = new SolidRef();
-  isFace = false;
 
   private leg = new Leg();
   private index = new ScopeIndex();
   private isCast = false;
   private isPast = false;
-  private facesOnly = false;
+  private onFaces = false;
   private inRigs = false;
   private rig: Rig | null = null;
   private nextPart = 0;
@@ -41,8 +40,8 @@ export class Candidates {
     private readonly criteria: Criteria,
   ) {}
 
-  /** Starts on a leg's colliders and faces, or on its faces alone. */
-  start(leg: Leg, isCast: boolean, facesOnly: boolean): void {
+  /** Starts on a leg's colliders, or on its faces. */
+  start(leg: Leg, isCast: boolean, onFaces: boolean): void {
     const { walk } = this;
     const { probe } = leg;
     const { index } = leg.scope;
@@ -52,7 +51,7 @@ export class Candidates {
     this.index = index;
     this.isCast = isCast;
     this.isPast = leg.moment !== this.scene.clock.present;
-    this.facesOnly = facesOnly;
+    this.onFaces = onFaces;
     this.inRigs = false;
     this.rig = null;
     probe.measure(walk.half);
@@ -62,7 +61,7 @@ export class Candidates {
     walk.direction.copy(direction);
     walk.limit = probe.limit - probe.start;
     if (isCast) walk.aim();
-    walk.start(facesOnly ? index.faces.nodes : index.fixed.nodes);
+    walk.start(onFaces ? index.faces.nodes : index.fixed.nodes);
   }
 
   /** The next record that exists at the leg's moment and that the query wants, or `Leaf.None`. */
@@ -75,7 +74,7 @@ export class Candidates {
       }
       const leaf = this.isCast ? walk.nextAlong() : walk.nextTouching();
       if (leaf === Leaf.None) {
-        if (this.inRigs || this.facesOnly || index.moving.isEmpty) return Leaf.None;
+        if (this.inRigs || this.onFaces || index.moving.isEmpty) return Leaf.None;
         this.inRigs = true;
         walk.start(index.moving.nodesAt(this.leg.moment));
       } else if (this.inRigs) {
@@ -93,7 +92,6 @@ export class Candidates {
     const at = record * Record.Size;
     if (time >= data[at + Record.To] || (this.isPast && time < data[at + Record.From])) return false;
     const role = data[at + Record.Role] | 0;
-    this.isFace = role === Role.Face;
     if (role !== Role.Face) {
       if (((criteria.layers >> (role & Role.LayerMask)) & 1) === 0 || (role >= Role.Trigger && !criteria.triggers))
         return false;

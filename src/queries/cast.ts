@@ -101,7 +101,7 @@ export class Cast {
     return next;
   }
 
-  /** A ray meets faces in the same walk as colliders, and afterwards drops what the face turns out to hide. */
+  /** A ray is cast as far as the first face on its way, and then drops what turns out to be that face's wall. */
   private traceRay(leg: Leg): void {
     const { search, approach } = this;
     const { candidates, findings } = search;
@@ -109,19 +109,16 @@ export class Cast {
     const end = findings.limit;
     probe.limit = end;
     approach.distance = end - probe.start;
+    if (leg.scope.index.faces.size > 0) this.findRayFace(leg);
     candidates.start(leg, true, false);
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
       const { contact } = findings.next;
-      if (candidates.isFace) approach.consider(leg.scope.index.owners[record] as Face, probe.center, probe.direction);
-      else if (!castSolid(probe, candidates.solid, null, contact)) continue;
-      else if (
-        entrance === null
-          ? !(contact.inside && search.criteria.ignoreInside)
-          : entrance.locate(offset, contact.point).z < -WALL_TOLERANCE || this.leaveWall(leg, entrance, contact)
-      ) {
-        search.keepCollider(leg, record);
-      }
-      probe.limit = Math.min(findings.limit, probe.start + approach.distance + ON_PLANE);
+      if (!castSolid(probe, candidates.solid, null, contact)) continue;
+      if (entrance === null && contact.inside && search.criteria.ignoreInside) continue;
+      const onWall = entrance !== null && entrance.locate(offset, contact.point).z >= -WALL_TOLERANCE;
+      if (onWall && !this.leaveWall(leg, entrance, contact)) continue;
+      search.keepCollider(leg, record);
+      probe.limit = Math.min(probe.limit, findings.limit);
       candidates.walk.limit = probe.limit - probe.start;
     }
 
@@ -133,6 +130,18 @@ export class Cast {
       findings.dropFarthest();
       findings.limit = end;
     }
+  }
+
+  private findRayFace(leg: Leg): void {
+    const { approach } = this;
+    const { candidates } = this.search;
+    const { probe } = leg;
+    candidates.start(leg, true, true);
+    for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
+      approach.consider(leg.scope.index.owners[record] as Face, probe.center, probe.direction);
+      candidates.walk.limit = approach.distance;
+    }
+    probe.limit = Math.min(probe.limit, probe.start + approach.distance + ON_PLANE);
   }
 
   /** If a contact is with the wall that the ray came out of, looks again from past it. Returns whether one is left. */
@@ -175,15 +184,13 @@ export class Cast {
       const eased = this.walking || (entrance === null && ahead.startsInDoorway(face));
       this.fits = eased ? ahead.isSmallEnough(face) : ahead.fitsAtCrossing(face);
     }
-    if (face !== null && link !== null) ahead.cut(face, probe, this.fits, Stay.UntilCrossing);
+    if (face !== null && link !== null) ahead.plan(face, this.fits, Stay.UntilCrossing);
     else ahead.clear();
-    if (entrance !== null) behind.measure(entrance, probe).cut(entrance, probe, fitted, Stay.AfterCrossing);
-    else if (doorway !== null)
-      behind.measure(doorway, probe).cut(doorway, probe, behind.isSmallEnough(doorway), Stay.Always);
+    if (entrance !== null) behind.plan(entrance, fitted, Stay.AfterCrossing);
+    else if (doorway !== null) behind.measure(doorway, probe).plan(doorway, behind.isSmallEnough(doorway), Stay.Always);
     else behind.clear();
     this.sweepColliders(leg, link !== null || entrance !== null || doorway !== null);
     if (doorway !== null && search.criteria.maxPortals > 0) this.sweepFarSide(leg, doorway);
-    if (face !== null) ahead.measure(face, probe);
   }
 
   /** Finds the face ahead, and returns an open one that the sweep starts across without heading into it. */
@@ -235,7 +242,7 @@ export class Cast {
     side.probe.start = 0;
     side.probe.limit = Math.min(search.findings.limit, leg.probe.limit, behind.leave, behind.slidOff);
     if (side.probe.limit < 0) return;
-    behind.cut(entrance, side.probe, behind.isSmallEnough(entrance), Stay.Never);
+    behind.plan(entrance, behind.isSmallEnough(entrance), Stay.Never);
     this.ahead.clear();
     this.sweepColliders(side, true);
   }
@@ -249,7 +256,6 @@ export class Cast {
     candidates.start(leg, true, false);
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
       const { contact } = findings.next;
-      if (candidates.isFace) continue;
       if (!(hasOpenings ? this.sweepPieces(leg, contact) : castSolid(probe, candidates.solid, null, contact))) continue;
       if (ignoreInside && contact.inside && contact.distance === 0) continue;
       if (contact.inside && leg.entrance !== null && Math.abs(contact.distance - this.behind.enter) <= ON_PLANE)
@@ -272,6 +278,8 @@ export class Cast {
     const { behind, ahead } = this;
     const { start, limit } = probe;
     let nearest = limit;
+    behind.prepare(probe);
+    ahead.prepare(probe);
     let hit = false;
     for (let i = 0; i < behind.count; i++) {
       for (let j = 0; j < ahead.count; j++) {

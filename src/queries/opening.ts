@@ -37,6 +37,9 @@ export class Opening {
   readonly pieces = Array.from({ length: 5 }, () => new Piece());
   count = 0;
 
+  private planned: Face | null = null;
+  private fits = false;
+  private stay = Stay.Never;
   /** In the face's axes: the shape's half sizes, where its centre is at distance 0, and its direction. */
   private readonly extent = new Vec3();
   private readonly start = new Vec3();
@@ -49,6 +52,7 @@ export class Opening {
     piece.from = -Infinity;
     piece.to = Infinity;
     this.count = 1;
+    this.planned = null;
   }
 
   measure(face: Face, probe: Probe): this {
@@ -91,8 +95,18 @@ export class Opening {
     );
   }
 
-  /** Works out the pieces for the probe's stretch. Call `measure` first. */
-  cut(face: Face, probe: Probe, fits: boolean, stay: Stay): void {
+  /** Says what to cut. Most sweeps meet nothing near a face, so the work waits for `prepare`. */
+  plan(face: Face, fits: boolean, stay: Stay): void {
+    this.planned = face;
+    this.fits = fits;
+    this.stay = stay;
+  }
+
+  /** Works out the pieces for the probe's stretch, if that has not been done since `plan`. */
+  prepare(probe: Probe): void {
+    const { planned: face, fits, stay } = this;
+    if (face === null) return;
+    this.measure(face, probe);
     this.clear();
     const front = this.pieces[0];
     const { point, normal } = front.plane;

@@ -65,8 +65,7 @@ function meetColliders(search: Search, leg: Leg): void {
   const { candidates, findings } = search;
   candidates.start(leg, false, false);
   for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
-    if (candidates.isFace || !overlapSolid(leg.probes, leg.depth + 1, candidates.solid, findings.next.contact))
-      continue;
+    if (!overlapSolid(leg.probes, leg.depth + 1, candidates.solid, findings.next.contact)) continue;
     search.keepCollider(leg, record);
   }
 }

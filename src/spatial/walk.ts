@@ -20,10 +20,6 @@ const distances = new Float64Array(Stack.Size);
 /** The first entry that no suspended walk is using. */
 let floor = 0;
 
-function requireRoom(top: number): void {
-  if ((top & (Stack.Inner - 1)) > Stack.Inner - 2 * Node.Width) throw new RangeError('the trees are too deep to walk');
-}
-
 /** Brings the nearest of the entries from `first` on to the top. It swaps by arithmetic, as a branch would be a coin toss. */
 function raiseNearest(first: number, top: number): void {
   for (let lower = first, upper = (first + 1) | 0; upper < top; lower = upper, upper = (upper + 1) | 0) {
@@ -49,6 +45,9 @@ export class Walk {
 
   /** Whether `nextAlong` should try for nearest first. That is wasted on a caller who wants every leaf. */
   ordered = true;
+
+  /** Written only so that the read in `open` is not optimised away. */
+  lastChild = 0;
 
   private nodes = new Nodes();
   private bottom = 0;
@@ -116,7 +115,7 @@ export class Walk {
       if (distances[top] > limit) continue;
       const node = stack[top];
       if (node < 0) return this.stopAt(top);
-      requireRoom(top);
+      this.open(links, node, top);
       const first = top;
       for (let slot = node, end = (node + Node.SlotsEnd) | 0; slot < end; slot = (slot + Slot.Size) | 0) {
         const enter = Math.max(
@@ -158,7 +157,7 @@ export class Walk {
       top = (top - 1) | 0;
       const node = stack[top];
       if (node < 0) return this.stopAt(top);
-      requireRoom(top);
+      this.open(links, node, top);
       for (let slot = node, end = (node + Node.SlotsEnd) | 0; slot < end; slot = (slot + Slot.Size) | 0) {
         const gap = Math.max(
           Math.max(boxes[(slot + Slot.MinX) | 0] - maxX, minX - boxes[(slot + Slot.MaxX) | 0]),
@@ -190,7 +189,7 @@ export class Walk {
       if (distances[top] > limit) continue;
       const node = stack[top];
       if (node < 0) return this.stopAt(top);
-      requireRoom(top);
+      this.open(links, node, top);
       const first = top;
       for (let slot = node, end = (node + Node.SlotsEnd) | 0; slot < end; slot = (slot + Slot.Size) | 0) {
         const gapX = Math.max(boxes[(slot + Slot.MinX) | 0] - x, x - boxes[(slot + Slot.MaxX) | 0], 0);
@@ -204,6 +203,12 @@ export class Walk {
       raiseNearest(first, top);
     }
     return this.finish();
+  }
+
+  private open(links: Int32Array, node: number, top: number): void {
+    // A node spans two cache lines. Reading its end first has both fetched at once.
+    this.lastChild = links[(node + Node.SlotsEnd - 1) | 0];
+    if ((top & (Stack.Inner - 1)) > Stack.Inner - 2 * Node.Width) throw new RangeError('a tree is too deep to walk');
   }
 
   private stopAt(top: number): number {

@@ -249,7 +249,6 @@ export class Sensing {
       probe.half.copy(sensor.bounds.half);
       candidates.start(leg, false, false);
       for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
-        if (candidates.isFace) continue;
         const collider = leg.scope.index.owners[record] as AnyCollider;
         if (!zone.hasBody && collider.presence === null && collider.visitor.body === 'none') continue;
         const presence = presenceOf(collider);

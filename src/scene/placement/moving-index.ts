@@ -15,6 +15,11 @@ const RENEWAL_EPOCHS = 256;
 /** Snapshots of up to this many words are all kept for reuse, since a quiet scope often fills up again. */
 const SMALL_SNAPSHOT = 4096;
 
+/** This many rigs are kept for reuse, and more in a busy scope. A crowd that starts to move at once leaves far more. */
+const SPARE_RIGS = 256;
+/** Exists at no time. */
+const NO_RIG = new Rig(0);
+
 class Snapshot {
   readonly nodes = new Nodes();
   lastTick = 0;
@@ -28,6 +33,7 @@ export class MovingIndex {
   readonly rigs: Rig[] = [];
   readonly inUse = new List<Rig>();
   private readonly spareRigs = new List<Rig>();
+  private readonly spareLeaves = new List<number>();
   /** Oldest first. */
   private readonly snapshots = new List<Snapshot>();
   private readonly spareSnapshots = new List<Snapshot>();
@@ -46,7 +52,9 @@ export class MovingIndex {
   }
 
   allocate(): Rig {
-    const rig = this.spareRigs.length > 0 ? this.spareRigs.pop() : new Rig(this.rigs.length);
+    const { spareRigs, spareLeaves } = this;
+    const rig =
+      spareRigs.length > 0 ? spareRigs.pop() : new Rig(spareLeaves.length > 0 ? spareLeaves.pop() : this.rigs.length);
     this.rigs[rig.leaf] = rig;
     rig.place = this.inUse.length;
     this.inUse.push(rig);
@@ -68,7 +76,11 @@ export class MovingIndex {
     if (this.tree.has(rig.leaf)) this.tree.remove(rig.leaf);
     rig.clear();
     this.inUse.removeAt(rig.place).place = rig.place;
-    this.spareRigs.push(rig);
+    if (this.spareRigs.length < SPARE_RIGS + this.inUse.length / 4) this.spareRigs.push(rig);
+    else {
+      this.rigs[rig.leaf] = NO_RIG;
+      this.spareLeaves.push(rig.leaf);
+    }
   }
 
   /** Starts a new epoch, and lists the rigs to dissolve: mainly those that have not moved since `restTick`. */

@@ -6,6 +6,7 @@ import { Way } from '../../history/path.js';
 import { Bounds } from '../../math/bounds.js';
 import { List } from '../../math/list.js';
 import { Pose } from '../../math/pose.js';
+import type { Tree } from '../../spatial/tree.js';
 import type { AnyCollider } from '../collider.js';
 import type { AnyEntity } from '../entity.js';
 import type { Scene } from '../scene.js';
@@ -77,11 +78,11 @@ export class Placement {
     return record;
   }
 
-  /** Puts a record in the fixed tree. */
-  fix(index: ScopeIndex, record: number, at: Pose, bounds: Bounds): void {
+  /** Puts a record that will not move in a tree. */
+  fix(index: ScopeIndex, tree: Tree, record: number, at: Pose, bounds: Bounds): void {
     index.point(solid, record).setPose(at);
     index.data[solid.at + Record.From] = this.scene.clock.firstVisibleTick;
-    index.fixed.add(record, bounds);
+    tree.add(record, bounds);
   }
 
   /** Ends a record at the next tick. One that no tick has shown goes at once. */
@@ -171,7 +172,7 @@ export class Placement {
     }
     if (anchor === null) {
       const at = collider.poseOn(entity.worldPose, pose);
-      this.fix(index, this.recordCollider(collider), at, boundsOf(box, form, at));
+      this.fix(index, index.fixed, this.recordCollider(collider), at, boundsOf(box, form, at));
       return;
     }
     const rig = index.moving.allocate();

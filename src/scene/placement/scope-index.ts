@@ -38,9 +38,8 @@ export class ScopeIndex {
   /** The owners' entities, so that reporting a hit need not read the collider. */
   readonly entities: (AnyEntity | null)[] = [];
   readonly models: (Model | null)[] = [];
-  /** Colliders at rest. Faces are here too, so that a ray finds them in the same walk. Leaves are records. */
+  /** Colliders at rest, and portals' faces. The leaves of both are records. */
   readonly fixed = new Tree();
-  /** The faces alone, for shapes and bodies. */
   readonly faces = new Tree();
   readonly moving = new MovingIndex();
   /** Whether it is on the list of those with leaves to commit, and on that of those with upkeep to do. */
@@ -90,8 +89,7 @@ export class ScopeIndex {
   private sortRecords(): void {
     const { data, owners, entities, models } = this;
     const from = new Int32Array(this.fixed.listLeaves()).filter(
-      (record) =>
-        data[record * Record.Size + Record.To] === Infinity && data[record * Record.Size + Record.Role] !== Role.Face,
+      (record) => data[record * Record.Size + Record.To] === Infinity,
     );
     const to = from.toSorted();
     const old = { data: data.slice(), owners: owners.slice(), entities: entities.slice(), models: models.slice() };
