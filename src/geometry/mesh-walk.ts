@@ -22,6 +22,8 @@ export function startMeshWalk(probe: Probe, { size: scale }: Target, mesh: Mesh)
   direction.x = probe.direction.x * shrinkX;
   direction.y = probe.direction.y * shrinkY;
   direction.z = probe.direction.z * shrinkZ;
+  // A ball scaled unevenly holds the ball of its shortest radius, and rounding by that leaves the box large enough.
+  walk.rounding = probe.radius * Math.min(Math.abs(shrinkX), Math.abs(shrinkY), Math.abs(shrinkZ));
   walk.limit = probe.limit;
   walk.start(mesh.nodes);
   return walk;

@@ -3,9 +3,8 @@ import { Pose } from '../math/pose.js';
 import { UNIT_Y, Vec3 } from '../math/vec3.js';
 import { Run } from '../spatial/build.js';
 import { Leaf } from '../spatial/nodes.js';
-import type { Walk } from '../spatial/walk.js';
 import type { Contact } from './contact.js';
-import { Corner, type Mesh } from './mesh.js';
+import type { Mesh } from './mesh.js';
 import { startMeshWalk } from './mesh-walk.js';
 import { Gap } from './nearest/gap.js';
 import { measureGap, pointGap } from './nearest/measure-gap.js';
@@ -58,25 +57,6 @@ function touchesAll(count: number): boolean {
   return true;
 }
 
-/** Whether the box around a triangle is outside the walk's box, or farther than its limit. */
-function isOutOfReach({ corners }: Mesh, triangle: number, { center, half, scale, limit }: Walk): boolean {
-  const at = triangle * Corner.Size;
-  const aX = corners[at + Corner.AX] - center.x;
-  const aY = corners[at + Corner.AY] - center.y;
-  const aZ = corners[at + Corner.AZ] - center.z;
-  const bX = corners[at + Corner.BX] - center.x;
-  const bY = corners[at + Corner.BY] - center.y;
-  const bZ = corners[at + Corner.BZ] - center.z;
-  const cX = corners[at + Corner.CX] - center.x;
-  const cY = corners[at + Corner.CY] - center.y;
-  const cZ = corners[at + Corner.CZ] - center.z;
-  const gapX = Math.max(Math.min(aX, bX, cX), -Math.max(aX, bX, cX), 0);
-  const gapY = Math.max(Math.min(aY, bY, cY), -Math.max(aY, bY, cY), 0);
-  const gapZ = Math.max(Math.min(aZ, bZ, cZ), -Math.max(aZ, bZ, cZ), 0);
-  const away = (gapX * scale.x) ** 2 + (gapY * scale.y) ** 2 + (gapZ * scale.z) ** 2;
-  return Math.max(gapX - half.x, gapY - half.y, gapZ - half.z, away - limit) > 1e-7;
-}
-
 /** Finds the triangle nearest the centre among those touched, and leaves its gap in `toCenter`. */
 function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
   const shape = locals[0];
@@ -87,7 +67,6 @@ function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
   let found = -1;
   for (let run = walk.nextNearest(); run !== Leaf.None; run = walk.nextNearest()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
-      if (isOutOfReach(mesh, i, walk)) continue;
       target.loadTriangle(mesh, i);
       pointGap(toCenter, shape.center, target);
       const { x, y, z } = toCenter.span;

@@ -100,25 +100,27 @@ export function readDirection(out: Vec3, value: Vector | Vector2, dimensions: Di
   return out.normalize();
 }
 
+/** Refuses a quaternion whose square does not fit a double, or brings it to a size that does. */
+function rescale(q: Quat, name: string): void {
+  const largest = Math.max(Math.abs(q.x), Math.abs(q.y), Math.abs(q.z), Math.abs(q.w));
+  if (largest === 0) throw new RangeError(`${name} must not be zero`);
+  if (!Number.isFinite(largest)) throw invalidMember(q, 'xyzw', name);
+  for (const member of ['x', 'y', 'z', 'w'] as const) q[member] /= largest;
+}
+
 /** Reads a quaternion of any length as a unit one. */
 export function readQuaternion(out: Quat, value: Rotation, name: string): Quat {
   if (typeof value !== 'object' || value === null) throw invalidMember(value, 'xyzw', name);
   const { x, y, z, w } = value;
-  if (!Number.isFinite(x) || !Number.isFinite(y) || !Number.isFinite(z) || !Number.isFinite(w)) {
+  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number' || typeof w !== 'number') {
     throw invalidMember(value, 'xyzw', name);
   }
-  const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z), Math.abs(w));
-  if (largest === 0) throw new RangeError(`${name} must not be zero`);
   out.x = x;
   out.y = y;
   out.z = z;
   out.w = w;
-  if (largest < 1e-100 || largest > 1e100) {
-    out.x /= largest;
-    out.y /= largest;
-    out.z /= largest;
-    out.w /= largest;
-  }
+  const square = x * x + y * y + z * z + w * w;
+  if (!(square > 1e-200 && square < 1e200)) rescale(out, name);
   return out.normalize();
 }
 

@@ -60,11 +60,11 @@ export class Quat implements Rotation {
   /** Keeps rounding errors from piling up over many products. */
   normalize(): this {
     const { x, y, z, w } = this;
-    const length = Math.sqrt(x * x + y * y + z * z + w * w);
-    this.x = x / length;
-    this.y = y / length;
-    this.z = z / length;
-    this.w = w / length;
+    const scale = 1 / Math.sqrt(x * x + y * y + z * z + w * w);
+    this.x = x * scale;
+    this.y = y * scale;
+    this.z = z * scale;
+    this.w = w * scale;
     return this;
   }
 

@@ -2,7 +2,6 @@
 import { Slot, Words } from './nodes.js';
 
 const MAX_BINS = 16;
-const SHORT = 1.5;
 
 /** Per axis, a row of slots: each bin's box, with its number of items in place of a child. */
 const bins = new Words(3 * MAX_BINS * Slot.Size);
@@ -24,13 +23,6 @@ function measureCenters({ boxes }: Words, start: number, end: number, binCount: 
     lowest[axis] = min;
     binsPerUnit[axis] = max > min ? (binCount * 0.9999) / (max - min) : 0;
   }
-}
-
-/** Whether the centres spread much less along this axis than along another, which makes it not worth trying. */
-function isShort(axis: number): boolean {
-  for (let other = 0; other < 3; other++)
-    if (binsPerUnit[other] > 0 && binsPerUnit[axis] > SHORT * binsPerUnit[other]) return true;
-  return false;
 }
 
 function fillBins({ boxes }: Words, start: number, end: number, axis: number, binCount: number): void {
@@ -111,7 +103,7 @@ export function split(items: Words, start: number, end: number): number {
   best.cost = Infinity;
   measureCenters(items, start, end, binCount);
   for (let axis = 0; axis < 3; axis++) {
-    if (binsPerUnit[axis] === 0 || isShort(axis)) continue;
+    if (binsPerUnit[axis] === 0) continue;
     fillBins(items, start, end, axis, binCount);
     findCheapestCut(axis, binCount);
   }

@@ -6,6 +6,9 @@ import { Leaf, Node, Nodes, Slot } from './nodes.js';
 /** Stands for 1 / 0 along an axis that a ray does not move on. A true infinity would breed NaN. */
 const STILL = 1e30;
 
+/** A box whose width and depth add up to fewer radii than this is small beside a rounded shape. */
+const SMALL = 4;
+
 /** Where walks keep their place. Each level of a tree takes at most three entries. */
 const enum Stack {
   /** The walk of a mesh, which happens in the middle of another walk, has the upper half. */
@@ -43,6 +46,8 @@ export class Walk {
   /** Per axis, what the tree's lengths are multiplied by to give true ones. Only `nextNearest` uses it. */
   readonly scale = new Vec3();
 
+  /** For `nextAlong`: the radius that the box's edges are rounded with. 0 is always safe. */
+  rounding = NaN;
   /** Whether `nextAlong` should try for nearest first. That is wasted on a caller who wants every leaf. */
   ordered = true;
 
@@ -90,6 +95,7 @@ export class Walk {
 
   private descendAlong(): number {
     const { center, half, limit, bottom, ordered } = this;
+    const small = SMALL * this.rounding;
     const { boxes, links } = this.nodes;
     const { x: inverseX, y: inverseY, z: inverseZ } = this.inverse;
     // On each axis the box enters a slab by its leading side and leaves it by its trailing side.
@@ -131,9 +137,53 @@ export class Walk {
         distances[top] = enter;
         top = (top + +(enter <= exit)) | 0;
       }
+      // The node's first child tells how fine they all are.
+      if (
+        small > 0 &&
+        boxes[node + Slot.MaxX] - boxes[node + Slot.MinX] + boxes[node + Slot.MaxZ] - boxes[node + Slot.MinZ] < small
+      ) {
+        top = this.roundOff(node, first, top);
+      }
       if (ordered) raiseNearest(first, top);
     }
     return this.finish();
+  }
+
+  /**
+   * A rounded shape reaches a small child later than its box does, if at all, which among fine triangles rules out
+   * most. This puts off each entry from `first` on until the shape reaches the plane between them. Returns the new top.
+   */
+  private roundOff(node: number, first: number, top: number): number {
+    const { center, half, direction, rounding, limit } = this;
+    const { boxes, links } = this.nodes;
+    let kept = first;
+    for (let entry = first, slot = node; entry < top; entry++, slot += Slot.Size) {
+      while (links[slot + Slot.Child] !== stack[entry]) slot += Slot.Size;
+      const minX = boxes[slot + Slot.MinX];
+      const maxX = boxes[slot + Slot.MaxX];
+      const minZ = boxes[slot + Slot.MinZ];
+      const maxZ = boxes[slot + Slot.MaxZ];
+      let enter = distances[entry];
+      for (let step = 0; step < 2; step++) {
+        const x = center.x + direction.x * enter;
+        const y = center.y + direction.y * enter;
+        const z = center.z + direction.z * enter;
+        const gapX = Math.max(0, minX - x - half.x + rounding) + Math.min(0, maxX - x + half.x - rounding);
+        const gapZ = Math.max(0, minZ - z - half.z + rounding) + Math.min(0, maxZ - z + half.z - rounding);
+        const gapY =
+          Math.max(0, boxes[slot + Slot.MinY] - y - half.y + rounding) +
+          Math.min(0, boxes[slot + Slot.MaxY] - y + half.y - rounding);
+        const gap = Math.sqrt(gapX * gapX + gapY * gapY + gapZ * gapZ);
+        if (gap <= rounding) break;
+        const approach = gapX * direction.x + gapY * direction.y + gapZ * direction.z;
+        enter = approach > 0 ? enter + ((gap - rounding) * gap) / approach : 1 / 0;
+        if (enter > limit || approach <= 0) break;
+      }
+      stack[kept] = stack[entry];
+      distances[kept] = enter;
+      kept += +(enter <= limit && enter < 1 / 0);
+    }
+    return kept;
   }
 
   /** The next leaf that the box touches where it stands. */

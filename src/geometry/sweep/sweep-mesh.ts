@@ -15,7 +15,7 @@ const right = new Vec3();
 const up = new Vec3();
 const extent = new Vec3();
 
-/** A quick test that rules out most triangles. For the rest it sets `probe.start` to when their plane is reached. */
+/** A quick test that rules out most triangles. For the rest it sets `probe.start` to a time before any touch. */
 function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
   const { center, direction, axisX, axisY, axisZ, half } = probe;
   const aX = a.x - center.x;
@@ -35,6 +35,12 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
     if (Math.max(Math.min(onA, onB, onC), -Math.max(onA, onB, onC)) > (i === 0 ? extent.x : extent.y)) return false;
   }
 
+  const aAhead = aX * direction.x + aY * direction.y + aZ * direction.z;
+  const bAhead = bX * direction.x + bY * direction.y + bZ * direction.z;
+  const cAhead = cX * direction.x + cY * direction.y + cZ * direction.z;
+  const abreast = Math.min(aAhead, bAhead, cAhead) - extent.z;
+  if (abreast > probe.limit || Math.max(aAhead, bAhead, cAhead) < -extent.z) return false;
+
   const x = (bY - aY) * (cZ - aZ) - (bZ - aZ) * (cY - aY);
   const y = (bZ - aZ) * (cX - aX) - (bX - aX) * (cZ - aZ);
   const z = (bX - aX) * (cY - aY) - (bY - aY) * (cX - aX);
@@ -46,8 +52,9 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
     half.z * Math.abs(axisZ.x * x + axisZ.y * y + axisZ.z * z);
   const clearance = Math.abs(toPlane) - reach;
   const approach = (direction.x * x + direction.y * y + direction.z * z) * (toPlane < 0 ? -1 : 1);
-  probe.start = clearance > 0 ? clearance / approach : 0;
-  return probe.start >= 0 && probe.start <= probe.limit && probe.start < Infinity;
+  if (clearance > 0 && approach <= 0) return false;
+  probe.start = Math.max(abreast, clearance > 0 ? clearance / approach : 0);
+  return probe.start <= probe.limit && probe.start < Infinity;
 }
 
 export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
@@ -58,6 +65,7 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
   // Triangles that only touch the probe's outline are left for the exact test to judge.
   extent.x += 1e-7;
   extent.y += 1e-7;
+  extent.z += 1e-7;
 
   const walk = startMeshWalk(probe, target, mesh);
   walk.aim();
