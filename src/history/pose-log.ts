@@ -78,24 +78,16 @@ export class PoseLog {
     const frame = this.current;
     const at = frame.used;
     frame.used += length;
-    if (frame.used > frame.cells.length) {
-      // Frames grow in small steps because there are many of them.
-      const cells = new Float64Array(
-        Math.max(this.frameAt(this.clock.tick + this.frames.length - 1).used, frame.used + (at >> 3)),
-      );
-      cells.set(frame.cells);
-      frame.cells = cells;
-    }
+    if (frame.used > frame.cells.length) this.enlarge(frame);
     return at;
   }
 
-  private addRotation({ x, y, z, w }: Quat): void {
-    const at = this.allot(Cell.Size);
-    const { cells } = this.current;
-    cells[at] = x;
-    cells[at + 1] = y;
-    cells[at + 2] = z;
-    cells[at + 3] = w;
+  /** Frames grow in small steps because there are many of them. */
+  private enlarge(frame: Frame): void {
+    const previous = this.frameAt(this.clock.tick + this.frames.length - 1);
+    const cells = new Float64Array(previous.used >= frame.used ? previous.used : frame.used + (frame.used >> 3));
+    cells.set(frame.cells);
+    frame.cells = cells;
   }
 
   private setEntry(frame: Frame, column: number, entry: number): void {
@@ -125,9 +117,10 @@ export class PoseLog {
   depart(item: Logged, way: Way, turn: Quat | null): boolean {
     const first = item.movedAt !== this.clock.tick;
     if (!first && item.waypoints >= MAX_WAYPOINTS) return false;
-    const at = this.allot(Cell.Size);
-    const { cells } = this.current;
     const { position, rotation } = item.pose;
+    const withRotation = first ? rotation : turn;
+    const at = this.allot(withRotation === null ? Cell.Size : 2 * Cell.Size);
+    const { cells } = this.current;
     if (first) this.index(item, at);
     else cells[item.lastWaypoint + Cell.Onward] += at;
     const onward = ++item.waypoints === MAX_WAYPOINTS ? Way.Jump : way;
@@ -136,8 +129,12 @@ export class PoseLog {
     cells[at + Cell.Y] = position.y;
     cells[at + Cell.Z] = position.z;
     cells[at + Cell.Onward] = onward;
-    if (first) this.addRotation(rotation);
-    if (turn !== null) this.addRotation(turn);
+    if (withRotation !== null) {
+      cells[at + Cell.Size] = withRotation.x;
+      cells[at + Cell.Size + 1] = withRotation.y;
+      cells[at + Cell.Size + 2] = withRotation.z;
+      cells[at + Cell.Size + 3] = withRotation.w;
+    }
     return onward !== Way.Travel;
   }
 

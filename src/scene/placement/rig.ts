@@ -116,7 +116,7 @@ export class Rig {
   /** Notes that an entity below the anchor has moved. Returns whether the leaf may have to grow. */
   partMoved(entity: AnyEntity): boolean {
     // A ball is convex, so one that holds a child at each waypoint holds its path too.
-    if (entity.ball > 0) return this.follow(entity, entity.ball, -1);
+    if (entity.ball > 0) return !this.holds(entity) && this.follow(entity, entity.ball, -1);
     this.reshaped = true;
     return true;
   }
@@ -124,6 +124,16 @@ export class Rig {
   /** Whether an entity has gone so far in this step that the rig had better start afresh. */
   isLeftBehindBy({ travel }: AnyEntity): boolean {
     return travel > 2 * this.numbers[Head.Reach];
+  }
+
+  private holds({ ball, pose: { position } }: AnyEntity): boolean {
+    const { numbers } = this;
+    const room = numbers[ball + Ball.Radius] - numbers[ball + Ball.Reach];
+    const off =
+      (numbers[ball + Ball.X] - position.x) ** 2 +
+      (numbers[ball + Ball.Y] - position.y) ** 2 +
+      (numbers[ball + Ball.Z] - position.z) ** 2;
+    return off <= room * room;
   }
 
   /** Grows a part's ball to hold it now, and along the moves made after `pathTick`. Returns whether it had to. */
