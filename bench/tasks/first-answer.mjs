@@ -5,9 +5,7 @@ import { timeWhole } from '../harness/timing.mjs';
 
 /** `build()` resolves to `{ raycast, dispose? }`. The rest of the `rays` check what it built, outside the clock. */
 export function firstAnswerTasks(build, rays, rounds) {
-  let isWarm = false;
   const ready = async () => {
-    isWarm = true;
     const built = await build();
     built.raycast(rays[0]);
     return built;
@@ -22,9 +20,12 @@ export function firstAnswerTasks(build, rays, rounds) {
       return { ...(await timeWhole(ready, release, rounds)), answers };
     },
     async memory() {
-      // A first build pays for compiled code and for scratch space that later ones share.
-      if (!isWarm) await bytesKeptBy(ready);
-      return { value: await bytesKeptBy(ready) };
+      // An earlier build pays for compiled code and shared scratch space. It is kept in use, because scratch space
+      // can hold on to the latest build, whose release would cancel out the one being measured.
+      const earlier = await ready();
+      const value = await bytesKeptBy(ready);
+      earlier.raycast(rays[0]);
+      return { value };
     },
   };
 }

@@ -75,7 +75,7 @@ export class Scout {
   ) {
     this.at = new Footing(entity.scope);
     this.query = new Query(entity.scene);
-    this.query.caster.walking = true;
+    this.query.caster.sweeps.walking = true;
   }
 
   /** Sweeps the capsule by `move` without going anywhere, and returns whether it met something. */

@@ -1,8 +1,9 @@
 // One overlap against one solid, in the solid's own frame.
 import { Pose } from '../math/pose.js';
-import { UNIT_Y, Vec3 } from '../math/vec3.js';
+import { UNIT_X, UNIT_Y, Vec3 } from '../math/vec3.js';
 import { Run } from '../spatial/build.js';
 import { Leaf } from '../spatial/nodes.js';
+import type { Walk } from '../spatial/walk.js';
 import type { Contact } from './contact.js';
 import type { Mesh } from './mesh.js';
 import { startMeshWalk } from './mesh-walk.js';
@@ -57,12 +58,25 @@ function touchesAll(count: number): boolean {
   return true;
 }
 
+/** Gives a walk the turned box around a shape, which among fine triangles is far tighter than the upright one. */
+function fitBox({ axes, reach }: Walk, { kind, axisX, axisY, half, radius }: Probe): void {
+  if (kind === ProbeKind.Capsule) axes[0].cross(axisY, Math.abs(axisY.y) < 0.9 ? UNIT_Y : UNIT_X).normalize();
+  else axes[0].copy(axisX);
+  axes[1].copy(axisY);
+  axes[2].cross(axes[0], axisY);
+  reach.x = half.x + radius + GRAZE;
+  reach.y = half.y + radius + GRAZE;
+  reach.z = half.z + radius + GRAZE;
+}
+
 /** Finds the triangle nearest the centre among those touched, and leaves its gap in `toCenter`. */
 function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
   const shape = locals[0];
   const { half } = shape;
   const walk = startMeshWalk(shape, target, mesh);
   walk.scale.copy(target.size);
+  walk.isTurned = shape.kind >= ProbeKind.Capsule && count > 0;
+  if (walk.isTurned) fitBox(walk, shape);
   walk.limit = (shape.radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + GRAZE) ** 2;
   let found = -1;
   for (let run = walk.nextNearest(); run !== Leaf.None; run = walk.nextNearest()) {

@@ -12,6 +12,8 @@ export class Leeway {
   version = -1;
   left = NaN;
   reach = NaN;
+  /** How much of this step's travel came after it ran out. */
+  overdrawn = NaN;
 }
 
 /** Gives an entity a new local pose, and tells history and the trees. */

@@ -46,6 +46,10 @@ export class Walk {
   /** Per axis, what the tree's lengths are multiplied by to give true ones. Only `nextNearest` uses it. */
   readonly scale = new Vec3();
 
+  /** For `nextNearest`: if set, leaves must also touch a box with these axes and half sizes, in true lengths. */
+  isTurned = false;
+  readonly axes = [new Vec3(), new Vec3(), new Vec3()];
+  readonly reach = new Vec3();
   /** For `nextAlong`: the radius that the box's edges are rounded with. 0 is always safe. */
   rounding = NaN;
   /** Whether `nextAlong` should try for nearest first. That is wasted on a caller who wants every leaf. */
@@ -227,7 +231,8 @@ export class Walk {
   }
 
   private descendNearest(): number {
-    const { limit, bottom } = this;
+    const { limit, bottom, half } = this;
+    const small = this.isTurned ? (half.x + half.z) / 2 : 0;
     const { boxes, links } = this.nodes;
     const { x, y, z } = this.center;
     const { x: halfX, y: halfY, z: halfZ } = this.half;
@@ -250,9 +255,44 @@ export class Walk {
         distances[top] = away;
         top = (top + +(Math.max(Math.max(gapX - halfX, gapY - halfY), Math.max(gapZ - halfZ, away - limit)) <= 0)) | 0;
       }
+      if (
+        small > 0 &&
+        boxes[node + Slot.MaxX] - boxes[node + Slot.MinX] + boxes[node + Slot.MaxZ] - boxes[node + Slot.MinZ] < small
+      ) {
+        top = this.cutCorners(node, first, top);
+      }
       raiseNearest(first, top);
     }
     return this.finish();
+  }
+
+  /** Drops the entries from `first` on that are outside the turned box, and returns the new top. */
+  private cutCorners(node: number, first: number, top: number): number {
+    const { center, scale, axes, reach } = this;
+    const { boxes, links } = this.nodes;
+    let kept = first;
+    for (let entry = first, slot = node; entry < top; entry++, slot += Slot.Size) {
+      while (links[slot + Slot.Child] !== stack[entry]) slot += Slot.Size;
+      const halfX = ((boxes[slot + Slot.MaxX] - boxes[slot + Slot.MinX]) * scale.x) / 2;
+      const halfY = ((boxes[slot + Slot.MaxY] - boxes[slot + Slot.MinY]) * scale.y) / 2;
+      const halfZ = ((boxes[slot + Slot.MaxZ] - boxes[slot + Slot.MinZ]) * scale.z) / 2;
+      const offX = (boxes[slot + Slot.MinX] - center.x) * scale.x + halfX;
+      const offY = (boxes[slot + Slot.MinY] - center.y) * scale.y + halfY;
+      const offZ = (boxes[slot + Slot.MinZ] - center.z) * scale.z + halfZ;
+      let gap = 0;
+      for (let i = 0; i < 3; i++) {
+        const { x, y, z } = axes[i];
+        const spread = Math.abs(halfX * x) + Math.abs(halfY * y) + Math.abs(halfZ * z);
+        gap = Math.max(
+          gap,
+          Math.abs(offX * x + offY * y + offZ * z) - spread - (i === 0 ? reach.x : i === 1 ? reach.y : reach.z),
+        );
+      }
+      stack[kept] = stack[entry];
+      distances[kept] = distances[entry];
+      kept += +(gap === 0);
+    }
+    return kept;
   }
 
   private open(links: Int32Array, node: number, top: number): void {

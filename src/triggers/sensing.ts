@@ -3,36 +3,27 @@
 import { ProbeKind } from '../geometry/probe.js';
 import { List } from '../math/list.js';
 import { Pose } from '../math/pose.js';
-import { Vec3 } from '../math/vec3.js';
 import { Search } from '../queries/search.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { visitorOf } from '../scene/hierarchy.js';
 import type { Scene } from '../scene/scene.js';
-import type { AnyScope } from '../scene/scope.js';
 import { Leaf } from '../spatial/nodes.js';
 import { Figure } from './figure.js';
+import { notePasses } from './passes.js';
 import { Presence } from './presence.js';
-import { Sensor, Sensors } from './sensors.js';
+import { Sensor, sensorsOf } from './sensors.js';
 import { openLeeway, Survey } from './survey.js';
-import { addOwnTravel, Trail } from './trail.js';
 import { type Touch, Visits } from './visits.js';
 import type { Zone } from './zone.js';
 
 const figure = new Figure();
-const trail = new Trail();
 const pose = new Pose();
 const survey = new Survey();
-const zoneTravel = new Vec3();
 
 function presenceOf(collider: AnyCollider): Presence {
   collider.presence ??= new Presence(collider);
   return collider.presence;
-}
-
-function sensorsOf(scope: AnyScope): Sensors {
-  scope.sensors ??= new Sensors();
-  return scope.sensors;
 }
 
 function stand({ collider, form }: Presence): void {
@@ -96,7 +87,7 @@ export class Sensing {
 
   colliderChanged(collider: AnyCollider): void {
     const { entity, live } = collider;
-    if (entity.leeway !== null) entity.leeway.left = 0;
+    if (entity.leeway !== null) entity.leeway.left = -1 / 0;
     if (collider.isTrigger) {
       this.queueZonesOf(entity);
       return;
@@ -277,47 +268,7 @@ export class Sensing {
       if (measuring) survey.consider(figure, sensor);
     }
     if (measuring) survey.narrow(leeway, presence, sensors);
-    if (!measuring || !survey.isPathClear(entity)) {
-      trail.begin(entity, figure.pose);
-      while (trail.previous()) this.senseStretch(presence);
-    }
+    if (!measuring || !survey.isPathClear(entity, leeway)) notePasses(presence, figure.pose, this.visits);
     this.dropUnconfirmed(touches, stamp);
-  }
-
-  /** Notes the volumes that the trail's stretch passes through and that the collider is not otherwise in. */
-  private senseStretch(presence: Presence): void {
-    const { tick } = this.scene.clock;
-    if (presence.liveSinceTick === tick && trail.mark < presence.liveSinceMark) return;
-    this.follow(presence);
-    const near = sensorsOf(trail.scope as AnyScope).near(presence, figure.bounds);
-    for (let i = 0; i < near.length; i++) {
-      const { zone } = near.at(i);
-      if (!presence.isSensedBy(zone) || (zone.onSinceTick === tick && trail.mark < zone.onSinceMark)) continue;
-      if (presence.touchOf(zone) !== null || !this.passes(presence, near.at(i))) continue;
-      const visit = this.visits.visit(zone, presence.visitor);
-      const when = trail.startsAt + (trail.endsAt - trail.startsAt) * figure.share;
-      if (!(visit.passedAt <= when)) visit.passedAt = when;
-    }
-  }
-
-  private follow({ form }: Presence): void {
-    figure.pose.copy(trail.start);
-    figure.stride.copy(trail.stride);
-    figure.travel(form);
-  }
-
-  /** A volume that moved too is met as seen from itself, so that those who ride along with it do not pass through. */
-  private passes(presence: Presence, sensor: Sensor): boolean {
-    zoneTravel.clear();
-    for (let above: AnyEntity | null = sensor.zone.entity; above !== null; above = above.above) {
-      if (!addOwnTravel(zoneTravel, above)) return false;
-    }
-    if (zoneTravel.x === 0 && zoneTravel.y === 0 && zoneTravel.z === 0) return figure.meets(sensor);
-    trail.shift(zoneTravel, 1);
-    this.follow(presence);
-    const met = figure.meets(sensor);
-    trail.shift(zoneTravel, -1);
-    this.follow(presence);
-    return met;
   }
 }

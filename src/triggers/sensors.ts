@@ -4,6 +4,7 @@ import { Bounds } from '../math/bounds.js';
 import { List } from '../math/list.js';
 import { Pose } from '../math/pose.js';
 import type { AnyCollider } from '../scene/collider.js';
+import type { AnyScope } from '../scene/scope.js';
 import { Leaf } from '../spatial/nodes.js';
 import { Tree } from '../spatial/tree.js';
 import { Walk } from '../spatial/walk.js';
@@ -95,4 +96,9 @@ export class Sensors {
       near.push(this.byLeaf[leaf] as Sensor);
     return near;
   }
+}
+
+export function sensorsOf(scope: AnyScope): Sensors {
+  scope.sensors ??= new Sensors();
+  return scope.sensors;
 }

@@ -19,9 +19,12 @@ export function openLeeway(entity: AnyEntity): void {
     return;
   }
   entity.leeway ??= new Leeway();
-  entity.leeway.left = 1 / 0;
-  entity.leeway.reach = 0;
-  entity.leeway.version = entity.home.sensors?.version ?? -1;
+  const { leeway, travel } = entity;
+  const version = entity.home.sensors?.version ?? -1;
+  leeway.overdrawn = leeway.version === version ? Math.min(travel, -leeway.left) : travel;
+  leeway.left = 1 / 0;
+  leeway.reach = 0;
+  leeway.version = version;
 }
 
 export class Survey {
@@ -63,8 +66,8 @@ export class Survey {
     leeway.version = version;
   }
 
-  /** Whether this step's travel was too short to have touched anything that the collider is now outside. */
-  isPathClear({ travel, route }: AnyEntity): boolean {
-    return travel < this.toEnter && (route === null || route.length === 0);
+  /** Whether the travel beyond the old leeway was too short to have touched anything that the collider is now outside. */
+  isPathClear({ route }: AnyEntity, { overdrawn }: Leeway): boolean {
+    return overdrawn < this.toEnter && (route === null || route.length === 0);
   }
 }

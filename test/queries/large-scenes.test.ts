@@ -8,7 +8,7 @@ import { Random, seeds } from '../support/random.js';
 import { emptyScene, place } from '../support/scenes.js';
 import { boxHull, gridMesh, sphere } from '../support/shapes.js';
 
-it.each(seeds(2))('round shapes sweep a mesh of triangles far smaller than they are, seed %i', (seed) => {
+it.each(seeds(2))('shapes meet a mesh of triangles far smaller than they are, seed %i', (seed) => {
   const random = new Random('fine mesh', seed);
   const shape = gridMesh(16, 0.6, () => random.between(-0.1, 0.1));
   const judge = new Judge();
@@ -16,8 +16,12 @@ it.each(seeds(2))('round shapes sweep a mesh of triangles far smaller than they 
     const { scope, ask } = emptyScene();
     const frame = pose(ORIGIN, random.rotation());
     const targets = [target(place(scope, shape, ORIGIN, { rotation: frame.rotation, scale }), { shape, scale }, frame)];
-    for (const index of range(40)) {
-      const query = randomQuery(random, index % 2 ? 'sweepSphere' : 'sweepCapsule', ORIGIN);
+    for (const index of range(80)) {
+      const query = randomQuery(
+        random,
+        ['sweepSphere', 'sweepCapsule', 'overlapCapsule', 'overlapBox'][index % 4],
+        ORIGIN,
+      );
       judge.check(query, ask(query), targets);
     }
   }

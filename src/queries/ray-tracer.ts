@@ -1,0 +1,89 @@
+// One leg of a ray.
+import { castSolid } from '../geometry/cast-solid.js';
+import type { Contact } from '../geometry/contact.js';
+import { Vec3 } from '../math/vec3.js';
+import type { Approach } from '../portals/approach.js';
+import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
+import { Leaf } from '../spatial/nodes.js';
+import type { Leg } from './leg.js';
+import type { Search } from './search.js';
+
+/** Near a face, a surface that is this far from square to it is its wall. The rest, such as the floor, still count. */
+const WALL_LIKE = 0.1;
+
+const offset = new Vec3();
+
+function isWallLike({ normal, inside }: Contact, { inward }: Face): boolean {
+  return inside || Math.abs(normal.x * inward.x + normal.y * inward.y + normal.z * inward.z) > WALL_LIKE;
+}
+
+export class RayTracer {
+  /** It leaves the face that ends the leg, if any, in `approach`. */
+  constructor(
+    private readonly search: Search,
+    private readonly approach: Approach,
+  ) {}
+
+  /** A ray is cast as far as the first face on its way, and then drops what turns out to be that face's wall. */
+  trace(leg: Leg): void {
+    const { search, approach } = this;
+    const { candidates, findings } = search;
+    const { probe, entrance } = leg;
+    const end = findings.limit;
+    probe.limit = end;
+    approach.distance = end - probe.start;
+    if (leg.scope.index.faces.size > 0) this.findFace(leg);
+    candidates.start(leg, true, false);
+    for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
+      const { contact } = findings.next;
+      if (!castSolid(probe, candidates.solid, null, contact)) continue;
+      if (entrance === null && contact.inside && search.criteria.ignoreInside) continue;
+      const onWall = entrance !== null && entrance.locate(offset, contact.point).z >= -WALL_TOLERANCE;
+      if (onWall && !this.leaveWall(leg, entrance, contact)) continue;
+      search.keepCollider(leg, record);
+      probe.limit = Math.min(probe.limit, findings.limit);
+      candidates.walk.limit = probe.limit - probe.start;
+    }
+
+    const { face } = approach;
+    while (face !== null && findings.count > 0 && findings.at(0).leg === leg) {
+      const { contact } = findings.at(0);
+      const depth = face.locate(offset, contact.point).z;
+      if (depth < -ON_PLANE && (depth < -WALL_TOLERANCE || !isWallLike(contact, face))) break;
+      findings.dropFarthest();
+      findings.limit = end;
+    }
+  }
+
+  private findFace(leg: Leg): void {
+    const { approach } = this;
+    const { candidates } = this.search;
+    const { probe } = leg;
+    candidates.start(leg, true, true);
+    for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
+      approach.consider(leg.scope.index.owners[record] as Face, probe.center, probe.direction);
+      candidates.walk.limit = approach.distance;
+    }
+    probe.limit = Math.min(probe.limit, probe.start + approach.distance + ON_PLANE);
+  }
+
+  /** If a contact is with the wall that the ray came out of, looks again from past it. Returns whether one is left. */
+  private leaveWall({ probe }: Leg, entrance: Face, contact: Contact): boolean {
+    const { start, limit } = probe;
+    const clear = start - WALL_TOLERANCE / entrance.toOwnAxes(offset, probe.direction).z;
+    let hit = true;
+    // Only from past the wall can it be told from a solid that holds the exit, however soon the ray ends.
+    probe.limit = Math.max(limit, clear);
+    while (hit && probe.start < clear && contact.distance <= clear && isWallLike(contact, entrance)) {
+      probe.start = Math.max(contact.inside ? clear : 0, contact.distance * (1 + 4 * Number.EPSILON) + 10 * ON_PLANE);
+      hit = probe.start <= probe.limit && castSolid(probe, this.search.candidates.solid, null, contact);
+    }
+    probe.start = start;
+    probe.limit = limit;
+    if (hit && contact.inside) {
+      contact.distance = start;
+      contact.point.copy(probe.center);
+    }
+    return hit && contact.distance <= limit;
+  }
+}
