@@ -1,6 +1,6 @@
 // One overlap against one solid, in the solid's own frame.
 import { Pose } from '../math/pose.js';
-import { UNIT_X, UNIT_Y, Vec3 } from '../math/vec3.js';
+import { UNIT_Y, Vec3 } from '../math/vec3.js';
 import { Run } from '../spatial/build.js';
 import { Leaf } from '../spatial/nodes.js';
 import type { Walk } from '../spatial/walk.js';
@@ -60,7 +60,7 @@ function touchesAll(count: number): boolean {
 
 /** Gives a walk the turned box around a shape, which among fine triangles is far tighter than the upright one. */
 function fitBox({ axes, reach }: Walk, { kind, axisX, axisY, half, radius }: Probe): void {
-  if (kind === ProbeKind.Capsule) axes[0].cross(axisY, Math.abs(axisY.y) < 0.9 ? UNIT_Y : UNIT_X).normalize();
+  if (kind === ProbeKind.Capsule) axes[0].across(axisY);
   else axes[0].copy(axisX);
   axes[1].copy(axisY);
   axes[2].cross(axes[0], axisY);

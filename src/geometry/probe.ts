@@ -158,12 +158,8 @@ export class Probe {
   }
 
   /** Writes a direction in this probe's own axes. */
-  toOwnAxes(out: Vec3, { x, y, z }: Vec3): Vec3 {
-    const { axisX, axisY, axisZ } = this;
-    out.x = axisX.x * x + axisX.y * y + axisX.z * z;
-    out.y = axisY.x * x + axisY.y * y + axisY.z * z;
-    out.z = axisZ.x * x + axisZ.y * y + axisZ.z * z;
-    return out;
+  toOwnAxes(out: Vec3, direction: Vec3): Vec3 {
+    return out.alongAxes(direction, this.axisX, this.axisY, this.axisZ);
   }
 
   fromOwnAxes(out: Vec3, { x, y, z }: Vec3): Vec3 {

@@ -10,7 +10,7 @@ import { Path, Way } from './path.js';
 /** The `movedAt` of something that has never moved. */
 export const NEVER = -(2 ** 29);
 /** Waypoints past this many in one step count as one teleport, so that a world that never steps cannot fill memory. */
-export const MAX_WAYPOINTS = 1024;
+const MAX_WAYPOINTS = 1024;
 /** Unused columns are looked for once in this many ticks. */
 const SWEEP_TICKS = 32;
 /** Past this many columns, they are packed together once three in four are unused. */

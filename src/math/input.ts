@@ -109,7 +109,7 @@ function rescale(q: Quat, name: string): void {
 }
 
 /** Reads a quaternion of any length as a unit one. */
-export function readQuaternion(out: Quat, value: Rotation, name: string): Quat {
+function readQuaternion(out: Quat, value: Rotation, name: string): Quat {
   if (typeof value !== 'object' || value === null) throw invalidMember(value, 'xyzw', name);
   const { x, y, z, w } = value;
   if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number' || typeof w !== 'number') {

@@ -80,6 +80,19 @@ export class Vec3 implements Vector {
     return this;
   }
 
+  /** Becomes some unit vector at right angles to the unit vector `v`: a level one, unless `v` is nearly upright. */
+  across(v: Vec3): this {
+    return this.cross(v, Math.abs(v.y) < 0.9 ? UNIT_Y : UNIT_X).normalize();
+  }
+
+  /** Becomes the parts of a direction along three unit axes. */
+  alongAxes({ x, y, z }: Vec3, first: Vec3, second: Vec3, third: Vec3): this {
+    this.x = first.x * x + first.y * y + first.z * z;
+    this.y = second.x * x + second.y * y + second.z * z;
+    this.z = third.x * x + third.y * y + third.z * z;
+    return this;
+  }
+
   /** Scales to unit length. A zero vector becomes +y. */
   normalize(): this {
     const { x, y, z } = this;

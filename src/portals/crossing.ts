@@ -137,7 +137,7 @@ export class Crossings {
 
   /** Notes that a closed face stopped a body. */
   noteBlocked(entity: AnyEntity, face: Face): void {
-    this.note(entity, face, null, face.link ?? face.portal.linkFor(entity.party));
+    this.note(entity, face, null, face.linkFor(entity.party, entity.scene.clock.present.tick));
   }
 
   private stopAt(face: Face, entity: AnyEntity, goal: Pose): void {

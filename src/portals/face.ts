@@ -112,12 +112,8 @@ export class Face {
   }
 
   /** Writes a direction along `right`, `up` and `inward`. */
-  toOwnAxes(out: Vec3, { x, y, z }: Vec3): Vec3 {
-    const { right, up, inward } = this;
-    out.x = right.x * x + right.y * y + right.z * z;
-    out.y = up.x * x + up.y * y + up.z * z;
-    out.z = inward.x * x + inward.y * y + inward.z * z;
-    return out;
+  toOwnAxes(out: Vec3, direction: Vec3): Vec3 {
+    return out.alongAxes(direction, this.right, this.up, this.inward);
   }
 
   /** Writes a point in its axes: z is negative on the side that things go in from. */
@@ -125,9 +121,14 @@ export class Face {
     return this.toOwnAxes(out, offset.difference(point, this.pose.position));
   }
 
+  /** The link that a party would pass by at that tick, open or not. */
+  linkFor(party: Party | null, tick: number): AnyLink | null {
+    return this.link ?? this.portal.linkAt(party, tick);
+  }
+
   /** The link that a party would pass by, if it is open at that tick. */
   openLink(party: Party | null, tick: number): AnyLink | null {
-    const link = this.link ?? this.portal.linkAt(party, tick);
+    const link = this.linkFor(party, tick);
     return link?.openAt.at(tick) ? link : null;
   }
 
@@ -138,7 +139,7 @@ export class Face {
   }
 
   private claim(party: Party | null, tick: number): number {
-    const link = this.link ?? this.portal.linkAt(party, tick);
+    const link = this.linkFor(party, tick);
     if (link === null) return 0;
     return (
       (link.party !== null && link.party === party ? 4 : 0) +

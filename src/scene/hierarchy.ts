@@ -6,7 +6,7 @@ import type { AnyEntity } from './entity.js';
 import { jump } from './motion.js';
 
 /** How many levels a hierarchy may have. Skeletons have a few dozen. */
-export const MAX_DEPTH = 1024;
+const MAX_DEPTH = 1024;
 
 /** Shared by every entity without children, and never added to. */
 export const NO_CHILDREN = new List<AnyEntity>();

@@ -80,8 +80,7 @@ export class Scene {
     entity.memo ??= new PoseMemo();
     const { memo } = entity;
     if (memo.time === moment.time && memo.version === this.version) return memo.pose;
-    const local = this.log.poseAt(entity, moment, memo.pose);
-    if (parent !== null) memo.pose.compose(this.worldPose(parent, moment), local);
+    this.poseInto(memo.pose, entity, moment, null);
     memo.time = moment.time;
     memo.version = this.version;
     return memo.pose;

@@ -1,4 +1,4 @@
-import { UNIT_X, UNIT_Y, Vec3 } from '../../math/vec3.js';
+import { Vec3 } from '../../math/vec3.js';
 import { Run } from '../../spatial/build.js';
 import { Leaf } from '../../spatial/nodes.js';
 import type { Clip } from '../clip.js';
@@ -59,7 +59,7 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
 
 export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
   const { direction } = probe;
-  right.cross(direction, Math.abs(direction.y) < 0.9 ? UNIT_Y : UNIT_X).normalize();
+  right.across(direction);
   up.cross(right, direction);
   probe.measureAlong(extent, right, up, direction);
   // Triangles that only touch the probe's outline are left for the exact test to judge.
