@@ -10,5 +10,5 @@ export default defineConfig({
       { find: /^portalcast\/(.+)$/, replacement: source('$1/index.ts') },
     ],
   },
-  test: { include: ['test/**/*.test.ts'], testTimeout: 120_000 },
+  test: { include: ['test/**/*.test.ts'], testTimeout: 120_000, globalSetup: 'test/support/name-skipped-suites.ts' },
 });

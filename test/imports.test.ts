@@ -16,6 +16,11 @@ const LAYERS = [
   ['world'],
   ['index'],
   ['level'],
+  ['replication'],
+  ['server', 'client'],
+  ['cluster'],
+  ['nats', 'three', 'rapier'],
+  ['viewer'],
   ['cli'],
 ];
 
