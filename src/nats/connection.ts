@@ -1,0 +1,118 @@
+import { EventEmitter, once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type JetStreamClient, type JetStreamManager, jetstreamManager } from '@nats-io/jetstream';
+import { connect, errors, type NatsConnection, type NodeConnectionOptions } from '@nats-io/transport-node';
+
+/** How long a call waits for the server to come back, or to answer. */
+const PATIENCE_MS = 2000;
+/** Room for headers in a payload. */
+const HEADER_BYTES = 256;
+
+const DEFAULTS: NodeConnectionOptions = {
+  maxReconnectAttempts: -1,
+  ignoreAuthErrorAbort: true,
+  reconnectTimeWait: 100,
+  reconnectJitter: 50,
+  reconnectJitterTLS: 100,
+  timeout: 5000,
+  // A link that goes silent without closing is given up after three of these.
+  pingInterval: 2000,
+  noAsyncTraces: true,
+};
+
+/** The client drops a URL's scheme and credentials, so they are turned into options. */
+function optionsInUrl(server: string): NodeConnectionOptions {
+  if (!URL.canParse(server)) return {};
+  const { protocol, username, password } = new URL(server);
+  const [user, pass] = [username, password].map(decodeURIComponent);
+  return { ...(protocol === 'tls:' && { tls: {} }), ...(pass ? { user, pass } : user ? { token: user } : {}) };
+}
+
+/** An error that says what failed, and then why. */
+export function failure(what: string, cause: unknown): Error {
+  return new Error(`${what}: ${cause instanceof Error ? cause.message : 'the connection closed'}`, { cause });
+}
+
+/** A connection to NATS that outlasts outages. */
+export class Connection extends EventEmitter<{ disconnect: []; reconnect: []; close: [] }> {
+  readonly client: JetStreamClient;
+  isUp = true;
+  isClosed = false;
+  /** The most bytes that one message can carry. */
+  maxBytes = 0;
+  private closing: Promise<void> | undefined;
+
+  static async open(options: NodeConnectionOptions): Promise<Connection> {
+    const servers = [options.servers ?? []].flat();
+    const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+    const settings = Object.assign({}, DEFAULTS, ...servers.map(optionsInUrl), given);
+    const nats = await connect(settings).catch((cause: unknown) => {
+      const where = servers.map((server) => server.replace(/^.*@/, '')).join(', ') || 'its default address';
+      if (cause instanceof errors.AuthorizationError) throw failure(`NATS at ${where} refused the credentials`, cause);
+      throw failure(`Cannot connect to NATS at ${where} (\`nats-server -a 127.0.0.1 -js\` starts one)`, cause);
+    });
+    const manager = await jetstreamManager(nats, { timeout: PATIENCE_MS, checkAPI: false });
+    return new Connection(nats, manager, options.inboxPrefix);
+  }
+
+  private constructor(
+    readonly nats: NatsConnection,
+    readonly manager: JetStreamManager,
+    readonly inboxPrefix: string | undefined,
+  ) {
+    super();
+    this.client = manager.jetstream();
+    this.setMaxListeners(0);
+    this.noteUp();
+    void this.followStatus();
+  }
+
+  /** Makes a request. In an outage it waits for the server first, since the client would drop it unsent. */
+  async call<Result>(request: () => Promise<Result>): Promise<Result> {
+    if (!this.isUp && !this.isClosed) {
+      await once(this, 'reconnect', { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => {});
+    }
+    if (this.isClosed) throw new Error('The bus is closed.');
+    if (!this.isUp) throw new Error('NATS is out of reach.');
+    return request().catch((cause: unknown) => {
+      throw cause instanceof errors.TimeoutError ? failure('NATS did not answer', cause) : cause;
+    });
+  }
+
+  close(): Promise<void> {
+    this.closing ??= this.flushAndClose();
+    return this.closing;
+  }
+
+  private async flushAndClose(): Promise<void> {
+    const flushed = this.isUp && this.nats.flush().catch(() => {});
+    this.noteClosed();
+    await Promise.race([flushed, sleep(PATIENCE_MS, undefined, { ref: false })]);
+    await this.nats.close();
+  }
+
+  private async followStatus(): Promise<void> {
+    for await (const { type } of this.nats.status()) {
+      if (type === 'disconnect') this.noteDown();
+      else if (type === 'close') this.noteClosed();
+      else if (type === 'reconnect' && !this.isClosed) this.noteUp();
+    }
+  }
+
+  private noteUp(): void {
+    if (this.nats.info) this.maxBytes = this.nats.info.max_payload - HEADER_BYTES;
+    this.isUp = true;
+    this.emit('reconnect');
+  }
+
+  private noteDown(): void {
+    this.isUp = false;
+    this.emit('disconnect');
+  }
+
+  private noteClosed(): void {
+    this.isUp = false;
+    this.isClosed = true;
+    this.emit('close');
+  }
+}

@@ -1,0 +1,56 @@
+import { DeliverPolicy } from '@nats-io/jetstream';
+import { Empty, headers, type MsgHdrs } from '@nats-io/transport-node';
+import type { Entry, Log, Table } from '../cluster/bus.js';
+import { checkValueSize } from '../cluster/memory-bus.js';
+import { pack, tokenOf, unpack } from './names.js';
+import type { Stream } from './stream.js';
+import { tail } from './tail.js';
+
+/** How a KV bucket marks an erased key. */
+const OPERATION_HEADER = 'KV-Operation';
+
+interface Stored {
+  readonly subject: string;
+  readonly data: Uint8Array;
+  readonly seq: number;
+}
+
+async function put(stream: Stream, name: string, value: Uint8Array, expected?: number): Promise<number | null> {
+  checkValueSize(name, value);
+  return stream.put(tokenOf(name), pack(name, value), expected);
+}
+
+/** A table as a KV bucket. It is written as a stream, since the KV client's marks of erasure cannot hold a long key. */
+export function natsTable(bucket: Stream): Table {
+  function entryOf({ subject, data, seq }: Stored, marks: MsgHdrs | undefined): Entry {
+    const { name, value } = unpack(bucket.pathOf(subject), data);
+    return { key: name, value: marks?.has(OPERATION_HEADER) ? null : value, revision: seq };
+  }
+  return {
+    async read(key) {
+      const message = await bucket.latest(tokenOf(key));
+      return message && entryOf(message, message.header);
+    },
+    write: (key, value, expected) => put(bucket, key, value, expected),
+    async erase(key) {
+      const marks = headers();
+      marks.set(OPERATION_HEADER, 'DEL');
+      await bucket.put(tokenOf(key), pack(key, Empty), undefined, marks);
+    },
+    watch: (handler) =>
+      tail(bucket, DeliverPolicy.LastPerSubject, (message) => handler(entryOf(message, message.headers))),
+  };
+}
+
+/** The log as a stream, with a subject for each topic. */
+export function natsLog(stream: Stream): Log {
+  return {
+    append: (topic, value, expected) => put(stream, topic, value, expected),
+    follow: (handler) =>
+      tail(stream, DeliverPolicy.All, ({ subject, data, seq }) => {
+        const { name, value } = unpack(stream.pathOf(subject), data);
+        handler({ topic: name, value, sequence: seq });
+      }),
+    trim: (topic, before) => stream.purge(tokenOf(topic), before),
+  };
+}

@@ -1,0 +1,51 @@
+import { JetStreamApiCodes, JetStreamApiError, type StoredMsg } from '@nats-io/jetstream';
+import type { MsgHdrs } from '@nats-io/transport-node';
+import type { Connection } from './connection.js';
+
+/** A JetStream stream, which is also what a KV bucket is. A path is what follows `root` in a subject. */
+export class Stream {
+  constructor(
+    readonly connection: Connection,
+    readonly name: string,
+    readonly root: string,
+  ) {}
+
+  pathOf(subject: string): string {
+    return subject.slice(this.root.length);
+  }
+
+  /** @returns the new message's sequence, or `null` if `expected` is not that of the path's latest */
+  async put(path: string, bytes: Uint8Array, expected?: number, headers?: MsgHdrs): Promise<number | null> {
+    const { connection } = this;
+    const options = { headers, expect: { lastSubjectSequence: expected } };
+    try {
+      return (await connection.call(() => connection.client.publish(this.root + path, bytes, options))).seq;
+    } catch (error) {
+      if (error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamWrongLastSequence) return null;
+      throw error;
+    }
+  }
+
+  /** It asks the stream's leader, since a replica can be behind. */
+  latest(path: string): Promise<StoredMsg | null> {
+    const { connection } = this;
+    return connection.call(() => connection.manager.streams.getMessage(this.name, { last_by_subj: this.root + path }));
+  }
+
+  /** The paths that match a pattern and hold a message. */
+  async paths(pattern: string): Promise<string[]> {
+    const { connection } = this;
+    const request = { subjects_filter: this.root + pattern };
+    const { state } = await connection.call(() => connection.manager.streams.info(this.name, request));
+    return Object.keys(state.subjects ?? {}).map((subject) => this.pathOf(subject));
+  }
+
+  /** Drops the messages that match a pattern: all, or those before a sequence. */
+  async purge(pattern: string, before?: number): Promise<void> {
+    // The server takes a sequence of 0 or 1 to mean no limit.
+    if (before !== undefined && before <= 1) return;
+    const { connection } = this;
+    const request = { filter: this.root + pattern, seq: before === Infinity ? undefined : before };
+    await connection.call(() => connection.manager.streams.purge(this.name, request));
+  }
+}
