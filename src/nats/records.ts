@@ -9,6 +9,9 @@ import { tail } from './tail.js';
 /** How a KV bucket marks an erased key. */
 const OPERATION_HEADER = 'KV-Operation';
 
+/** The path of a message that is no entry of the log. It has two tokens, so it is no topic's. */
+const END_MARK = 'end.mark';
+
 interface Stored {
   readonly subject: string;
   readonly data: Uint8Array;
@@ -48,9 +51,20 @@ export function natsLog(stream: Stream): Log {
     append: (topic, value, expected) => put(stream, topic, value, expected),
     follow: (handler) =>
       tail(stream, DeliverPolicy.All, ({ subject, data, seq }) => {
-        const { name, value } = unpack(stream.pathOf(subject), data);
+        const path = stream.pathOf(subject);
+        if (path === END_MARK) return;
+        const { name, value } = unpack(path, data);
         handler({ topic: name, value, sequence: seq });
       }),
-    trim: (topic, before) => stream.purge(tokenOf(topic), before),
+    async trim(topic, before) {
+      const path = tokenOf(topic);
+      const latest = await stream.latest(path);
+      if (!latest) return;
+      if (latest.seq >= before) return stream.purge(path, before);
+      // A 2.9 server that crashes after its last message was purged gives out old sequences again.
+      const end = await stream.put(END_MARK, Empty);
+      await stream.purge(path, latest.seq + 1);
+      if (end !== null) await stream.purge(END_MARK, end);
+    },
   };
 }

@@ -2,6 +2,12 @@ import { JetStreamApiCodes, JetStreamApiError, type StoredMsg } from '@nats-io/j
 import type { MsgHdrs } from '@nats-io/transport-node';
 import type { Connection } from './connection.js';
 
+/** A replicated stream gives the second while a rival write is still on its way. */
+const CONFLICTS: number[] = [
+  JetStreamApiCodes.StreamWrongLastSequence,
+  JetStreamApiCodes.StreamWrongLastSequenceUnknown,
+];
+
 /** A JetStream stream, which is also what a KV bucket is. A path is what follows `root` in a subject. */
 export class Stream {
   constructor(
@@ -21,7 +27,7 @@ export class Stream {
     try {
       return (await connection.call(() => connection.client.publish(this.root + path, bytes, options))).seq;
     } catch (error) {
-      if (error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamWrongLastSequence) return null;
+      if (error instanceof JetStreamApiError && CONFLICTS.includes(error.code)) return null;
       throw error;
     }
   }
@@ -45,7 +51,7 @@ export class Stream {
     // The server takes a sequence of 0 or 1 to mean no limit.
     if (before !== undefined && before <= 1) return;
     const { connection } = this;
-    const request = { filter: this.root + pattern, seq: before === Infinity ? undefined : before };
+    const request = { filter: this.root + pattern, seq: before };
     await connection.call(() => connection.manager.streams.purge(this.name, request));
   }
 }

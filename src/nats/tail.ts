@@ -76,8 +76,7 @@ class Tail {
       if (!isCurrent() || message.seq <= this.position) return;
       this.position = message.seq;
       deliver(this.handler, message);
-      // Only a log can have lost its last messages, and only there is the count of pending ones exact.
-      this.reach(this.start === DeliverPolicy.All && message.info.pending === 0 ? Infinity : message.seq);
+      this.reach(message.seq);
     };
     const consumer = await connection.client.consumers.getBoundPushConsumer(delivery);
     const messages = await consumer.consume({ callback });
@@ -96,10 +95,8 @@ class Tail {
       mem_storage: true,
       num_replicas: 1,
     };
-    const created = await connection.call(async () =>
-      isCurrent() ? connection.manager.consumers.add(name, config) : null,
-    );
-    if (created?.num_pending === 0 && created.delivered.consumer_seq === 0) this.reach(Infinity);
+    await connection.call(async () => (isCurrent() ? connection.manager.consumers.add(name, config) : null));
+    this.reach(this.position);
 
     for await (const notice of notices) {
       if (notice.type === 'heartbeats_missed' || notice.type === 'consumer_deleted') break;

@@ -155,7 +155,7 @@ describe.each(BUSES)('the $name bus', ({ use }) => {
     expect(await handovers.append('a', bytes('5'), 4)).toBe(5);
     await handovers.trim('a', Infinity);
     expect((await followed(b.handovers)).map(String)).toEqual(['b,2,2']);
-    expect(await handovers.append('a', bytes('6'), 0)).toBe(6);
+    expect(await handovers.append('a', bytes('6'), 0)).toBeGreaterThan(5);
   });
 
   it('takes values up to 512 kB in tables and the log, and refuses more', async () => {

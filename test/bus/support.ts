@@ -1,4 +1,6 @@
-import { vi } from 'vitest';
+import { jetstreamManager } from '@nats-io/jetstream';
+import { connect } from '@nats-io/transport-node';
+import { onTestFinished, vi } from 'vitest';
 
 export const bytes = (text) => new TextEncoder().encode(text);
 export const text = (value) => value && new TextDecoder().decode(value);
@@ -30,4 +32,15 @@ export async function followed(log) {
   const entries = [];
   await log.follow(({ topic, value, sequence }) => entries.push([topic, text(value), sequence]));
   return entries;
+}
+
+/** A plain client, to look at the server as its operator would. */
+export async function connectBare(server, timeout = 5000) {
+  const nats = await connect({ servers: server.url });
+  onTestFinished(() => nats.close());
+  return { nats, manager: await jetstreamManager(nats, { timeout, checkAPI: false }) };
+}
+
+export async function findStream(manager, part) {
+  return (await manager.streams.names().next()).find((name) => name.endsWith(part));
 }

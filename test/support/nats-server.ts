@@ -52,6 +52,13 @@ export async function startNatsServer({ jetStream = true, config = '' } = {}) {
   };
 }
 
+/** Starts a server that stops when the running test ends. */
+export async function startServerForTest(options = {}) {
+  const server = await startNatsServer(options);
+  onTestFinished(() => server.stop());
+  return server;
+}
+
 /** Connects to a server, and closes the bus when the running test ends. */
 export async function connectForTest(server, options = {}) {
   const { natsBus } = await import('../../src/nats/index.js');
