@@ -1,7 +1,13 @@
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type JetStreamClient, type JetStreamManager, jetstreamManager } from '@nats-io/jetstream';
-import { connect, errors, type NatsConnection, type NodeConnectionOptions } from '@nats-io/transport-node';
+import {
+  connect,
+  errors,
+  type NatsConnection,
+  type NatsConnectionImpl,
+  type NodeConnectionOptions,
+} from '@nats-io/transport-node';
 
 /** How long a call waits for the server to come back, or to answer. */
 const PATIENCE_MS = 2000;
@@ -89,6 +95,8 @@ export class Connection extends EventEmitter<{ disconnect: []; reconnect: []; cl
     this.noteClosed();
     await Promise.race([flushed, sleep(PATIENCE_MS, undefined, { ref: false })]);
     await this.nats.close();
+    // The client leaves a socket open if it is waiting for a frozen server's greeting.
+    (this.nats as NatsConnectionImpl).protocol.transport.discard();
   }
 
   private async followStatus(): Promise<void> {

@@ -9,9 +9,9 @@ import { bytes, connectBare, findStream, followed, isSame, listen, pattern, text
 
 const upTo = (count) => Array.from({ length: count }, (_, i) => i + 1);
 
-async function startFollower(server) {
+async function startFollower(server, pingInterval = 2000) {
   const program = fileURLToPath(new URL('follower.ts', import.meta.url));
-  const child = spawn(process.execPath, ['--import', 'tsx', program, server.url], {
+  const child = spawn(process.execPath, ['--import', 'tsx', program, server.url, `${pingInterval}`], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   onTestFinished(() => void child.kill('SIGKILL'));
@@ -89,6 +89,14 @@ describe.skipIf(!findProgram('nats'))('the NATS bus', () => {
       bus.messages.publish('t', bytes(''));
       await expect(bus.now()).rejects.toThrow('The bus is closed.');
     }
+  });
+
+  it('lets its process end when closed while dialling a frozen server', async () => {
+    const server = await startServerForTest();
+    const { child } = await startFollower(server, 300);
+    server.signal('SIGSTOP');
+    child.kill('SIGTERM');
+    await until(() => expect(child.exitCode).toBe(0));
   });
 
   it('goes on when the server has lost its consumer', async () => {
