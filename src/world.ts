@@ -99,6 +99,7 @@ export class World {
     if (this.scopesById.has(requireString(id, 'id'))) throw new RangeError(`id "${id}" is already that of a scope`);
     const scope = new Scope(this, id, requireChoice(dimensions, [2, 3], 'dimensions') as D);
     this.scopesById.set(id, scope);
+    this.scene.observers.layoutChanged(scope);
     return scope;
   }
 
@@ -121,6 +122,7 @@ export class World {
     if (this.portalsById.has(requireString(id, 'id'))) throw new RangeError(`id "${id}" is already that of a portal`);
     const portal = new Portal(id, options, this.scene);
     this.portalsById.set(id, portal);
+    this.scene.observers.layoutChanged(portal);
     return portal;
   }
 
@@ -144,27 +146,36 @@ export class World {
 
   /** Advances one tick: puts this step's changes into history, then delivers its events. */
   step(): void {
+    this.advance(1);
+  }
+
+  /** @internal Takes one step, and then rests until `ticks` have passed in all. */
+  advance(ticks: number): void {
     const { scene } = this;
     scene.requireWritable();
     if (scene.calls.delivering) throw new Error('step() cannot be called from inside a handler');
     this.crossings.postEvents();
     this.sensing.step();
-    scene.endStep();
-    this.timers.postDue();
+    scene.endStep(ticks);
+    this.timers.postDue(ticks);
     scene.calls.deliver();
   }
 
   /** @internal */
   forgetScope(scope: AnyScope): void {
     this.scopesById.delete(scope.id);
+    this.scene.observers.layoutChanged(scope);
   }
 
   /** @internal */
   forgetPortal(portal: AnyPortal): void {
     this.portalsById.delete(portal.id);
+    this.scene.observers.layoutChanged(portal);
   }
 
   private spareId(): string {
+    // Other processes make portals too, and only ids are unique among them all.
+    if (this.scene.elsewhere !== null) return `portal-${this.scene.nextSerial()}`;
     do this.unnamedPortals++;
     while (this.portalsById.has(`portal-${this.unnamedPortals}`));
     return `portal-${this.unnamedPortals}`;

@@ -36,9 +36,9 @@ export class Clock {
     else this.chores.push({ tick: this.tick + 1, run });
   }
 
-  advance(): void {
+  advance(ticks: number): void {
     const { chores } = this;
-    this.tick++;
+    this.tick += ticks;
     this.oldestTick = Math.max(0, this.tick - this.historyTicks);
     this.present.setTick(this.tick + 1);
     this.stepStart.setTick(this.tick);

@@ -74,8 +74,7 @@ export class PoseLog {
     return this.frames[tick % this.frames.length];
   }
 
-  private allot(length: number): number {
-    const frame = this.current;
+  private allot(frame: Frame, length: number): number {
     const at = frame.used;
     frame.used += length;
     if (frame.used > frame.cells.length) this.enlarge(frame);
@@ -96,8 +95,8 @@ export class PoseLog {
   }
 
   /** Points the item's column at the cell `at`, for this tick and those in which it rested before. */
-  private index(item: Logged, at: number): void {
-    const { tick, oldestTick } = this.clock;
+  private index(item: Logged, tick: number, frame: Frame, at: number): void {
+    const { oldestTick } = this.clock;
     if (item.column < 0) {
       item.column = this.freeColumns.length > 0 ? this.freeColumns.pop() : this.columns.length;
       if (item.column === this.columns.length) this.columns.push(item);
@@ -108,20 +107,29 @@ export class PoseLog {
         this.setEntry(this.frameAt(rested), item.column, rested - tick);
       }
     }
-    this.setEntry(this.current, item.column, at);
+    this.setEntry(frame, item.column, at);
     item.movedAt = tick;
     item.waypoints = 0;
   }
 
   /** Call just before changing an item's pose. Returns whether the path now has one more jump or portal. */
   depart(item: Logged, way: Way, turn: Quat | null): boolean {
-    const first = item.movedAt !== this.clock.tick;
+    return this.addWaypoint(item, item.pose, this.clock.tick, this.current, way, turn);
+  }
+
+  /** Writes that an item, which has never moved, came from a pose in the step after a kept tick. */
+  backfill(item: Logged, tick: number, from: Pose): void {
+    this.addWaypoint(item, from, tick, this.frameAt(tick), Way.Travel, null);
+  }
+
+  private addWaypoint(item: Logged, pose: Pose, tick: number, frame: Frame, way: Way, turn: Quat | null): boolean {
+    const first = item.movedAt !== tick;
     if (!first && item.waypoints >= MAX_WAYPOINTS) return false;
-    const { position, rotation } = item.pose;
+    const { position, rotation } = pose;
     const withRotation = first ? rotation : turn;
-    const at = this.allot(withRotation === null ? Cell.Size : 2 * Cell.Size);
-    const { cells } = this.current;
-    if (first) this.index(item, at);
+    const at = this.allot(frame, withRotation === null ? Cell.Size : 2 * Cell.Size);
+    const { cells } = frame;
+    if (first) this.index(item, tick, frame, at);
     else cells[item.lastWaypoint + Cell.Onward] += at;
     const onward = ++item.waypoints === MAX_WAYPOINTS ? Way.Jump : way;
     item.lastWaypoint = at;

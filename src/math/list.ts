@@ -54,7 +54,7 @@ export class List<T> {
 }
 
 /** A copy of a typed array with room for at least `length` items. */
-export function enlarged<T extends Int32Array | Float32Array | Float64Array>(array: T, length: number): T {
+export function enlarged<T extends Uint8Array | Int32Array | Float32Array | Float64Array>(array: T, length: number): T {
   const larger = new (array.constructor as new (length: number) => T)(Math.max(length, array.length * 2));
   larger.set(array);
   return larger;

@@ -15,6 +15,12 @@ export class Pose {
     return this;
   }
 
+  equals({ position: p, rotation: q }: Pose): boolean {
+    const { position, rotation } = this;
+    const isThere = position.x === p.x && position.y === p.y && position.z === p.z;
+    return isThere && rotation.x === q.x && rotation.y === q.y && rotation.z === q.z && rotation.w === q.w;
+  }
+
   /** Becomes `local`, which is given in `frame`, as seen from outside that frame. */
   compose(frame: Pose, local: Pose): this {
     this.position.sum(frame.position, offset.rotated(local.position, frame.rotation));

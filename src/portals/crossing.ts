@@ -9,7 +9,7 @@ import { Quat } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
 import type { AnyEntity, Entity } from '../scene/entity.js';
 import { Channel } from '../scene/events.js';
-import { relocate, shift } from '../scene/motion.js';
+import { relocate, requireWelcome, shift } from '../scene/motion.js';
 import { Record } from '../scene/placement/scope-index.js';
 import type { Scene } from '../scene/scene.js';
 import type { Scope } from '../scene/scope.js';
@@ -151,6 +151,7 @@ export class Crossings {
 
   private pass(face: Face, link: AnyLink, entity: AnyEntity, goal: Pose): void {
     const twin = face.twin(link, approach.tick);
+    requireWelcome(entity, twin.scope);
     const { turn } = passage.set(face, twin);
     const { position, rotation } = stop.copy(entity.pose);
     position.x += walk.direction.x * approach.distance;

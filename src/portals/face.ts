@@ -87,21 +87,29 @@ export class Face {
     this.half.y = flat ? HALF_THICKNESS : portal.halfHeight;
   }
 
+  /** Writes its rectangle as a flat box, in the frame of its pose. */
+  outline(out: Form): Form {
+    const flat = this.scope.dimensions === 2;
+    out.kind = Kind.Box;
+    out.radius = 0;
+    out.size.x = flat ? 0 : this.half.x;
+    out.size.y = flat ? this.half.x : this.half.y;
+    out.size.z = flat ? this.half.y : 0;
+    return out;
+  }
+
   /** Lets queries find it. */
   show(): void {
-    const { index, scene, dimensions } = this.scope;
-    form.kind = Kind.Box;
-    form.radius = 0;
-    form.size.x = dimensions === 2 ? 0 : this.half.x;
-    form.size.y = dimensions === 2 ? this.half.x : this.half.y;
-    form.size.z = dimensions === 2 ? this.half.y : 0;
-    this.record = scene.placement.record(index, this, form, Role.Face);
+    this.scope.changes++;
+    const { index, scene } = this.scope;
+    this.record = scene.placement.record(index, this, this.outline(form), Role.Face);
     // A shape that rests against the wall must still find the face.
     form.radius = 2 * WALL_TOLERANCE;
     scene.placement.fix(index, index.faces, this.record, this.pose, boundsOf(box, form, this.pose));
   }
 
   retire(): void {
+    this.scope.changes++;
     this.scope.scene.placement.retire(this.scope.index, this.record);
   }
 

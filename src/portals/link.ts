@@ -52,7 +52,7 @@ export class Link<D extends Dimensions = 3> {
   /** @internal */
   readonly farAt: Timeline<Face>;
   /** @internal It exists from this tick and until just before the next. */
-  readonly from: number;
+  from: number;
   /** @internal */
   to = Infinity;
   /** @internal The link that its party had before, while history shows that one. */
@@ -90,12 +90,12 @@ export class Link<D extends Dimensions = 3> {
 
   /** Lets things pass. */
   open(): void {
-    this.setOpen(true);
+    this.setOpen(true, this.portal.scene.clock.firstVisibleTick);
   }
 
   /** Stops things at both faces. */
   close(): void {
-    this.setOpen(false);
+    this.setOpen(false, this.portal.scene.clock.firstVisibleTick);
   }
 
   /** Moves its far face, to any scope of the same dimensions. */
@@ -175,10 +175,13 @@ export class Link<D extends Dimensions = 3> {
     return result as RotationIn<D>;
   }
 
-  private setOpen(open: boolean): void {
+  /** @internal */
+  setOpen(open: boolean, since: number): void {
+    const { clock, observers } = this.portal.scene;
     this.requireChangeable();
-    const { firstVisibleTick, oldestTick } = this.portal.scene.clock;
-    if (open !== this.isOpen) this.openAt.set(open, firstVisibleTick, oldestTick);
+    if (open === this.isOpen) return;
+    this.openAt.set(open, since, clock.oldestTick);
+    observers.layoutChanged(this);
   }
 
   private requireChangeable(): void {

@@ -92,6 +92,7 @@ export class Portal<D extends Dimensions = 3> {
     this.byParty.set(party, link);
     if (party === null) this.latestPublic = link;
     this.liveLinks++;
+    this.scene.observers.layoutChanged(link);
     return link;
   }
 
@@ -136,7 +137,7 @@ export class Portal<D extends Dimensions = 3> {
   }
 
   /** @internal */
-  moveFace(faceAt: Timeline<Face>, face: Face, owner: { destroy(): void }): void {
+  moveFace(faceAt: Timeline<Face>, face: Face, owner: AnyPortal | AnyLink): void {
     const { firstVisibleTick, oldestTick } = this.scene.clock;
     const old = faceAt.current;
     old.retire();
@@ -144,11 +145,13 @@ export class Portal<D extends Dimensions = 3> {
     faceAt.set(face, firstVisibleTick, oldestTick);
     if (old.scope !== face.scope) old.scope.dependents.delete(owner);
     face.scope.dependents.add(owner);
+    this.scene.observers.layoutChanged(owner);
   }
 
   /** @internal */
   forgetLink(link: AnyLink): void {
     this.liveLinks--;
+    this.scene.observers.layoutChanged(link);
     this.scene.clock.onceForgotten(() => {
       let later = this.byParty.get(link.party) ?? null;
       if (later === link) this.byParty.delete(link.party);

@@ -10,7 +10,7 @@ import type { Scene } from '../scene/scene.js';
 import { Leaf } from '../spatial/nodes.js';
 import { Walk } from '../spatial/walk.js';
 import type { Criteria } from './criteria.js';
-import { Leg } from './leg.js';
+import { Leg, Sight } from './leg.js';
 
 const pose = new Pose();
 const offsetPose = new Pose();
@@ -26,7 +26,9 @@ export class Candidates {
   private isCast = false;
   private isPast = false;
   private onFaces = false;
+  private choosy = false;
   private inRigs = false;
+  private nextLatecomer = 0;
   private rig: Rig | null = null;
   private nextPart = 0;
   /** The pose of the rig's anchor, and the probe's line in that frame. */
@@ -42,7 +44,7 @@ export class Candidates {
 
   /** Starts on a leg's colliders, or on its faces. */
   start(leg: Leg, isCast: boolean, onFaces: boolean): void {
-    const { walk } = this;
+    const { walk, criteria } = this;
     const { probe } = leg;
     const { index } = leg.scope;
     const { center, direction } = probe;
@@ -52,6 +54,7 @@ export class Candidates {
     this.isCast = isCast;
     this.isPast = leg.moment !== this.scene.clock.present;
     this.onFaces = onFaces;
+    this.choosy = criteria.askerId !== 0 || criteria.filter !== null || leg.sight !== Sight.Whole;
     this.inRigs = false;
     this.rig = null;
     probe.measure(walk.half);
@@ -72,10 +75,13 @@ export class Candidates {
         const record = this.nextInRig(this.rig);
         if (record !== Leaf.None) return record;
       }
-      const leaf = this.isCast ? walk.nextAlong() : walk.nextTouching();
+      let leaf = this.isCast ? walk.nextAlong() : walk.nextTouching();
+      if (leaf === Leaf.None && this.inRigs && this.isPast && this.nextLatecomer < index.moving.latecomers.length)
+        leaf = index.moving.latecomers.at(this.nextLatecomer++).leaf;
       if (leaf === Leaf.None) {
         if (this.inRigs || this.onFaces || index.moving.isEmpty) return Leaf.None;
         this.inRigs = true;
+        this.nextLatecomer = 0;
         walk.start(index.moving.nodesAt(this.leg.moment));
       } else if (this.inRigs) {
         const rig = index.moving.rigs[leaf];
@@ -88,18 +94,25 @@ export class Candidates {
   private wants(record: number): boolean {
     const { criteria, index } = this;
     const { data } = index;
-    const { time, tick } = this.leg.moment;
+    const { time } = this.leg.moment;
     const at = record * Record.Size;
     if (time >= data[at + Record.To] || (this.isPast && time < data[at + Record.From])) return false;
     const role = data[at + Record.Role] | 0;
     if (role !== Role.Face) {
       if (((criteria.layers >> (role & Role.LayerMask)) & 1) === 0 || (role >= Role.Trigger && !criteria.triggers))
         return false;
-      const choosy = criteria.entity !== null || criteria.filter !== null;
-      if (choosy && !criteria.admits(index.owners[record] as AnyCollider, tick, this.walk)) return false;
+      if (this.choosy && !this.admits(index.owners[record] as AnyCollider)) return false;
     }
     index.point(this.solid, record);
     return true;
+  }
+
+  private admits(collider: AnyCollider): boolean {
+    const { leg } = this;
+    return (
+      (leg.sight === Sight.Whole || leg.sees(collider.entity)) &&
+      this.criteria.admits(collider, leg.moment.tick, this.walk)
+    );
   }
 
   private enterRig(rig: Rig): void {

@@ -6,7 +6,8 @@ import { Vec3 } from '../math/vec3.js';
 import { Approach } from '../portals/approach.js';
 import type { Face } from '../portals/face.js';
 import type { AnyLink } from '../portals/link.js';
-import type { Leg } from './leg.js';
+import { BandEdge } from './band.js';
+import { type Leg, Sight } from './leg.js';
 import { RayTracer } from './ray-tracer.js';
 import type { Search } from './search.js';
 import { SweepTracer } from './sweep-tracer.js';
@@ -22,6 +23,7 @@ export class Cast {
   readonly sweeps: SweepTracer;
   private readonly rays: RayTracer;
   private readonly approach = new Approach();
+  private readonly edge = new BandEdge();
 
   constructor(private readonly search: Search) {
     this.last = search.legs.first;
@@ -43,8 +45,8 @@ export class Cast {
     for (;;) {
       approach.face = null;
       approach.tick = leg.moment.tick;
-      if (isRay) this.rays.trace(leg);
-      else this.sweeps.trace(leg);
+      if (leg.sight < Sight.Band) this.trace(leg);
+      else this.traceBand(leg);
       const face = approach.face as Face | null;
       if (face === null) return;
 
@@ -61,6 +63,25 @@ export class Cast {
       leg.probe.start = start;
       if (crossing <= findings.limit) this.last = leg;
     }
+  }
+
+  private trace(leg: Leg): void {
+    if (leg.probe.kind === ProbeKind.Point) this.rays.trace(leg);
+    else this.sweeps.trace(leg);
+  }
+
+  /** Traces a leg as far as the edge of its band, and ends the cast there unless a face comes first. */
+  private traceBand(leg: Leg): void {
+    const { search, approach, edge } = this;
+    const { findings } = search;
+    const { limit } = findings;
+    edge.find(leg);
+    findings.limit = Math.min(limit, edge.distance);
+    if (leg.sight === Sight.Band) this.trace(leg);
+    findings.limit = findings.count === findings.capacity ? findings.at(0).contact.distance : limit;
+    if (approach.face !== null && leg.probe.travelled + approach.distance <= edge.distance) return;
+    approach.face = null;
+    if (edge.distance < search.maxDistance) edge.truncate(search, leg);
   }
 
   /** Writes where the centre meets the face that was found. */
@@ -81,7 +102,7 @@ export class Cast {
   }
 
   private pass(leg: Leg, face: Face, link: AnyLink): Leg {
-    const next = this.search.legs.add().follow(leg, face, link, this.search.criteria.far);
+    const next = this.search.legs.add().follow(leg, face, link, this.search.criteria);
     next.passage.carry(next.probe.center, this.crossingPoint(leg, offset));
     next.probe.travelled += this.approach.distance;
     return next;

@@ -12,6 +12,7 @@ import type { AnyCollider, Collider } from '../scene/collider.js';
 import { type AnyEntity, Entity, requireEntity } from '../scene/entity.js';
 import { type Party, readParty } from '../scene/party.js';
 import type { Scene } from '../scene/scene.js';
+import type { AnyScope } from '../scene/scope.js';
 import type { Walk } from '../spatial/walk.js';
 
 /** Who asks. Its party picks the portals' links, and its entity's subtree is never hit. A destroyed entity may ask. */
@@ -40,7 +41,8 @@ const STARTS = ['hit', 'ignore'] as const;
 
 /** A query's asker and options, checked. */
 export class Criteria {
-  entity: AnyEntity | null = null;
+  /** The id of the asker's entity, or 0. Its ghosts and its lives on other workers have the same. */
+  askerId = 0;
   party: Party | null = null;
   layers = -1;
   triggers = false;
@@ -50,6 +52,10 @@ export class Criteria {
   /** When the first leg looks, and when the later ones do. */
   near: Moment;
   far: Moment;
+  /** For an exact query: whether the owner of a scope that lives elsewhere is being asked about it. */
+  isDelegated: ((scope: AnyScope) => boolean) | null = null;
+  /** For the same: the id of an asker that is in another process. */
+  remoteAskerId = 0;
   /** Whether it holds the defaults. */
   private plain = true;
   private readonly past = new Moment();
@@ -62,7 +68,8 @@ export class Criteria {
     const plain = asker === null && options === undefined;
     if (plain && this.plain) return;
     this.plain = plain;
-    this.entity = this.party = this.filter = null;
+    this.askerId = this.remoteAskerId;
+    this.party = this.filter = null;
     this.layers = -1;
     this.triggers = this.ignoreInside = false;
     this.maxPortals = 1;
@@ -75,7 +82,7 @@ export class Criteria {
     if (typeof asker !== 'object') throw invalid('asker', 'null, an Entity or { party, entity }', asker);
     const isEntity = asker instanceof Entity;
     const entity = isEntity ? asker : (asker.entity ?? null);
-    if (entity !== null) this.entity = requireEntity(entity, this.scene, isEntity ? 'asker' : 'asker.entity');
+    if (entity !== null) this.askerId = requireEntity(entity, this.scene, isEntity ? 'asker' : 'asker.entity').id;
     this.party =
       isEntity || asker.party === undefined ? (entity?.party ?? null) : readParty(asker.party, 'asker.party');
   }
@@ -102,7 +109,7 @@ export class Criteria {
     const { clock } = this.scene;
     // Before the first step there is no past but the present.
     past.time = clock.tick === 0 ? 1 : Math.min(clock.tick, Math.max(clock.oldestTick, tick));
-    past.tick = past.time | 0;
+    past.tick = Math.floor(past.time);
     past.fraction = past.time - past.tick;
     this.far = past;
     if (near) this.near = past;
@@ -110,10 +117,10 @@ export class Criteria {
 
   /** Whether the asker and the filter let a collider be hit. */
   admits(collider: AnyCollider, tick: number, walk: Walk): boolean {
-    const { entity, filter, scene } = this;
-    if (entity !== null) {
+    const { askerId, filter, scene } = this;
+    if (askerId !== 0) {
       for (let above: AnyEntity | null = collider.entity; above !== null; above = above.parentAt(tick)) {
-        if (above === entity) return false;
+        if (above.id === askerId) return false;
       }
     }
     if (filter === null) return true;

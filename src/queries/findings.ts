@@ -1,11 +1,12 @@
 import { Contact } from '../geometry/contact.js';
 import type { Face } from '../portals/face.js';
 import type { AnyCollider } from '../scene/collider.js';
+import { Flag } from './hit.js';
 import { Leg } from './leg.js';
 
 const NO_LEG = new Leg();
 
-/** A contact with a collider or a face. */
+/** A contact with a collider, a face or the edge of a band. */
 export class Finding {
   readonly contact = new Contact();
   leg = NO_LEG;
@@ -14,14 +15,20 @@ export class Finding {
   face: Face | null = null;
   flags = 0;
 
-  get subject(): AnyCollider | Face {
+  get subject(): AnyCollider | Face | Leg {
+    if (this.flags === Flag.Truncated) return this.leg;
     return this.face ?? (this.leg.scope.index.owners[this.record] as AnyCollider);
   }
 
-  /** In a tie the earlier leg wins; then starting inside, a face, a plain touch. */
+  /** In a tie the earlier leg wins; then starting inside, a face, a plain touch, a truncation. */
   get precedence(): number {
-    return 3 * this.leg.depth + (this.face !== null ? 1 : this.flags === 0 ? 2 : 0);
+    return precedenceOf(this.leg.depth, this.flags);
   }
+}
+
+/** Of two hits at one distance, the one for which this is less comes first. */
+export function precedenceOf(depth: number, flags: number): number {
+  return 4 * depth + (flags & Flag.StartedInside ? 0 : flags & Flag.Aperture ? 1 : flags & Flag.Truncated ? 3 : 2);
 }
 
 /** Ties go to the older subject in the end, so that the answer never depends on the shape of a tree. */

@@ -40,7 +40,7 @@ const vector = <D extends Dimensions>(): ResultVector<D> => new Vec3() as Result
 export class Hit<D extends Dimensions = 3> {
   /** The scope that the hit is in. */
   scope: Scope<D> | null = null;
-  /** What was hit; `null` for an aperture. */
+  /** What was hit; `null` for an aperture or a truncation. */
   collider: Collider<D> | null = null;
   /** The collider's own entity. */
   entity: Entity<D> | null = null;

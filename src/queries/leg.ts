@@ -3,13 +3,30 @@ import { Moment } from '../history/clock.js';
 import type { Face } from '../portals/face.js';
 import type { AnyLink } from '../portals/link.js';
 import { Passage } from '../portals/passage.js';
+import type { Custody } from '../scene/custody.js';
+import type { AnyEntity } from '../scene/entity.js';
 import type { AnyScope } from '../scene/scope.js';
+import type { Criteria } from './criteria.js';
+
+/** How much of its scope a leg can see. All but the first are for scopes that live elsewhere. */
+export const enum Sight {
+  Whole,
+  /** The scope's owner will answer for it. Only what has crossed in and is not yet handed over counts here. */
+  Delegated,
+  /** The ghosts in the band that it starts in. */
+  Band,
+  /** Nothing, for want of fresh ghosts. */
+  Blind,
+}
 
 /** The part of a query that lies in one scope. */
 export class Leg {
   /** Set before the leg is used. */
   scope = null as unknown as AnyScope;
   moment = new Moment();
+  sight = Sight.Whole;
+  /** How many ticks the scope's history here runs behind its owner's. */
+  lag = 0;
   /** The query's shape in this scope. */
   readonly probe = new Probe();
   /** For an overlap: the shape, then the prism over each opening that it has come through. */
@@ -21,17 +38,54 @@ export class Leg {
   link: AnyLink | null = null;
   entrance: Face | null = null;
   readonly passage = new Passage();
+  /** As the subject of a truncation, it needs these two of a collider's. */
+  readonly id = 0;
+  reportedIn = 0;
+  private readonly ownMoment = new Moment();
+
+  /** Starts to look at a scope. */
+  enter(scope: AnyScope, moment: Moment, criteria: Criteria): void {
+    this.scope = scope;
+    this.moment = moment;
+    this.sight = Sight.Whole;
+    this.lag = 0;
+    if (scope.custody !== null) this.narrow(scope.custody, criteria);
+  }
+
+  /** Whether an entity of a scope that lives elsewhere counts. */
+  sees({ mirrored, gone }: AnyEntity): boolean {
+    return mirrored ? this.sight === Sight.Band : !gone && this.sight !== Sight.Blind;
+  }
+
+  /** Keeps to the ticks and the parts of the scope that this process holds. */
+  private narrow({ remote, since, freshAt }: Custody, { isDelegated }: Criteria): void {
+    const { scope, moment, ownMoment, previous } = this;
+    if (!remote) {
+      if (moment.time < since) this.moment = ownMoment.setTick(since);
+      return;
+    }
+    if (isDelegated?.(scope)) {
+      this.sight = Sight.Delegated;
+      return;
+    }
+    if (moment !== scope.scene.clock.present) {
+      this.lag = 1;
+      this.moment = ownMoment.setTick(moment.tick + 1);
+      ownMoment.time = moment.time + 1;
+      ownMoment.fraction = moment.fraction;
+    }
+    this.sight = freshAt.at(Math.ceil(this.moment.time)) && !previous?.scope.remote ? Sight.Band : Sight.Blind;
+  }
 
   /** Becomes what follows `previous` through a face, with the shape carried over where it stands. */
-  follow(previous: Leg, face: Face, link: AnyLink, moment: Moment): this {
+  follow(previous: Leg, face: Face, link: AnyLink, criteria: Criteria): this {
     const entrance = face.twin(link, previous.moment.tick);
     const { probe, passage } = this;
-    this.scope = entrance.scope;
-    this.moment = moment;
     this.depth = previous.depth + 1;
     this.previous = previous;
     this.link = link;
     this.entrance = entrance;
+    this.enter(entrance.scope, criteria.far, criteria);
     probe.copyTurned(previous.probe, passage.set(face, entrance).turn);
     passage.carry(probe.center, previous.probe.center);
     probe.travelled = previous.probe.travelled;

@@ -5,7 +5,8 @@ import { Vec3 } from '../math/vec3.js';
 import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
 import type { AnyLink } from '../portals/link.js';
 import { Leaf } from '../spatial/nodes.js';
-import type { Leg } from './leg.js';
+import { truncateOverlap } from './band.js';
+import { type Leg, Sight } from './leg.js';
 import type { Search } from './search.js';
 
 /** Among facing portals the legs multiply at each depth. Past this many, open faces count as at the depth limit. */
@@ -21,7 +22,7 @@ function addLeg(search: Search, leg: Leg, face: Face, link: AnyLink): void {
   leg.probe.measureAlong(extent, face.right, face.up, face.inward);
   const halfDepth = (face.locate(center, leg.probe.center).z + extent.z - WALL_TOLERANCE) / 2;
   if (halfDepth < 0) return;
-  const next = search.legs.add().follow(leg, face, link, search.criteria.far);
+  const next = search.legs.add().follow(leg, face, link, search.criteria);
   const { probes, passage, depth } = next;
   while (probes.length <= depth) probes.push(new Probe());
   for (let i = 1; i < depth; i++) {
@@ -45,6 +46,7 @@ function addLeg(search: Search, leg: Leg, face: Face, link: AnyLink): void {
 function meetFaces(search: Search, leg: Leg): void {
   const { criteria, faces, findings, candidates } = search;
   const { index } = leg.scope;
+  if (leg.sight === Sight.Blind) return;
   search.findFaces(leg, false);
   for (let i = 0; i < faces.length; i++) {
     const face = index.owners[faces.at(i)] as Face;
@@ -63,6 +65,7 @@ function meetFaces(search: Search, leg: Leg): void {
 
 function meetColliders(search: Search, leg: Leg): void {
   const { candidates, findings } = search;
+  if (leg.sight >= Sight.Band) truncateOverlap(search, leg);
   candidates.start(leg, false, false);
   for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
     if (!overlapSolid(leg.probes, leg.depth + 1, candidates.solid, findings.next.contact)) continue;

@@ -120,11 +120,10 @@ export class Query {
 
   begin(asker: Asker, scope: AnyScope, options: QueryOptions<Dimensions> | undefined): this {
     const { scene, search } = this;
-    const { first } = search.legs;
-    first.scope = requireScope(scope, scene, 'scope');
-    this.dimensions = scope.dimensions;
-    search.criteria.read(asker, options);
-    first.moment = search.criteria.near;
+    const { criteria } = search;
+    this.dimensions = requireScope(scope, scene, 'scope').dimensions;
+    criteria.read(asker, options);
+    search.legs.first.enter(scope, criteria.near, criteria);
     search.legs.count = 1;
     search.findings.count = 0;
     if (scene.placement.stale) scene.placement.flush();

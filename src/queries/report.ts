@@ -28,7 +28,7 @@ export function requireCrossings(crossings: readonly Crossing<Dimensions>[]): vo
 /** Writes what a hit and a miss have in common. */
 function reportLeg({ scene: { clock } }: Search, leg: Leg, hit: AnyHit): void {
   hit.portalCount = leg.depth;
-  hit.tick = Math.min(leg.moment.time, clock.tick);
+  hit.tick = Math.min(leg.moment.time - leg.lag, clock.tick);
   hit.scope = leg.scope;
   hit.link = leg.link;
   hit.portal = leg.link === null ? null : leg.link.portal;
@@ -44,8 +44,9 @@ export function reportHit(search: Search, { contact, leg, record, face, flags }:
   const { point, normal } = contact;
   reportLeg(search, leg, hit);
   const { owners, entities } = leg.scope.index;
-  hit.collider = face === null ? (owners[record] as AnyCollider) : null;
-  hit.entity = face === null ? entities[record] : null;
+  const isSolid = face === null && flags !== Flag.Truncated;
+  hit.collider = isSolid ? (owners[record] as AnyCollider) : null;
+  hit.entity = isSolid ? entities[record] : null;
   hit.distance = Math.min(contact.distance, search.maxDistance) + 0;
   hit.triangle = contact.triangle;
   hit.flags =

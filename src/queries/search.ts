@@ -59,6 +59,16 @@ export class Search {
     this.findings.keep();
   }
 
+  /** Keeps the contact in `findings.next` as the place where a leg runs out of what this process holds. */
+  keepTruncation(leg: Leg): void {
+    const { next } = this.findings;
+    next.leg = leg;
+    next.face = null;
+    next.flags = Flag.Truncated;
+    next.contact.triangle = -1;
+    this.findings.keep();
+  }
+
   /** Lists the faces near a leg's shape. One is left out if the asker would meet another everywhere on it. */
   findFaces(leg: Leg, isCast: boolean): void {
     const { candidates, faces } = this;

@@ -105,7 +105,7 @@ export class SweepTracer {
   private sweepFarSide(leg: Leg, doorway: Face): void {
     const { search, behind } = this;
     const link = doorway.openLink(search.criteria.party, leg.moment.tick) as AnyLink;
-    const side = search.legs.add().follow(leg, doorway, link, search.criteria.far);
+    const side = search.legs.add().follow(leg, doorway, link, search.criteria);
     const entrance = side.entrance as Face;
     behind.measure(entrance, side.probe);
     side.probe.start = 0;

@@ -3,14 +3,18 @@ import { Kind, type ShapeIn } from '../geometry/shapes.js';
 import {
   type Dimensions,
   type PoseOptions,
+  type RotationIn,
   readPose,
   readVector,
   requireBoolean,
   requireInteger,
   requireObject,
   setUp,
+  showRotation,
+  type VectorIn,
 } from '../math/input.js';
 import { IDENTITY, Pose } from '../math/pose.js';
+import { Quat } from '../math/quat.js';
 import { Vec3, type Vector } from '../math/vec3.js';
 import type { Presence } from '../triggers/presence.js';
 import type { Entity } from './entity.js';
@@ -59,14 +63,16 @@ export class Collider<D extends Dimensions = 3> {
   presence: Presence | null = null;
   /** @internal The latest overlap that reported it. */
   reportedIn = 0;
+  /** @internal */
+  readonly scale: Vec3 | null;
+  /** @internal */
+  ownLayer: number | null;
 
   private currentShape: ShapeIn<D>;
   private kind = Kind.Sphere;
   private model: Model | null = null;
   /** Its form's size and radius. An array holds doubles in a third of the memory that fields do. */
   private readonly sizes = [0.5, 0.5, 0.5, 0.5];
-  private readonly scale: Vec3 | null;
-  private ownLayer: number | null;
   private switchedOn = true;
   private removed = false;
   private place: number;
@@ -101,6 +107,14 @@ export class Collider<D extends Dimensions = 3> {
     return this.currentShape;
   }
 
+  /** Its position, rotation and scale on its entity, in a new object. */
+  get pose(): { position: VectorIn<D>; rotation: RotationIn<D>; scale: Vector } {
+    const { x, y, z } = this.scale ?? { x: 1, y: 1, z: 1 };
+    const position = new Vec3().publish(this.offset.position) as VectorIn<D>;
+    const rotation = showRotation(new Quat().copy(this.offset.rotation), this.entity.scope.dimensions);
+    return { position, rotation, scale: { x, y, z } };
+  }
+
   /** Whether it or its entity has been destroyed. */
   get destroyed(): boolean {
     return this.removed || this.entity.gone;
@@ -129,6 +143,7 @@ export class Collider<D extends Dimensions = 3> {
     const changes = requireInteger(layer, 0, 31, 'layer') !== this.layer;
     this.ownLayer = layer;
     if (changes) this.entity.scene.placement.replace(this);
+    this.entity.scene.observers.entityChanged(this.entity);
   }
 
   /** Who enters a volume when this does: the nearest rigid body at or above it, else the nearest character, else its entity. */
@@ -147,7 +162,7 @@ export class Collider<D extends Dimensions = 3> {
   destroy(): void {
     if (this.destroyed) return;
     const { entity } = this;
-    entity.scene.requireWritable();
+    entity.requireChangeable();
     this.removed = true;
     entity.ownColliders.removeAt(this.place).place = this.place;
     countColliders(entity, -1);
@@ -179,9 +194,11 @@ export class Collider<D extends Dimensions = 3> {
 
   /** @internal */
   changed(): void {
-    const { scene } = this.entity;
+    const { scene, home } = this.entity;
+    home.changes++;
     scene.placement.replace(this);
     scene.hooks.colliderChanged(this);
+    scene.observers.entityChanged(this.entity);
   }
 
   /** Checks a shape and keeps its numbers, so that users' objects of many kinds are read only once. */
@@ -202,6 +219,6 @@ export class Collider<D extends Dimensions = 3> {
 
   private requireChangeable(): void {
     if (this.destroyed) throw new RangeError(`collider of entity ${this.entity.label} has been destroyed`);
-    this.entity.scene.requireWritable();
+    this.entity.requireChangeable();
   }
 }

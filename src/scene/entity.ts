@@ -53,8 +53,10 @@ export interface EntityOptions<D extends Dimensions = 3> extends PoseOptions<D> 
   readonly layer?: number;
   /** By default, that of the nearest ancestor that has one. */
   readonly party?: Party | null;
-  /** Anything of the game's own. */
+  /** Anything of the game's own. Clients never see it. */
   readonly data?: unknown;
+  /** Plain data that clients may see. */
+  readonly replicated?: unknown;
 }
 
 /** An entity of either dimension. */
@@ -80,6 +82,8 @@ export class Entity<D extends Dimensions = 3> {
   live = true;
   /** @internal */
   gone = false;
+  /** @internal Whether it is a ghost. */
+  mirrored = false;
   /** @internal The rig that holds all its colliders and those below, if one does. */
   rig: Rig | null = null;
   /** @internal Where its ball is in that rig, if it is a child of the anchor with just one part. Else 0. */
@@ -118,6 +122,10 @@ export class Entity<D extends Dimensions = 3> {
   visits: List<Visit> | null = null;
   /** @internal */
   activatedAt: number;
+  /** @internal Whether it was destroyed by being handed over. */
+  departed = false;
+  /** @internal Plain data that goes with it to another process, under a key for each part of the library that has any. */
+  baggage: Record<string, unknown> | null = null;
 
   /** Unique in its world. */
   readonly id: number;
@@ -125,14 +133,15 @@ export class Entity<D extends Dimensions = 3> {
   readonly name: string;
   /** What it is to portals and trigger volumes. */
   readonly body: Body;
-  /** For trigger volumes' `requiredTag`. */
-  tag: string;
-  /** Anything of the game's own. */
+  /** Anything of the game's own. Clients never see it. */
   data: unknown;
+  /** @internal */
+  ownParty: Party | null;
 
   private switchedOn = true;
   private ownLayer: number;
-  private ownParty: Party | null;
+  private ownTag: string;
+  private ownReplicated: unknown;
   private shown: { readonly local: Pose; readonly world: Pose } | null = null;
 
   /** @internal */
@@ -145,13 +154,15 @@ export class Entity<D extends Dimensions = 3> {
       layer = 0,
       party,
       data,
+      replicated,
     } = requireObject(options, 'options');
     this.scene = scope.scene;
     this.home = scope;
     this.name = requireString(name, 'name');
     this.body = requireChoice(body, BODIES, 'body');
-    this.tag = requireString(tag, 'tag');
+    this.ownTag = requireString(tag, 'tag');
     this.data = data;
+    this.ownReplicated = replicated;
     this.ownLayer = requireInteger(layer, 0, 31, 'layer');
     this.ownParty = readParty(party, 'party');
     readPose(this.pose, options, scope.dimensions);
@@ -163,6 +174,7 @@ export class Entity<D extends Dimensions = 3> {
     this.live = parent === null || parent.live;
     attach(this, parent);
     if (name !== '') scene.entitiesByName.set(name, (scene.entitiesByName.get(name) ?? new Set<AnyEntity>()).add(this));
+    scene.observers.entityChanged(this);
   }
 
   /** The scope that it is in. */
@@ -190,9 +202,24 @@ export class Entity<D extends Dimensions = 3> {
     return this.gone;
   }
 
+  /** Whether it is a read-only copy of an entity that another process owns. */
+  get ghost(): boolean {
+    return this.mirrored;
+  }
+
+  /** Whether it was destroyed here because it went on to another worker, where it has the same `id`. */
+  get handedOver(): boolean {
+    return this.departed;
+  }
+
   /** The tick at which it was made or last switched on. It tells a pooled entity's lives apart. */
   get activeSince(): number {
     return this.activatedAt;
+  }
+
+  /** The value of `world.tick` when it last moved within its parent, or a negative number if it never has. */
+  get lastMoved(): number {
+    return this.movedAt;
   }
 
   /** Its position in its parent's space. */
@@ -231,7 +258,31 @@ export class Entity<D extends Dimensions = 3> {
   }
 
   set party(party: Party | null) {
+    this.requireOwned();
     this.ownParty = readParty(party, 'party');
+    this.scene.observers.entityChanged(this);
+  }
+
+  /** For trigger volumes' `requiredTag`. */
+  get tag(): string {
+    return this.ownTag;
+  }
+
+  set tag(tag: string) {
+    this.requireOwned();
+    this.ownTag = requireString(tag, 'tag');
+    this.scene.observers.entityChanged(this);
+  }
+
+  /** Plain data that clients may see. Changes inside it are sent too. */
+  get replicated(): unknown {
+    return this.ownReplicated;
+  }
+
+  set replicated(replicated: unknown) {
+    this.requireOwned();
+    this.ownReplicated = replicated;
+    this.scene.observers.entityChanged(this);
   }
 
   /** 0 to 31. Its colliders have this layer unless they have their own. */
@@ -243,6 +294,7 @@ export class Entity<D extends Dimensions = 3> {
     this.requireChangeable();
     if (requireInteger(layer, 0, 31, 'layer') === this.ownLayer) return;
     this.ownLayer = layer;
+    this.scene.observers.entityChanged(this);
     for (let i = 0; i < this.ownColliders.length; i++) this.scene.placement.replace(this.ownColliders.at(i));
   }
 
@@ -294,7 +346,7 @@ export class Entity<D extends Dimensions = 3> {
   /** Removes it and everything below it. A second call does nothing. */
   destroy(): void {
     if (this.gone) return;
-    this.scene.requireWritable();
+    this.requireChangeable();
     this.remove();
     this.scene.finishChange();
   }
@@ -313,8 +365,22 @@ export class Entity<D extends Dimensions = 3> {
 
   /** @internal */
   requireChangeable(): void {
-    if (this.gone) throw new RangeError(`entity ${this.label} has been destroyed`);
+    if (this.gone || this.mirrored) this.requireLiveAndOwned();
     this.scene.requireWritable();
+  }
+
+  private requireLiveAndOwned(): void {
+    if (this.gone)
+      throw new RangeError(
+        `entity ${this.label} has been ${this.departed ? 'handed over to another worker' : 'destroyed'}`,
+      );
+    this.requireOwned();
+  }
+
+  /** @internal */
+  requireOwned(): void {
+    if (this.mirrored && !this.scene.mirroring)
+      throw new RangeError(`entity ${this.label} is a read-only ghost: another process owns it`);
   }
 
   /** @internal How error messages name it. */
@@ -357,6 +423,7 @@ export class Entity<D extends Dimensions = 3> {
   private requireParent(parent: AnyEntity): void {
     requireEntity(parent, this.scene, 'parent');
     if (parent.gone) throw new RangeError(`parent ${parent.label} has been destroyed`);
+    parent.requireOwned();
     if (parent.home !== this.home) throw new RangeError(`parent ${parent.label} is not in scope "${this.home.id}"`);
     requireRoomBelow(parent, this);
   }

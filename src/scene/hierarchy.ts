@@ -64,6 +64,7 @@ export function refreshSubtree(entity: AnyEntity): void {
   const live = !entity.gone && entity.active && (above === null || above.live);
   if (live && !entity.live) entity.activatedAt = scene.clock.tick;
   entity.live = live;
+  scene.observers.entityChanged(entity);
   if (entity.volumes !== null) scene.hooks.volumeOwnerChanged(entity);
   for (let i = 0; i < ownColliders.length; i++) ownColliders.at(i).changed();
   for (let i = 0; i < below.length; i++) {

@@ -45,6 +45,7 @@ export function shift(entity: AnyEntity, goal: Pose, way: Way, turn: Quat | null
 }
 
 function rehome(entity: AnyEntity, scope: AnyScope): void {
+  entity.scene.observers.entityLeft(entity, entity.home);
   entity.home = scope;
   for (let i = 0; i < entity.ownColliders.length; i++) entity.scene.placement.replace(entity.ownColliders.at(i));
   for (let i = 0; i < entity.below.length; i++) rehome(entity.below.at(i), scope);
@@ -53,12 +54,20 @@ function rehome(entity: AnyEntity, scope: AnyScope): void {
 /** Takes a root and its subtree out of their scope's trees and into those of `scope`, which may be the same. */
 export function relocate(root: AnyEntity, scope: AnyScope): void {
   root.home.roots.removeAt(root.place).place = root.place;
+  root.home.changes++;
+  scope.changes++;
   root.place = scope.roots.length;
   scope.roots.push(root);
   rehome(root, scope);
 }
 
+/** Checks, before anything changes, that a root can go to a scope. */
+export function requireWelcome(root: AnyEntity, scope: AnyScope): void {
+  if (scope.remote && !root.mirrored) root.scene.elsewhere?.requirePortable(root);
+}
+
 export function jump(entity: AnyEntity, goal: Pose, scope: AnyScope): void {
+  if (scope !== entity.home) requireWelcome(entity, scope);
   shift(entity, goal, Way.Jump, null);
   if (scope !== entity.home) relocate(entity, scope);
 }

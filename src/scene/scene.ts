@@ -5,7 +5,9 @@ import { Pose } from '../math/pose.js';
 import type { Link } from '../portals/link.js';
 import { CallQueue } from './call-queue.js';
 import type { AnyCollider } from './collider.js';
+import type { Elsewhere } from './custody.js';
 import type { AnyEntity } from './entity.js';
+import { Observers } from './observer.js';
 import { Placement } from './placement/placement.js';
 
 /** How the layers above take part in changes to the scene. */
@@ -33,6 +35,7 @@ export class Scene {
   readonly log: PoseLog;
   readonly placement = new Placement(this);
   readonly calls = new CallQueue();
+  readonly observers = new Observers();
   readonly entitiesByName = new Map<string, Set<AnyEntity>>();
   /** The entities that moved in this step. */
   readonly moved = new List<AnyEntity>();
@@ -40,7 +43,11 @@ export class Scene {
   version = NaN;
   /** How many query filters are running, one inside the other. */
   filters = 0;
-  private serials = 0;
+  /** Whether the changes being made come from another process. Only those may touch ghosts. */
+  mirroring = false;
+  elsewhere: Elsewhere | null = null;
+  /** The latest id given out. */
+  serials = 0;
   private stamps = 0;
 
   constructor(
@@ -57,6 +64,17 @@ export class Scene {
     return ++this.serials;
   }
 
+  /** Makes one entity or collider with an id that it has from elsewhere. */
+  withId<Made>(id: number, make: () => Made): Made {
+    const { serials } = this;
+    this.serials = id - 1;
+    try {
+      return make();
+    } finally {
+      this.serials = serials;
+    }
+  }
+
   /** A number to mark things with, so as to tell which have been seen in one pass. */
   nextStamp(): number {
     this.stamps = (this.stamps % 0x3fffffff) + 1;
@@ -67,6 +85,20 @@ export class Scene {
   finishChange(): void {
     this.hooks.settle();
     this.calls.deliver();
+  }
+
+  /** Makes changes that come from another process. No handler runs until they are all in. */
+  mirror(change: () => void): void {
+    const { calls, mirroring } = this;
+    const { delivering } = calls;
+    this.mirroring = calls.delivering = true;
+    try {
+      change();
+    } finally {
+      this.mirroring = mirroring;
+      calls.delivering = delivering;
+    }
+    this.hooks.settle();
   }
 
   requireWritable(): void {
@@ -93,10 +125,11 @@ export class Scene {
     return parent === null ? local : out.compose(parentPose ?? this.worldPose(parent, moment), local);
   }
 
-  endStep(): void {
+  endStep(ticks: number): void {
     this.placement.endStep();
+    this.observers.stepEnding();
     this.moved.clear();
-    this.clock.advance();
+    this.clock.advance(ticks);
     this.log.startTick();
     this.placement.startTick();
   }

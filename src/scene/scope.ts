@@ -1,7 +1,10 @@
 import type { Dimensions } from '../math/input.js';
 import { List } from '../math/list.js';
+import type { AnyLink } from '../portals/link.js';
+import type { AnyPortal } from '../portals/portal.js';
 import type { Sensors } from '../triggers/sensors.js';
 import type { World } from '../world.js';
+import type { Custody } from './custody.js';
 import { type AnyEntity, Entity, type EntityOptions } from './entity.js';
 import { ScopeIndex } from './placement/scope-index.js';
 import { requireScope } from './require-scope.js';
@@ -17,11 +20,15 @@ export class Scope<D extends Dimensions = 3> {
   /** @internal */
   readonly roots = new List<AnyEntity>();
   /** @internal The portals that start here and the links that lead here. */
-  readonly dependents = new Set<{ destroy(): void }>();
+  readonly dependents = new Set<AnyPortal | AnyLink>();
   /** @internal */
   readonly scene: Scene;
   /** @internal */
   sensors: Sensors | null = null;
+  /** @internal `null` in a world that is all in one process. */
+  custody: Custody | null = null;
+  /** @internal */
+  changes = 0;
   private gone = false;
 
   /** @internal */
@@ -41,6 +48,16 @@ export class Scope<D extends Dimensions = 3> {
     return this.gone;
   }
 
+  /** Whether another process owns it, so that all it holds here are ghosts. */
+  get remote(): boolean {
+    return this.custody?.remote === true;
+  }
+
+  /** Rises whenever a collider or a face in it comes, goes or changes. A move within it does not count. */
+  get revision(): number {
+    return this.changes;
+  }
+
   /** Every entity in it, parents before their children, in a new array. */
   get entities(): Entity<D>[] {
     const all = this.roots.toArray();
@@ -55,6 +72,8 @@ export class Scope<D extends Dimensions = 3> {
   createEntity(options: EntityOptions<D> = {}): Entity<D> {
     this.scene.requireWritable();
     requireScope(this, this.scene, 'scope');
+    if (this.remote && !this.scene.mirroring && !options?.parent)
+      throw new RangeError(`scope "${this.id}" is not owned by this process, so no entity can be made in it here`);
     return new Entity(this, options);
   }
 

@@ -32,9 +32,14 @@ export class Timers {
     timers.push(timer);
   }
 
-  postDue(): void {
+  /** Queues the calls that have come due in the latest `ticks`. */
+  postDue(ticks: number): void {
+    const { tick } = this.scene.clock;
+    for (let due = tick - Math.min(ticks, WHEEL) + 1; due <= tick; due++) this.postAmong(this.wheel[due % WHEEL]);
+  }
+
+  private postAmong(timers: List<Timer> | undefined): void {
     const { clock, calls } = this.scene;
-    const timers = this.wheel[clock.tick % WHEEL];
     if (timers === undefined) return;
     let kept = 0;
     for (let i = 0; i < timers.length; i++) {

@@ -11,7 +11,7 @@ import type { AnyCollider } from '../collider.js';
 import type { AnyEntity } from '../entity.js';
 import type { AnyScope } from '../scope.js';
 import type { Placement } from './placement.js';
-import { Ball } from './rig.js';
+import { Ball, type Rig } from './rig.js';
 import { Record, type ScopeIndex } from './scope-index.js';
 
 const path = new Path();
@@ -42,8 +42,8 @@ function scopeAtStepStart(entity: AnyEntity, tick: number): AnyScope {
   return entity.movedAt === tick && route !== null && route.length > 0 ? route.at(0) : entity.home;
 }
 
-function addBridge(placement: Placement, index: ScopeIndex, source: ScopeIndex, original: number): void {
-  if (span.from >= span.to) return;
+/** Makes a rig for the times in `span`, which is in no tree yet. */
+function makeRig(placement: Placement, index: ScopeIndex, source: ScopeIndex, original: number): Rig {
   const collider = source.owners[original] as AnyCollider;
   const record = index.allocate(collider);
   for (let i = 0; i < Record.Size; i++) index.data[record * Record.Size + i] = source.data[original * Record.Size + i];
@@ -56,11 +56,32 @@ function addBridge(placement: Placement, index: ScopeIndex, source: ScopeIndex, 
   rig.anchor = collider.entity;
   rig.from = span.from;
   rig.to = span.to;
-  const { half } = ball;
-  const partBall = rig.add(collider, index.point(solid, record).getForm(form), record);
-  half.x = half.y = half.z = span.radius + rig.numbers[partBall + Ball.Reach];
-  index.moving.insert(rig, ball);
+  rig.add(collider, index.point(solid, record).getForm(form), record);
   placement.enlist(index);
+  return rig;
+}
+
+function addBridge(placement: Placement, index: ScopeIndex, source: ScopeIndex, original: number): void {
+  if (span.from >= span.to) return;
+  const rig = makeRig(placement, index, source, original);
+  const { half } = ball;
+  half.x = half.y = half.z = span.radius + rig.numbers[Ball.First + Ball.Reach];
+  index.moving.insert(rig, ball);
+}
+
+/**
+ * Shows a collider that has just been made, and placed at rest, from an earlier tick on. From `enteredAt` until that
+ * tick it follows the poses in the log.
+ */
+export function backdate({ index, record, entity }: AnyCollider, tick: number, enteredAt: number): void {
+  if (index === null) return;
+  index.data[record * Record.Size + Record.From] = tick;
+  span.from = enteredAt;
+  span.to = tick;
+  if (span.from >= span.to) return;
+  const rig = makeRig(entity.scene.placement, index, index, record);
+  rig.isLate = true;
+  index.moving.latecomers.push(rig);
 }
 
 /** Bridges this step for a collider's record if it needs that. In the first step that includes tick 0 itself. */

@@ -32,6 +32,8 @@ export class MovingIndex {
   /** By leaf. A snapshot may name one that has since been reused, which its times then rule out. */
   readonly rigs: Rig[] = [];
   readonly inUse = new List<Rig>();
+  /** Rigs that were added for times already past. No snapshot has them, so they stay out of the tree. */
+  readonly latecomers = new List<Rig>();
   private readonly spareRigs = new List<Rig>();
   private readonly spareLeaves = new List<number>();
   /** Oldest first. */
@@ -74,6 +76,8 @@ export class MovingIndex {
 
   free(rig: Rig): void {
     if (this.tree.has(rig.leaf)) this.tree.remove(rig.leaf);
+    else if (rig.isLate) this.latecomers.removeAt(this.latecomers.indexOf(rig));
+    rig.isLate = false;
     rig.clear();
     this.inUse.removeAt(rig.place).place = rig.place;
     if (this.spareRigs.length < SPARE_RIGS + this.inUse.length / 4) this.spareRigs.push(rig);

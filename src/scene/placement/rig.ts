@@ -67,6 +67,8 @@ export class Rig {
   dirty = false;
   reshaped = false;
   stretched = false;
+  /** Whether it is among its index's latecomers. */
+  isLate = false;
   count = 0;
   /** Its place among the rigs in use. */
   place = 0;

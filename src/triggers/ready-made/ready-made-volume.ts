@@ -51,10 +51,11 @@ export function readTicks(seconds: number, entity: AnyEntity, key: string): numb
  * visitor that it serves, then `end` when that one leaves, or `reset` when the volume is switched off.
  */
 export abstract class ReadyMadeVolume<D extends Dimensions = 3> extends TriggerVolume<D> {
+  /** @internal The first tick at which it acts again. */
+  readyAt = 0;
   private readonly once: boolean;
   private readonly cooldownTicks: number;
   private readonly delayTicks: number;
-  private readyAt = 0;
   /** Those that the modifiers let through and that have not left. */
   private readonly served = new List<AnyEntity>();
 

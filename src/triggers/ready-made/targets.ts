@@ -13,7 +13,8 @@ export function findTarget(owner: AnyEntity, target: Target, key: string): AnyEn
     typeof target === 'string' ? { name: target } : requireObject(target, key);
   const scope = owner.scope.world.scope(requireString(id, `${key}.scope`));
   if (scope === undefined) throw new RangeError(`${key}: there is no scope "${id}"`);
-  const entity = scope.find(requireString(name, `${key}.name`));
+  requireString(name, `${key}.name`);
+  const entity = (scope === owner.scope ? undefined : owner.scene.elsewhere?.landmark(scope, name)) ?? scope.find(name);
   if (entity === undefined) throw new RangeError(`${key}: there is no entity "${name}" in scope "${id}"`);
   return entity;
 }
@@ -32,7 +33,9 @@ export function findPortal(owner: AnyEntity, id: string): AnyPortal {
 /** Switches those of the entities that still exist. */
 export function switchAll(entities: readonly AnyEntity[], action: 'on' | 'off' | 'flip'): void {
   for (let i = 0; i < entities.length; i++) {
-    if (!entities[i].destroyed) entities[i].active = action === 'flip' ? !entities[i].active : action === 'on';
+    const entity = entities[i];
+    if (entity.mirrored || entity.departed) entity.scene.elsewhere?.switch(entity, action);
+    else if (!entity.destroyed) entity.active = action === 'flip' ? !entity.active : action === 'on';
   }
 }
 
@@ -43,6 +46,10 @@ export function holdOpen(portal: AnyPortal, party: Party | null): AnyLink | null
   const link = portal.destroyed ? null : portal.open(party);
   if (link !== null) holds.set(link, (holds.get(link) ?? 0) + 1);
   return link;
+}
+
+export function isHeld(link: AnyLink): boolean {
+  return (holds.get(link) ?? 0) > 0;
 }
 
 export function letGo(link: AnyLink | null): void {

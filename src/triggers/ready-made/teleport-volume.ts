@@ -30,7 +30,10 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
   }
 
   protected override begin(visitor: Entity<D>): void {
-    const { target } = this;
+    const { mirrored, departed, scene } = this.target;
+    const target = (
+      mirrored || departed ? (scene.elsewhere?.latest(this.target) ?? this.target) : this.target
+    ) as Entity<D>;
     const { scope } = target;
     if (!this.isStillAround(visitor)) return;
     if (target.destroyed)
@@ -38,6 +41,12 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
     if (visitor.scope !== scope) visitor.setParent(null);
     const { position, rotation } = landing.relative(visitor.above?.worldPose ?? IDENTITY, target.worldPose);
     visitor.teleport(position as VectorIn<D>, showRotation(rotation, scope.dimensions), scope);
-    scope.world.sensing.land(visitor, isTeleporter);
+    if (scope.remote) visitor.baggage = { ...visitor.baggage, landing: true };
+    else landOnTeleporters(visitor);
   }
+}
+
+/** Has the teleporters that a visitor is in ignore it until it has left and come back. */
+export function landOnTeleporters(visitor: AnyEntity): void {
+  visitor.scope.world.sensing.land(visitor, isTeleporter);
 }

@@ -1,0 +1,46 @@
+// Everything on the wire is MessagePack. The game's own values are packed apart, so that one which cannot travel
+// spoils nothing else.
+import { addExtension, Packr } from 'msgpackr';
+import { Collider, Entity, Link, Portal, Scope, World } from '../index.js';
+
+/** Rises whenever the meaning of a message between processes changes. Stored data has versions of its own. */
+export const PROTOCOL_VERSION = 1;
+
+function refuse(what: string): never {
+  throw new TypeError(`it holds ${what}`);
+}
+
+// Through any of these, a value would drag its whole world along.
+for (const Class of [World, Scope, Entity, Collider, Portal, Link]) {
+  addExtension({ Class, write: () => refuse(`a live ${Class.name}; keep its id there instead`) });
+}
+
+const messages = new Packr({ moreTypes: true });
+const values = new Packr({ structuredClone: true, writeFunction: () => refuse('a function') });
+
+export function encode<Message>(message: Message): Uint8Array {
+  return messages.pack(message);
+}
+
+export function decode<Message>(bytes: Uint8Array): Message {
+  return messages.unpack(bytes);
+}
+
+/** Packs what `structuredClone` would copy, or throws a `TypeError` that calls it `name`. Nothing is `null`. */
+export function packValue(value: unknown, name: () => string): Uint8Array | null {
+  try {
+    return value === undefined ? null : values.pack(value);
+  } catch (cause) {
+    throw new TypeError(`${name()} cannot be sent to another process: ${(cause as Error).message}`, { cause });
+  }
+}
+
+export function unpackValue(bytes: Uint8Array | null): unknown {
+  return bytes === null ? undefined : values.unpack(bytes);
+}
+
+export function isSameBytes(a: Uint8Array | null, b: Uint8Array | null): boolean {
+  if (a === null || b === null || a.length !== b.length) return a === b;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}

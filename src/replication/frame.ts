@@ -1,0 +1,52 @@
+import { requireInteger, requireString } from '../math/input.js';
+import { decode, encode } from './encoding.js';
+import type { ShapeTable } from './shapes.js';
+import type { EntityState, PoseState, Values } from './state.js';
+
+/** What a frame says. Entities go by slots: small numbers that a feed hands out and takes back. */
+export interface Changes {
+  /** The large shapes that `puts` bring in. */
+  shapes?: ShapeTable;
+  /** Entities that are new or changed, parents first. With `jumped`, no straight path led to the pose. */
+  puts?: [slot: number, state: EntityState, jumped: boolean][];
+  drops?: number[];
+  values?: [slot: number, values: Values][];
+  /** For clients: see `moves.ts`. */
+  moves?: Uint8Array;
+  /** For clients: who went through a face, and where it would have ended without the portal. */
+  leaves?: [slot: number, onward: PoseState][];
+  /** For workers: a slot and then an exact pose, for each entity that moved. */
+  poses?: number[];
+}
+
+/** How one scope changed in one step. It says nothing of any other scope. */
+export interface Frame {
+  readonly scope: string;
+  /** The tick that it leads to. */
+  readonly tick: number;
+  /** Whether it holds all there is, and so needs no frame before it. */
+  readonly isSnapshot: boolean;
+  readonly changes: Changes;
+}
+
+/** A frame as it is passed around. */
+export interface PackedFrame {
+  readonly bytes: Uint8Array;
+  readonly isSnapshot: boolean;
+  /** Whether it says only that the tick has come. */
+  readonly isEmpty: boolean;
+}
+
+type Wire = [scope: string, tick: number, isSnapshot: boolean, changes: Changes];
+
+export function packFrame({ scope, tick, isSnapshot, changes }: Frame): PackedFrame {
+  const isEmpty = !isSnapshot && Object.keys(changes).length === 0;
+  return { bytes: encode<Wire>([scope, tick, isSnapshot, changes]), isSnapshot, isEmpty };
+}
+
+/** Throws if the bytes are no frame. Its changes are checked as they are made. */
+export function unpackFrame(bytes: Uint8Array): Frame {
+  const [scope, tick, isSnapshot, changes] = decode<Wire>(bytes);
+  requireInteger(tick, 0, Number.MAX_SAFE_INTEGER, 'tick');
+  return { scope: requireString(scope, 'scope'), tick, isSnapshot, changes };
+}

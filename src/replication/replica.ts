@@ -1,0 +1,205 @@
+// Keeps ghosts in step with feeds. An entity is one object for as long as it is held, whichever scope's feed has it.
+// A tick is played by `open` for each of its frames, `blend` any number of times, and `close`, all in `scene.mirror`.
+import { Way } from '../history/path.js';
+import type { World } from '../index.js';
+import { List } from '../math/list.js';
+import { Pose } from '../math/pose.js';
+import type { AnyEntity } from '../scene/entity.js';
+import { shift } from '../scene/motion.js';
+import type { AnyScope } from '../scene/scope.js';
+import type { Frame } from './frame.js';
+import { GridPose, MoveReader } from './moves.js';
+import { restore, restoreValues } from './restore.js';
+import type { ShapeRef, ShapeStore, ShapeTable } from './shapes.js';
+import { type EntityState, readPoseState } from './state.js';
+
+/** The numbers that each of a frame's `poses` takes. */
+const POSE_ROW = 8;
+
+/** An entity's place in one feed, or, with no scope, in none: it has left one and the next has not yet got it. */
+class Seat {
+  readonly known = new GridPose();
+  /** Its pose at the end of the open tick, and whether it gets there through a face. */
+  readonly goal = new Pose();
+  crosses = false;
+  /** `null` if another feed has had later word of it. */
+  entity: AnyEntity | null = null;
+
+  constructor(
+    readonly id: number,
+    readonly scope: AnyScope | null,
+    /** When its feed last described it. With no feed, when to give up on it. */
+    public tick: number,
+  ) {}
+}
+
+const between = new Pose();
+const rest = new Pose();
+
+export class Replica {
+  private readonly seatsByScope = new Map<AnyScope, Map<number, Seat>>();
+  private readonly seatsById = new Map<number, Seat>();
+  private readonly waiting = new Set<Seat>();
+  private readonly opened: [AnyScope, Frame][] = [];
+  private readonly moving = new List<Seat>();
+
+  constructor(
+    private readonly world: World,
+    private readonly shapes: ShapeStore,
+    /** How many ticks an entity that has gone into another scope waits for that scope's feed. */
+    private readonly patience: number,
+  ) {}
+
+  get size(): number {
+    return this.seatsById.size;
+  }
+
+  find(id: number): AnyEntity | undefined {
+    const entity = this.seatsById.get(id)?.entity;
+    return entity?.gone === false ? entity : undefined;
+  }
+
+  /** Starts on a scope's next frame. */
+  open(scope: AnyScope, frame: Frame): void {
+    const { moves, poses = [], leaves = [], puts = [] } = frame.changes;
+    this.opened.push([scope, frame]);
+    if (moves !== undefined) {
+      const reader = new MoveReader(moves);
+      for (let slot = reader.nextSlot(); slot >= 0; slot = reader.nextSlot()) {
+        const seat = this.seatAt(scope, slot);
+        reader.read(seat.known, this.startMove(seat, false));
+      }
+    }
+    for (let at = 0; at < poses.length; at += POSE_ROW)
+      readPoseState(this.startMove(this.seatAt(scope, poses[at]), false), poses, at + 1);
+    for (const [slot, onward] of leaves) readPoseState(this.startMove(this.seatAt(scope, slot), true), onward);
+    for (const [, { id, parent, pose }, jumped] of puts) {
+      const seat = this.seatsById.get(id);
+      const entity = seat?.entity;
+      if (seat && entity?.home === scope && !jumped && (entity.above?.id ?? 0) === parent)
+        readPoseState(this.startMove(seat, false), pose);
+    }
+  }
+
+  /** Takes all that moves in the open tick a share of the way that it has left. */
+  blend(share: { readonly fraction: number }): void {
+    const { fraction } = share;
+    for (let i = 0; i < this.moving.length; i++) {
+      const { entity, goal, crosses } = this.moving.at(i);
+      if (entity === null || entity.gone) continue;
+      const { position, rotation } = between.copy(fraction < 1 ? entity.pose : goal);
+      position.x += (goal.position.x - position.x) * fraction;
+      position.y += (goal.position.y - position.y) * fraction;
+      position.z += (goal.position.z - position.z) * fraction;
+      if (fraction < 1) rotation.blend(goal.rotation, share);
+      if (!crosses || entity.above !== null) shift(entity, between, Way.Travel, null);
+      else {
+        // It goes by the links that are held here, and so the rest of its way turns with it.
+        rest.relative(between, goal);
+        if (this.world.crossings.travel(entity, between, null) !== null) goal.compose(entity.pose, rest);
+      }
+    }
+  }
+
+  /** Ends the open tick. What comes in is placed before anything goes, since it may only be changing feeds. */
+  close(): void {
+    const opened = this.opened.splice(0);
+    this.blend({ fraction: 1 });
+    this.moving.clear();
+    const leaving = opened.flatMap(([scope, frame]) => this.applyPuts(scope, frame));
+    for (const seat of leaving) this.release(seat);
+    for (const seat of this.waiting) if (seat.tick < this.world.tick) this.forget(seat.id);
+  }
+
+  /** Holds an entity that is on its way to a scope, until that scope's feed has it. Parents come first. */
+  expect(scope: AnyScope, state: EntityState, shapes: ShapeTable): void {
+    const seat = new Seat(state.id, null, this.world.tick + this.patience);
+    this.seat(seat, scope, state, shapes, true);
+    this.waiting.add(seat);
+  }
+
+  forget(id: number): void {
+    const seat = this.seatsById.get(id);
+    if (seat === undefined) return;
+    seat.entity?.destroy();
+    this.vacate(seat);
+  }
+
+  /** Removes all that a scope's feed has brought. Its next frame must be a snapshot. */
+  forgetScope(scope: AnyScope): void {
+    for (const seat of this.seatsByScope.get(scope)?.values() ?? []) this.release(seat);
+    for (const seat of this.waiting) if (seat.entity?.home === scope) this.forget(seat.id);
+    this.seatsByScope.delete(scope);
+  }
+
+  private seatAt(scope: AnyScope, slot: number): Seat {
+    const seat = this.seatsByScope.get(scope)?.get(slot);
+    if (seat === undefined) throw new RangeError(`a frame names slot ${slot}, which holds no entity`);
+    return seat;
+  }
+
+  private startMove(seat: Seat, crosses: boolean): Pose {
+    seat.crosses = crosses;
+    this.moving.push(seat);
+    return seat.goal;
+  }
+
+  /** @returns the seats that the frame gives up */
+  private applyPuts(scope: AnyScope, { tick, isSnapshot, changes }: Frame): Seat[] {
+    const { shapes = new Map(), puts = [], values = [], drops = [] } = changes;
+    const before = this.seatsByScope.get(scope) ?? new Map<number, Seat>();
+    const seats = isSnapshot ? new Map<number, Seat>() : before;
+    const leaving = isSnapshot ? [...before.values()] : drops.map((slot) => this.seatAt(scope, slot));
+    this.seatsByScope.set(scope, seats);
+    for (const slot of drops) seats.delete(slot);
+    for (const [slot, state, jumped] of puts) {
+      const seat = new Seat(state.id, scope, tick);
+      const rival = this.seatsById.get(state.id);
+      const replaced = seats.get(slot);
+      if (replaced !== undefined) leaving.push(replaced);
+      seats.set(slot, seat);
+      seat.known.snap(readPoseState(seat.goal, state.pose));
+      const isOldNews = rival?.scope && rival.scope !== scope && rival.tick > tick;
+      if (!isOldNews) this.seat(seat, scope, state, shapes, jumped);
+    }
+    for (const [slot, changed] of values) {
+      const { entity } = this.seatAt(scope, slot);
+      if (entity?.gone === false) restoreValues(entity, changed, []);
+    }
+    return leaving;
+  }
+
+  private seat(seat: Seat, scope: AnyScope, state: EntityState, shapes: ShapeTable, jumped: boolean): void {
+    const parent = state.parent === 0 ? null : this.find(state.parent);
+    // Its parent has gone on to another feed, which will have it too.
+    if (parent === undefined || (parent !== null && parent.home !== scope)) return;
+    const setting = { scope, parent, shapeOf: (ref: ShapeRef) => this.shapes.resolve(ref, shapes) };
+    const entity = restore(this.find(state.id), state, setting, jumped);
+    const earlier = this.seatsById.get(state.id);
+    if (earlier !== undefined) this.vacate(earlier);
+    entity.mirrored = true;
+    seat.entity = entity;
+    this.seatsById.set(state.id, seat);
+  }
+
+  private vacate(seat: Seat): void {
+    seat.entity = null;
+    this.seatsById.delete(seat.id);
+    this.waiting.delete(seat);
+  }
+
+  /** A feed no longer has an entity. If that is for having gone through a face, it waits there. */
+  private release(seat: Seat): void {
+    const { entity, id } = seat;
+    if (entity === null) return;
+    if (entity.home === seat.scope) {
+      this.forget(id);
+      return;
+    }
+    const next = new Seat(id, null, this.world.tick + this.patience);
+    seat.entity = null;
+    next.entity = entity;
+    this.seatsById.set(id, next);
+    this.waiting.add(next);
+  }
+}

@@ -1,0 +1,153 @@
+// An entity as plain data. Ghosts, handovers, checkpoints and clients all use this one form.
+import type { Body, Party } from '../index.js';
+import { readRotation, readVector } from '../math/input.js';
+import { IDENTITY, type Pose } from '../math/pose.js';
+import type { AnyCollider } from '../scene/collider.js';
+import type { AnyEntity } from '../scene/entity.js';
+import { packValue } from './encoding.js';
+import { bareShape, refOf, type ShapeRef, type ShapeTable } from './shapes.js';
+
+/** A position, then a rotation. In 2D too, where the rotation is about z. */
+export type PoseState = readonly number[];
+
+export interface ColliderState {
+  readonly id: number;
+  readonly shape: ShapeRef;
+  readonly pose: PoseState | null;
+  readonly scale: readonly number[] | null;
+  readonly layer: number | null;
+  readonly isTrigger: boolean;
+  readonly enabled: boolean;
+}
+
+/** What the game keeps on an entity, packed. */
+export interface Values {
+  readonly replicated: Uint8Array | null;
+  /** `Secrets`. Never for clients. */
+  readonly secrets: Uint8Array | null;
+}
+
+/** An entity's `data`, its `baggage`, and each collider's `data`. */
+export type Secrets = [data: unknown, baggage: AnyEntity['baggage'], ...colliders: unknown[]];
+
+export interface EntityState extends Values {
+  readonly id: number;
+  /** 0 for a root. */
+  readonly parent: number;
+  readonly name: string;
+  readonly body: Body;
+  readonly tag: string;
+  readonly layer: number;
+  readonly party: Party | null;
+  readonly active: boolean;
+  readonly activeSince: number;
+  readonly pose: PoseState;
+  /** `null` in a checkpoint, if they are as the level made them. */
+  readonly colliders: readonly ColliderState[] | null;
+}
+
+export function writePose({ position: { x, y, z }, rotation }: Pose): PoseState {
+  return [x, y, z, rotation.x, rotation.y, rotation.z, rotation.w];
+}
+
+/** Reads and checks a pose, which starts at `at`. */
+export function readPoseState(out: Pose, state: PoseState, at = 0): Pose {
+  const { position, rotation } = out;
+  position.x = state[at];
+  position.y = state[at + 1];
+  position.z = state[at + 2];
+  rotation.x = state[at + 3];
+  rotation.y = state[at + 4];
+  rotation.z = state[at + 5];
+  rotation.w = state[at + 6];
+  readVector(position, position, 3, 'position');
+  readRotation(rotation, rotation, 3, 'rotation');
+  return out;
+}
+
+export function packReplicated(entity: AnyEntity): Uint8Array | null {
+  return packValue(entity.replicated, () => `replicated of entity ${entity.label}`);
+}
+
+export function packSecrets(entity: AnyEntity, colliders: readonly AnyCollider[]): Uint8Array | null {
+  const { data, baggage } = entity;
+  if (data === undefined && baggage === null && colliders.every((collider) => collider.data === undefined)) return null;
+  const secrets: Secrets = [data, baggage, ...colliders.map((collider) => collider.data)];
+  return packValue(secrets, () => `data of entity ${entity.label}`);
+}
+
+/** Adds to a table those of the colliders' large shapes that `isKnown` does not rule out. */
+export function collectShapes(
+  table: ShapeTable,
+  colliders: readonly AnyCollider[],
+  isKnown?: (key: number) => boolean,
+): void {
+  for (const { shape } of colliders) {
+    const key = refOf(shape);
+    if (typeof key === 'number' && !table.has(key) && !isKnown?.(key)) table.set(key, bareShape(shape));
+  }
+}
+
+function describeCollider({ id, shape, offset, scale, ownLayer, isTrigger, enabled }: AnyCollider): ColliderState {
+  return {
+    id,
+    shape: refOf(shape),
+    pose: offset === IDENTITY ? null : writePose(offset),
+    scale: scale && [scale.x, scale.y, scale.z],
+    layer: ownLayer,
+    isTrigger,
+    enabled,
+  };
+}
+
+/** Turns entities into states, for clients or for other workers. */
+export class Describer {
+  private readonly reported = new WeakSet<AnyEntity>();
+
+  constructor(
+    /** Whether the reader may see `data`. */
+    readonly isTrusted: boolean,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  /** A value that cannot be packed is left out and reported once, so that the rest still goes. */
+  values(entity: AnyEntity, colliders?: readonly AnyCollider[]): Values {
+    let replicated: Uint8Array | null = null;
+    let secrets: Uint8Array | null = null;
+    try {
+      replicated = packReplicated(entity);
+    } catch (error) {
+      this.report(entity, error);
+    }
+    try {
+      if (this.isTrusted) secrets = packSecrets(entity, colliders ?? entity.colliders);
+    } catch (error) {
+      this.report(entity, error);
+    }
+    return { replicated, secrets };
+  }
+
+  describe(entity: AnyEntity, colliders: readonly AnyCollider[] = entity.colliders): EntityState {
+    const { replicated, secrets } = this.values(entity, colliders);
+    return {
+      id: entity.id,
+      parent: entity.above?.id ?? 0,
+      name: entity.name,
+      body: entity.body,
+      tag: entity.tag,
+      layer: entity.layer,
+      party: entity.ownParty,
+      active: entity.active,
+      activeSince: entity.activeSince,
+      pose: writePose(entity.pose),
+      colliders: colliders.map(describeCollider),
+      replicated,
+      secrets,
+    };
+  }
+
+  private report(entity: AnyEntity, error: unknown): void {
+    if (!this.reported.has(entity)) this.onError(error);
+    this.reported.add(entity);
+  }
+}

@@ -1,0 +1,30 @@
+import { Timeline } from '../history/timeline.js';
+import type { Face } from '../portals/face.js';
+import type { AnyEntity } from './entity.js';
+import type { AnyScope } from './scope.js';
+
+/** How much of a scope this process holds, in a world that is spread over several. */
+export class Custody {
+  /** Whether another process owns it. Only its bands are held here then, and their history runs one tick behind. */
+  remote = true;
+  /** For a scope that is owned here: the first tick that its history shows. */
+  since = 0;
+  /** Whether its ghosts were fresh enough to trust. */
+  readonly freshAt = new Timeline(false);
+  /** Its faces whose bands are held here. */
+  bands: readonly Face[] = [];
+
+  constructor(readonly bandDepth: number) {}
+}
+
+/** How a world reaches the other processes that it is spread over. */
+export interface Elsewhere {
+  /** Throws if an entity cannot be handed over. */
+  requirePortable(root: AnyEntity): void;
+  /** A ghost for the level's entity of that name, wherever it is, at the pose that the level gives it. */
+  landmark(scope: AnyScope, name: string): AnyEntity | undefined;
+  /** The most recent version that is held here of a ghost, or of an entity that has been handed over. */
+  latest(entity: AnyEntity): AnyEntity;
+  /** Has such an entity's owner switch it. */
+  switch(entity: AnyEntity, action: 'on' | 'off' | 'flip'): void;
+}
