@@ -1,0 +1,140 @@
+// What a face is to the bodies near it: a barrier where it is closed to them, and a doorway where it is open. Each has
+// Rapier colliders that only those bodies touch.
+import { Form } from '../geometry/form.js';
+import type { Bounds } from '../math/bounds.js';
+import { Pose } from '../math/pose.js';
+import { Vec3 } from '../math/vec3.js';
+import type { Face } from '../portals/face.js';
+import { createHits } from '../queries/hit.js';
+import type { AnyCollider, Collider } from '../scene/collider.js';
+import type { Scope } from '../scene/scope.js';
+import { Carver, senseOf } from './carving.js';
+import type { Part, Stage } from './stage.js';
+
+/** Half the thickness (metres) of the slab behind a closed face. */
+const HALF_SLAB = 0.1;
+/** The other scope's scenery is copied this much (metres) lower, so that a sliding body does not catch on the seam. */
+const SINK = 0.005;
+
+const form = new Form();
+const offset = new Pose();
+const placed = new Pose();
+const relative = new Pose();
+let hits = createHits(16);
+
+export abstract class Gate {
+  /** How many bodies are at it, and for how many steps there have been none. */
+  users = 0;
+  idle = 0;
+
+  constructor(
+    protected readonly stage: Stage,
+    readonly face: Face,
+    /** The face that it leads to, or `null` if it is closed. */
+    readonly twin: Face | null,
+  ) {}
+
+  /** Gets ready for a step in which it has users. */
+  prepare(): void {}
+
+  abstract dispose(): void;
+}
+
+export class Barrier extends Gate {
+  private readonly slab: Part;
+
+  constructor(stage: Stage, face: Face) {
+    super(stage, face, null);
+    offset.position.clear().z = senseOf(face) * HALF_SLAB;
+    const slab = stage.setup.rapier.ColliderDesc.cuboid(face.half.x, face.half.y, HALF_SLAB);
+    this.slab = stage.addPart(slab, placed.compose(face.pose, offset), null, this);
+  }
+
+  dispose(): void {
+    this.stage.removePart(this.slab);
+  }
+}
+
+/** The pieces that were cut from a collider, and how it was then. */
+interface StandIn {
+  readonly shape: unknown;
+  readonly pose: Pose;
+  readonly parts: Part[];
+}
+
+export function isSamePose({ position: a, rotation: p }: Pose, { position: b, rotation: q }: Pose): boolean {
+  return a.x === b.x && a.y === b.y && a.z === b.z && p.x === q.x && p.y === q.y && p.z === q.z && p.w === q.w;
+}
+
+export class Doorway extends Gate {
+  /** How far from the rectangle its users can reach. */
+  depth = 2;
+  /** The colliders of this scope that the opening passes through. Its users touch their pieces instead. */
+  readonly pierced = new Map<AnyCollider, StandIn>();
+  private readonly borrowed = new Map<AnyCollider, StandIn>();
+  private carver: Carver | null = null;
+  private sceneryVersion = -1;
+
+  override prepare(): void {
+    const { stage, face, depth } = this;
+    if (this.carver?.depth !== depth) {
+      this.dispose();
+      this.carver = new Carver(stage.setup.rapier, face, depth);
+    } else if (this.sceneryVersion === stage.scenery.version) return;
+    this.renew(this.pierced, face, this.carver.tunnel, this.carver);
+    this.renew(this.borrowed, this.twin as Face, this.carver.beyond, this.carver);
+    this.sceneryVersion = stage.scenery.version;
+  }
+
+  dispose(): void {
+    for (const standIns of [this.pierced, this.borrowed]) {
+      for (const collider of standIns.keys()) this.drop(standIns, collider);
+    }
+  }
+
+  /** Keeps a stand-in for each piece of scenery in a region at one of the two faces. */
+  private renew(standIns: Map<AnyCollider, StandIn>, face: Face, region: Bounds, carver: Carver): void {
+    const count = this.findScenery(face, region);
+    let kept = 0;
+    for (let i = 0; i < count; i++) {
+      const { collider } = hits[i];
+      if (collider === null) continue;
+      kept++;
+      relative.relative(face.pose, collider.poseOn(collider.entity.worldPose, placed));
+      const old = standIns.get(collider);
+      if (old?.shape === collider.shape && isSamePose(old.pose, relative)) continue;
+      this.drop(standIns, collider);
+      standIns.set(collider, this.cut(collider, new Pose().copy(relative), carver, standIns === this.borrowed));
+    }
+    if (standIns.size === kept) return;
+    const found = new Set<AnyCollider | null>(hits.slice(0, count).map((hit) => hit.collider));
+    for (const collider of standIns.keys()) if (!found.has(collider)) this.drop(standIns, collider);
+  }
+
+  private findScenery({ scope, pose }: Face, region: Bounds): number {
+    offset.position.copy(region.center);
+    const { position, rotation } = placed.compose(pose, offset);
+    const { query } = this.stage.scenery;
+    for (; ; hits = createHits(2 * hits.length)) {
+      const count = scope.world.queries.overlapBox(null, scope as Scope, position, region.half, rotation, hits, query);
+      if (count < hits.length) return count;
+    }
+  }
+
+  private cut(collider: Collider, pose: Pose, carver: Carver, isBorrowed: boolean): StandIn {
+    const { stage } = this;
+    collider.readForm(form);
+    const pieces = isBorrowed ? carver.borrow(form, pose) : carver.pierce(form, pose);
+    const frame = new Pose().copy(this.face.pose);
+    const down = Object.assign(new Vec3(), stage.world.gravity);
+    const sink = isBorrowed ? SINK / (Math.hypot(down.x, down.y, down.z) || 1) : 0;
+    for (const axis of ['x', 'y', 'z'] as const) frame.position[axis] += down[axis] * sink;
+    const parts = pieces.flatMap((piece) => (piece === null ? [] : stage.addPart(piece, frame, collider, this)));
+    return { shape: collider.shape, pose, parts };
+  }
+
+  private drop(standIns: Map<AnyCollider, StandIn>, collider: AnyCollider): void {
+    for (const part of standIns.get(collider)?.parts ?? []) this.stage.removePart(part);
+    standIns.delete(collider);
+  }
+}

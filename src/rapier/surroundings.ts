@@ -1,0 +1,158 @@
+// Finds the gates that a body may touch in the coming step.
+import { Bounds } from '../math/bounds.js';
+import { List } from '../math/list.js';
+import { Pose } from '../math/pose.js';
+import { Vec3 } from '../math/vec3.js';
+import { COINCIDENT } from '../portals/approach.js';
+import { type Face, ON_PLANE } from '../portals/face.js';
+import type { Party } from '../scene/party.js';
+import { Record } from '../scene/placement/scope-index.js';
+import { Leaf } from '../spatial/nodes.js';
+import { Walk } from '../spatial/walk.js';
+import { senseOf } from './carving.js';
+import type { DynamicMirror } from './dynamic-mirror.js';
+import type { Doorway, Gate } from './gate.js';
+
+/** How far (metres) a body with no face in sight goes before it looks again. It looks twice as far. */
+const LOOKOUT = 2;
+/** How much farther (metres) than its velocity says a body may go in a step, as when it is struck. */
+const SURPRISE = 0.5;
+/** A body that pokes less than this (metres) through a plane is clear of it. */
+const CLEAR = 0.01;
+
+const walk = new Walk();
+const faces = new List<Face>();
+const found = new List<Gate>();
+const straddled = new List<Face>();
+const center = new Vec3();
+const velocity = new Vec3();
+const local = new Vec3();
+const heading = new Vec3();
+const relative = new Pose();
+const bounds = new Bounds();
+
+/** Whether a party meets another face in the same place instead. */
+function isOutranked(face: Face, party: Party | null, tick: number): boolean {
+  for (let i = 0; i < faces.length; i++) {
+    const other = faces.at(i);
+    if (other === face || other.toOwnAxes(heading, face.inward).z < 1 - COINCIDENT) continue;
+    const { x, y, z } = other.locate(heading, face.pose.position);
+    if (Math.abs(z) > COINCIDENT || Math.abs(x) >= other.half.x || Math.abs(y) >= other.half.y) continue;
+    if (other.outranks(face, party, tick)) return true;
+  }
+  return false;
+}
+
+function replace<T>(list: List<T>, items: List<T>): void {
+  list.clear();
+  for (let i = 0; i < items.length; i++) list.push(items.at(i));
+}
+
+export class Surroundings {
+  /** How far the body can yet go before it must look for faces. */
+  leeway = NaN;
+  /** The open face that it is nearest to. That is among `gates`, with the closed ones. */
+  doorway: Doorway | null = null;
+  readonly gates = new List<Gate>();
+  /** Closed faces that it came to from behind and has not yet cleared. They are not there for it. */
+  private readonly passing = new List<Face>();
+  /** How far from its centre it can touch anything in this step. */
+  private range = NaN;
+
+  constructor(private readonly mirror: DynamicMirror) {
+    this.doubt();
+  }
+
+  doubt(): void {
+    this.leeway = 0;
+  }
+
+  /** Looks again, and returns whether its gates changed. */
+  survey(): boolean {
+    const { entity, rigidBody, stage } = this.mirror;
+    const { position, rotation } = entity.pose;
+    const { x, y, z } = rigidBody.linvel(velocity);
+    this.range = this.mirror.reach + Math.sqrt(x * x + y * y + z * z) * stage.timestep + SURPRISE;
+    center.rotated(this.mirror.center, rotation).sum(center, position);
+    this.findFaces();
+    this.leeway = faces.length === 0 ? LOOKOUT : 0;
+    found.clear();
+    straddled.clear();
+    this.findGates();
+    replace(this.passing, straddled);
+    return this.takeGates();
+  }
+
+  leave(): void {
+    found.clear();
+    this.doorway = null;
+    this.takeGates();
+  }
+
+  private findFaces(): void {
+    const { index } = this.mirror.stage.scope;
+    faces.clear();
+    if (index.faces.size === 0) return;
+    index.faces.commit();
+    walk.center.copy(center);
+    walk.half.x = walk.half.y = walk.half.z = this.range + 2 * LOOKOUT;
+    walk.start(index.faces.nodes);
+    for (let record = walk.nextTouching(); record !== Leaf.None; record = walk.nextTouching()) {
+      if (index.data[record * Record.Size + Record.To] === 1 / 0) faces.push(index.owners[record] as Face);
+    }
+  }
+
+  private findGates(): void {
+    const { range, mirror } = this;
+    const { party, scene } = mirror.entity;
+    const { tick } = scene.clock.present;
+    let nearest: Face | null = null;
+    let nearestTwin: Face | null = null;
+    let least = 1 / 0;
+    for (let i = 0; i < faces.length; i++) {
+      const face = faces.at(i);
+      const { x, y, z } = face.locate(local, center);
+      if (Math.max(Math.abs(x) - face.half.x, Math.abs(y) - face.half.y, Math.abs(z)) > range) continue;
+      if (z > ON_PLANE || (this.passing.indexOf(face) >= 0 && this.pokesThrough(face))) straddled.push(face);
+      if (z > ON_PLANE || isOutranked(face, party, tick)) continue;
+      const link = face.openLink(party, tick);
+      if (link === null) {
+        if (straddled.indexOf(face) < 0) found.push(mirror.stage.gateAt(face, null));
+        continue;
+      }
+      // Between doors side by side, what counts is where the body will be when the step ends or it gets there.
+      const speed = face.toOwnAxes(heading, velocity).z;
+      const time = speed > 0 ? Math.min(mirror.stage.timestep, -z / speed) : 0;
+      const distance =
+        Math.max(0, Math.abs(x + heading.x * time) - face.half.x) ** 2 +
+        Math.max(0, Math.abs(y + heading.y * time) - face.half.y) ** 2 +
+        (z + speed * time) ** 2;
+      if (distance >= least) continue;
+      least = distance;
+      nearest = face;
+      nearestTwin = face.twin(link, tick);
+    }
+    const doorway = nearest === null ? null : (mirror.stage.gateAt(nearest, nearestTwin) as Doorway);
+    this.doorway = doorway;
+    if (doorway === null) return;
+    found.push(doorway);
+    while (doorway.depth < 2 * range) doorway.depth *= 2;
+  }
+
+  private pokesThrough(face: Face): boolean {
+    this.mirror.measure(bounds, relative.relative(face.pose, this.mirror.entity.pose), false);
+    return senseOf(face) * bounds.center.z + bounds.half.z > CLEAR;
+  }
+
+  private takeGates(): boolean {
+    const { gates } = this;
+    let changed = gates.length !== found.length;
+    for (let i = 0; i < found.length; i++) {
+      changed ||= gates.indexOf(found.at(i)) < 0;
+      found.at(i).users++;
+    }
+    for (let i = 0; i < gates.length; i++) gates.at(i).users--;
+    replace(gates, found);
+    return changed;
+  }
+}
