@@ -1,0 +1,90 @@
+// Both shaders copy pixels from a picture of the far scope that was drawn with the same lens at the same size.
+
+const PICTURE = /* glsl */ `
+  uniform sampler2D picture;
+  uniform vec2 origin;
+  uniform bool isEncoded;
+
+  vec4 pictureAt(vec2 pixel) {
+    vec4 color = texelFetch(picture, clamp(ivec2(pixel - origin), ivec2(0), textureSize(picture, 0) - 1), 0);
+    return linearToOutputTexel(isEncoded ? sRGBTransferEOTF(color) : color);
+  }
+`;
+
+/** The face itself: a square from -1 to 1. */
+export const OPENING_SHADER = {
+  vertexShader: /* glsl */ `
+    #include <common>
+    #include <fog_pars_vertex>
+    #include <logdepthbuf_pars_vertex>
+    varying vec2 onFace;
+
+    void main() {
+      onFace = position.xy;
+      #include <begin_vertex>
+      #include <project_vertex>
+      #include <logdepthbuf_vertex>
+      #include <fog_vertex>
+    }
+  `,
+  fragmentShader: /* glsl */ `
+    #include <common>
+    #include <fog_pars_fragment>
+    #include <logdepthbuf_pars_fragment>
+    ${PICTURE}
+    uniform bool isVeiled;
+    varying vec2 onFace;
+
+    // Just past the rim, the picture shows what lies under the far floor, so pixels on the rim read from further in.
+    vec2 insideRim() {
+      // Undoing the perspective leaves the way to each side of the rim linear on the screen.
+      vec4 room = (1.0 + vec4(onFace, -onFace)) * gl_FragCoord.w;
+      vec4 perX = dFdx(room);
+      vec4 perY = dFdy(room);
+      vec2 shift = vec2(0.0);
+      for (int i = 0; i < 8; i++) {
+        vec2 slope = vec2(perX[i % 4], perY[i % 4]);
+        float perPixel = max(length(slope), 1e-12);
+        shift += slope / perPixel * clamp(1.2 - (room[i % 4] + dot(slope, shift)) / perPixel, 0.0, 2.0);
+      }
+      return gl_FragCoord.xy + shift;
+    }
+
+    void main() {
+      #include <logdepthbuf_fragment>
+      vec4 clear = pictureAt(insideRim());
+      gl_FragColor = clear;
+      #include <fog_fragment>
+      if (!isVeiled) gl_FragColor = clear;
+    }
+  `,
+};
+
+/** What the near plane cuts off the face. It lies on the near plane, wherever a ray has passed the face by then. */
+export const CUT_SHADER = {
+  vertexShader: /* glsl */ `
+    uniform mat4 screenToFace;
+    varying vec3 ray;
+
+    void main() {
+      gl_Position = vec4(position.xy, -1.0, 1.0);
+      vec4 onNearPlane = screenToFace * gl_Position;
+      ray = onNearPlane.xyz / onNearPlane.w;
+    }
+  `,
+  fragmentShader: /* glsl */ `
+    ${PICTURE}
+    uniform vec3 eye;
+    uniform vec2 halfSize;
+    uniform float reach;
+    varying vec3 ray;
+
+    void main() {
+      float along = -eye.z / ray.z;
+      // It reaches a pixel further, so that no crack opens between it and the rest of the face.
+      bool isCutOff = -eye.z <= reach * (ray.z + fwidth(ray.z));
+      if (ray.z <= 0.0 || !isCutOff || any(greaterThan(abs(eye.xy + along * ray.xy), halfSize))) discard;
+      gl_FragColor = pictureAt(gl_FragCoord.xy);
+    }
+  `,
+};
