@@ -3,16 +3,19 @@ import type { ColliderDesc } from '@dimforge/rapier3d-compat';
 import type { Form } from '../geometry/form.js';
 import { Kind } from '../geometry/shapes.js';
 import { Bounds } from '../math/bounds.js';
-import type { Pose } from '../math/pose.js';
-import type { Vec3 } from '../math/vec3.js';
+import { Pose } from '../math/pose.js';
+import { type Vec3, type Vector, vec3 } from '../math/vec3.js';
 import { type Face, WALL_TOLERANCE } from '../portals/face.js';
 import { type Cut, cutConvex, cutPolygon, flatten, opposite, reachesPast, triangulate } from './cutting.js';
 import type { Rapier } from './options.js';
 import { cornersOf, trianglesNear } from './outlines.js';
 import { describeHull, describeTriangles } from './shapes.js';
 
-/** The hole is this much (metres) wider than the opening, or a body that slides over the sill would catch on its edge. */
-const CLEARANCE = 0.01;
+/**
+ * The sill and the other scope's scenery are put this much (metres) lower. Rapier foresees contacts within 2 cm, and
+ * would have a sliding body stumble over any edge nearer than that.
+ */
+const SINK = 0.025;
 /** How far (metres) past the rim the far scope is copied. It takes in a floor that lies level with the sill. */
 const RIM = 0.05;
 
@@ -24,6 +27,10 @@ function rimCuts({ half }: Face, margin: number): Cut[] {
   return (['x', 'y'] as const).flatMap((axis) => [-1, 1].map((sign) => ({ axis, sign, offset: half[axis] + margin })));
 }
 
+function lowered({ axis, sign, offset }: Cut, down: Vec3): Cut {
+  return { axis, sign, offset: offset + Math.max(0, sign * down[axis]) };
+}
+
 /** Cuts shapes for the bodies at one face, which reach no farther than `depth` from its rectangle. */
 export class Carver {
   /** Where the colliders are that the opening passes through. */
@@ -31,6 +38,7 @@ export class Carver {
   /** Where the colliders of the other scope are that a body can touch before its centre is through. */
   readonly beyond = new Bounds();
   private readonly surroundings = new Bounds();
+  private readonly sunk = new Pose();
   /** Each keeps one side of the tunnel. */
   private readonly exact: Cut[];
   private readonly loose: Cut[];
@@ -41,11 +49,15 @@ export class Carver {
     private readonly rapier: Rapier,
     face: Face,
     readonly depth: number,
+    gravity: Vector,
   ) {
+    const { x, y, z } = gravity;
+    const sink = SINK / (Math.hypot(x, y, z) || 1);
+    const down = this.sunk.position.unrotated(vec3(x * sink, y * sink, z * sink), face.pose.rotation);
     const sense = senseOf(face);
     const front: Cut = { axis: 'z', sign: -sense, offset: 0 };
     this.exact = [front, ...rimCuts(face, 0)];
-    this.loose = [front, ...rimCuts(face, CLEARANCE)];
+    this.loose = [front, ...rimCuts(face, WALL_TOLERANCE).map((cut) => lowered(cut, down))];
     this.inward = [front, ...rimCuts(face, RIM), { axis: 'z', sign: sense, offset: depth } as const].map(opposite);
     const { tunnel, beyond, surroundings } = this;
     for (const axis of ['x', 'y'] as const) {
@@ -69,8 +81,9 @@ export class Carver {
   }
 
   /** The part of a shape of the other scope that lies beyond the opening. */
-  borrow(form: Form, pose: Pose): (ColliderDesc | null)[] {
+  borrow(form: Form, truePose: Pose): (ColliderDesc | null)[] {
     const { inward } = this;
+    const pose = new Pose().compose(this.sunk, truePose);
     if (form.kind !== Kind.Mesh) return this.describeHulls([inward.reduce(cutConvex, cornersOf(form, pose))]);
     const polygons = trianglesNear(form, pose, this.beyond).map((corners) => inward.reduce(cutPolygon, corners));
     return this.describeMesh(polygons.filter((corners) => reachesPast(corners, inward[0])));

@@ -3,7 +3,6 @@
 import { Form } from '../geometry/form.js';
 import type { Bounds } from '../math/bounds.js';
 import { Pose } from '../math/pose.js';
-import { Vec3 } from '../math/vec3.js';
 import type { Face } from '../portals/face.js';
 import { createHits } from '../queries/hit.js';
 import type { AnyCollider, Collider } from '../scene/collider.js';
@@ -13,8 +12,6 @@ import type { Part, Stage } from './stage.js';
 
 /** Half the thickness (metres) of the slab behind a closed face. */
 const HALF_SLAB = 0.1;
-/** The other scope's scenery is copied this much (metres) lower, so that a sliding body does not catch on the seam. */
-const SINK = 0.005;
 
 const form = new Form();
 const offset = new Pose();
@@ -79,7 +76,7 @@ export class Doorway extends Gate {
     const { stage, face, depth } = this;
     if (this.carver?.depth !== depth) {
       this.dispose();
-      this.carver = new Carver(stage.setup.rapier, face, depth);
+      this.carver = new Carver(stage.setup.rapier, face, depth, stage.world.gravity);
     } else if (this.sceneryVersion === stage.scenery.version) return;
     this.renew(this.pierced, face, this.carver.tunnel, this.carver);
     this.renew(this.borrowed, this.twin as Face, this.carver.beyond, this.carver);
@@ -125,11 +122,9 @@ export class Doorway extends Gate {
     const { stage } = this;
     collider.readForm(form);
     const pieces = isBorrowed ? carver.borrow(form, pose) : carver.pierce(form, pose);
-    const frame = new Pose().copy(this.face.pose);
-    const down = Object.assign(new Vec3(), stage.world.gravity);
-    const sink = isBorrowed ? SINK / (Math.hypot(down.x, down.y, down.z) || 1) : 0;
-    for (const axis of ['x', 'y', 'z'] as const) frame.position[axis] += down[axis] * sink;
-    const parts = pieces.flatMap((piece) => (piece === null ? [] : stage.addPart(piece, frame, collider, this)));
+    const parts = pieces.flatMap((piece) =>
+      piece === null ? [] : stage.addPart(piece, this.face.pose, collider, this),
+    );
     return { shape: collider.shape, pose, parts };
   }
 

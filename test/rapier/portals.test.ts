@@ -39,6 +39,7 @@ describe.each(Object.keys(ROOMS))('a turned door in %s', (room) => {
 describe.each(WALLED)('a door flush on a wall of %s', (room) => {
   it.each([
     [0, 1],
+    [0, 2.5],
     [0, 6],
     [-0.2, 1],
     [-0.2, 6],
@@ -64,7 +65,7 @@ describe.each(WALLED)('a door flush on a wall of %s', (room) => {
     const { run, throwCrate, street, link } = doorScene(room);
     const crate = throwCrate(street, v(0, 0.3, -0.02));
     run(200);
-    expect(near(crate.position, v(0, 0.25, -0.02))).toBeLessThan(0.015);
+    expect(near(crate.position, v(0, 0.25, -0.02))).toBeLessThan(0.025);
     link.close();
     run(120);
     expect(crate.scope).toBe(street);
@@ -105,7 +106,8 @@ describe.each(WALLED)('a door flush on a wall of %s', (room) => {
         physics.body(crates.at(-1)).setAngularVelocity(v(random.between(-5, 5), random.between(-5, 5)));
       }
       for (const { scope, position } of crates) {
-        if (Math.abs(scope === hall ? position.z : position.x) > 9) continue;
+        const isOffFloor = Math.abs(position.z) > 9 || Math.abs(position.x - (scope === hall ? 100 : 0)) > 9;
+        if (isOffFloor) continue;
         if (position.y < 0.1 || (scope === hall ? 100 - position.x : position.z) > 1e-3)
           expect.fail(`lost in ${scope.id} at ${JSON.stringify(position)}`);
       }
