@@ -59,10 +59,6 @@ interface StandIn {
   readonly parts: Part[];
 }
 
-export function isSamePose({ position: a, rotation: p }: Pose, { position: b, rotation: q }: Pose): boolean {
-  return a.x === b.x && a.y === b.y && a.z === b.z && p.x === q.x && p.y === q.y && p.z === q.z && p.w === q.w;
-}
-
 export class Doorway extends Gate {
   /** How far from the rectangle its users can reach. */
   depth = 2;
@@ -99,7 +95,7 @@ export class Doorway extends Gate {
       kept++;
       relative.relative(face.pose, collider.poseOn(collider.entity.worldPose, placed));
       const old = standIns.get(collider);
-      if (old?.shape === collider.shape && isSamePose(old.pose, relative)) continue;
+      if (old?.shape === collider.shape && old.pose.equals(relative)) continue;
       this.drop(standIns, collider);
       standIns.set(collider, this.cut(collider, new Pose().copy(relative), carver, standIns === this.borrowed));
     }

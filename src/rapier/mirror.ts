@@ -2,7 +2,6 @@ import type { RigidBody, RigidBodyDesc } from '@dimforge/rapier3d-compat';
 import { Pose } from '../math/pose.js';
 import type { Collider } from '../scene/collider.js';
 import type { Entity } from '../scene/entity.js';
-import { isSamePose } from './gate.js';
 import { describeShape } from './shapes.js';
 import type { Part, Stage } from './stage.js';
 
@@ -43,7 +42,7 @@ export class Mirror {
   follow(jumped: boolean): void {
     const { rigidBody, given } = this;
     const pose = this.entity.worldPose;
-    if (isSamePose(pose, given)) return;
+    if (pose.equals(given)) return;
     given.copy(pose);
     if (jumped) this.place(given);
     else {

@@ -8,17 +8,13 @@ import { type AnyScope, Scope } from '../scene/scope.js';
 import { DynamicBody } from './dynamic-body.js';
 import { DynamicMirror } from './dynamic-mirror.js';
 import { Mirror } from './mirror.js';
-import { Moves } from './moves.js';
+import { Moves, rootOf } from './moves.js';
 import type { Setup } from './options.js';
 import { readSettings } from './settings.js';
 import { type Scenery, Stage } from './stage.js';
 
 export const isSimulated = (scope: AnyScope): scope is Scope =>
   scope.dimensions === 3 && !scope.remote && !scope.destroyed;
-
-function rootOf(entity: AnyEntity): AnyEntity {
-  return entity.above === null ? entity : rootOf(entity.above);
-}
 
 export class Mirrors implements SceneObserver {
   readonly byEntity = new Map<AnyEntity, Mirror>();
@@ -46,8 +42,7 @@ export class Mirrors implements SceneObserver {
   }
 
   entityChanged(entity: AnyEntity): void {
-    if (entity.home.dimensions !== 3) return;
-    this.changed.add(entity);
+    if (entity.home.dimensions === 3) this.changed.add(entity);
   }
 
   entityLeft(entity: AnyEntity): void {
@@ -82,8 +77,8 @@ export class Mirrors implements SceneObserver {
     const body = new DynamicBody(entity, this);
     // Moves from before it had a velocity must not turn that.
     this.moves.skip(body);
-    this.bodies.set(entity, body);
     if (!body.unpack()) body.settings = readSettings(this.setup.bodySettings(entity) ?? {});
+    this.bodies.set(entity, body);
     return body;
   }
 
@@ -103,7 +98,7 @@ export class Mirrors implements SceneObserver {
     this.update();
   }
 
-  /** Applies the changes noted. If the game's callback throws for one, the others are left for the next call. */
+  /** Applies the changes noted. If the game's callback throws, that change and the rest wait for the next call. */
   update(): void {
     if (this.updating || this.changed.size + this.changedScopes.size === 0) return;
     this.updating = true;
@@ -111,8 +106,8 @@ export class Mirrors implements SceneObserver {
     try {
       for (const scope of this.changedScopes) for (const root of scope.roots.toArray()) this.noteSubtree(root);
       for (const entity of this.changed) {
-        this.changed.delete(entity);
         this.refresh(entity as Entity);
+        this.changed.delete(entity);
       }
       for (const scope of this.changedScopes) if (!isSimulated(scope)) this.dropStage(scope);
       this.changedScopes.clear();

@@ -8,6 +8,8 @@ import type { Mirrors } from './mirrors.js';
 
 const path = new Path();
 
+export const rootOf = (entity: AnyEntity): AnyEntity => (entity.above === null ? entity : rootOf(entity.above));
+
 export class Moves {
   /** Every move before this mark of this tick has been followed. */
   private mark = 0;
@@ -61,8 +63,7 @@ export class Moves {
 
   private followBelow(entity: AnyEntity, jumped: boolean): void {
     const { byEntity, scenery } = this.mirrors;
-    let root = entity;
-    while (root.above !== null) root = root.above;
+    const root = rootOf(entity);
     if (root.body !== 'character' && entity.colliderCount > 0) scenery.version++;
     const carrier = byEntity.get(root);
     if (carrier instanceof DynamicMirror) carrier.reshape();

@@ -261,6 +261,16 @@ describe('bad input', () => {
     expect(() => body.applyImpulse(v(1))).toThrow(/destroyed/);
   });
 
+  it('from a callback stops the step, and no body is lost', () => {
+    let mass = -1;
+    const { run, street } = setUp({ bodySettings: () => ({ mass }) });
+    const crate = add(street, box(1), v(), { body: 'rigid' });
+    expect(() => run(1)).toThrow(/settings\.mass/);
+    mass = 1;
+    run(60);
+    expect(crate.position.y).toBeCloseTo(-4.9, 0);
+  });
+
   it('includes any use after the end', () => {
     const { physics, run, throwCrate, street } = setUp();
     const body = physics.body(throwCrate(street, v()));
