@@ -1,10 +1,12 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { formatFinding, LevelError } from '../level/index.js';
+import type { ServeOptions } from '../viewer/serve.js';
 import { parseDirection, parseDistance, parsePoint, parsePortalCount, parseRadius, UsageError } from './arguments.js';
 import { type CastOptions, cast } from './cast.js';
 import { type CheckOptions, check } from './check.js';
 import { ExitCode, type Terminal, writeLines } from './terminal.js';
+import { parseHost, parsePort, view } from './view.js';
 
 const { version }: { version: string } = createRequire(import.meta.url)('../../package.json');
 
@@ -14,7 +16,7 @@ const FILE_HELP = 'a level file (.json), a .glb or a .gltf';
 export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
   let exitCode: number = ExitCode.Ok;
   const program = new Command('portalcast')
-    .description('Query and check portalcast levels.')
+    .description('Query, check and view portalcast levels.')
     .version(version)
     .exitOverride()
     .configureOutput({
@@ -49,6 +51,17 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     .addHelpText('after', help('check town.level.json', 'no errors', 'errors, or an unreadable file'))
     .action(async (file: string, options: CheckOptions) => {
       exitCode = await check(file, options, terminal);
+    });
+
+  program
+    .command('view')
+    .description('show a level in a browser: orbit, cast, and see its mistakes in place')
+    .argument('<file>', FILE_HELP)
+    .option('--port <number>', 'the port to listen on (default: a free one)', parsePort)
+    .option('--host <address>', 'the address to listen on (default: 127.0.0.1)', parseHost)
+    .addHelpText('after', help('view town.level.json --port 8080', 'serving', 'an unreadable file'))
+    .action(async (file: string, options: ServeOptions) => {
+      exitCode = await view(file, options, terminal);
     });
 
   try {

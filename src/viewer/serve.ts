@@ -29,7 +29,9 @@ const TYPES: Record<string, string> = {
 
 const HEADERS = {
   'Cache-Control': 'no-store',
-  'Content-Security-Policy': "default-src 'self' data:; script-src 'self' 'wasm-unsafe-eval'; frame-ancestors 'none'",
+  // msgpackr and WebAssembly compile code, and a game may talk to its servers on other ports.
+  'Content-Security-Policy':
+    "default-src 'self' data:; script-src 'self' 'unsafe-eval'; connect-src 'self' ws:; frame-ancestors 'none'",
   'Cross-Origin-Resource-Policy': 'same-origin',
   'X-Content-Type-Options': 'nosniff',
 };

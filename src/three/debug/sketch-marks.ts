@@ -5,8 +5,8 @@ import { type CastRecord, flagNames } from './cast-record.js';
 import { DEBUG_COLORS } from './colors.js';
 import type { Sketch } from './sketch.js';
 
-/** A face's rim is drawn this share of its width before it, clear of its wall. */
-const RIM_LIFT = 0.01;
+/** A face's rim is drawn this share of its size around and before it, clear of its wall and of the view through it. */
+const RIM_GAP = 0.015;
 /** The length of a hit's normal, as a share of its cast's, so that it suits pixels as well as metres. */
 const NORMAL_SHARE = 0.05;
 const AROUND = [
@@ -26,7 +26,7 @@ export function sketchFace(sketch: Sketch, face: FaceFrame, isOpen: boolean): vo
   const { halfWidth, halfHeight } = face.portal;
   const color = isOpen ? DEBUG_COLORS.openFace : DEBUG_COLORS.closedFace;
   const ahead = (x: number, z: number) => pointOn(face, x * halfWidth, -0.98 * halfHeight, z * halfWidth);
-  sketch.line(color, ...loop(face, halfWidth, halfHeight, -RIM_LIFT * halfWidth));
+  sketch.line(color, ...loop(face, (1 + RIM_GAP) * halfWidth, (1 + RIM_GAP) * halfHeight, -RIM_GAP * halfWidth));
   sketch.line(color, ahead(0, -0.8), ahead(0, -0.1));
   sketch.line(color, ahead(-0.2, -0.35), ahead(0, -0.1), ahead(0.2, -0.35));
 }

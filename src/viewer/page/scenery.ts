@@ -1,0 +1,51 @@
+import { type Box3, Color, DirectionalLight, HemisphereLight, type Object3D, Scene, type Sphere } from 'three';
+import type { Dimensions, Scope } from '../../index.js';
+import { measure } from './extent.js';
+
+/** Scopes take these skies in turn, so that one seen through a face stands out. */
+const SKIES = ['#18202f', '#33222c', '#182c2b', '#2c2a1a', '#241f38'];
+const TINTS = ['#f2f6ff', '#ffd2b0', '#c2ffe2', '#fff0a8', '#dcc8ff'];
+const SHADOW_PIXELS = 2048;
+
+/** A lit scene for one scope. */
+export class Scenery {
+  readonly scene = new Scene();
+  readonly box: Box3;
+  readonly ball: Sphere;
+  readonly sun: DirectionalLight;
+
+  constructor(scope: Scope<Dimensions>, index: number, drawing: Object3D) {
+    const { scene } = this;
+    const { box, ball } = measure(scope, drawing);
+    this.box = box;
+    this.ball = ball;
+
+    const tint = TINTS[index % TINTS.length];
+    const isFlat = scope.dimensions === 2;
+    const sun = new DirectionalLight(tint, isFlat ? 0 : 2.3);
+    sun.position.set(-0.5, 0.7, -0.45).setLength(ball.radius).add(ball.center);
+    sun.target.position.copy(ball.center);
+    sun.castShadow = !isFlat;
+    const reach = ball.radius;
+    Object.assign(sun.shadow.camera, {
+      left: -reach,
+      right: reach,
+      bottom: -reach,
+      top: reach,
+      near: 0,
+      far: 2 * reach,
+    });
+    sun.shadow.mapSize.setScalar(SHADOW_PIXELS);
+    sun.shadow.normalBias = (4 * reach) / SHADOW_PIXELS;
+    sun.shadow.bias = -2 / SHADOW_PIXELS;
+    // Nothing moves here, so a shadow is drawn once.
+    sun.shadow.autoUpdate = false;
+    sun.shadow.needsUpdate = true;
+    this.sun = sun;
+    // This one casts no shadow, and so tells the walls of a closed room apart.
+    const fill = new DirectionalLight(tint, 0.9);
+    fill.position.set(0.8, 0.15, 0.3);
+    scene.background = new Color(SKIES[index % SKIES.length]);
+    scene.add(drawing, sun, sun.target, fill, new HemisphereLight(tint, '#4a4f66', 1.1));
+  }
+}
