@@ -19,6 +19,8 @@ const SINK = 0.025;
 /** How far (metres) past the rim the far scope is copied. It takes in a floor that lies level with the sill. */
 const RIM = 0.05;
 
+const AXES = ['x', 'y', 'z'] as const;
+
 /** Which way things go in along the z of a face's pose. */
 export const senseOf = (face: Face): number => (face.link === null ? 1 : -1);
 
@@ -106,7 +108,20 @@ export class Carver {
   }
 
   private describeHulls(hulls: (readonly Vec3[])[]): (ColliderDesc | null)[] {
-    return hulls.filter((points) => points.length > 0).map((points) => describeHull(this.rapier, flatten(points)));
+    return hulls.filter((points) => points.length > 0).map((points) => this.describeConvex(points));
+  }
+
+  /** Most pieces are boxes, and Rapier holds a fast body better with a box than with the same hull. */
+  private describeConvex(points: readonly Vec3[]): ColliderDesc | null {
+    const coordinates = flatten(points);
+    const { center, half } = new Bounds().aroundPoints(coordinates);
+    const corners = new Set<string>();
+    for (const point of points) {
+      const isCorner = AXES.every((axis) => half[axis] - Math.abs(point[axis] - center[axis]) < WALL_TOLERANCE / 10);
+      if (isCorner) corners.add(AXES.map((axis) => point[axis] > center[axis]).join());
+    }
+    if (corners.size < 8) return describeHull(this.rapier, coordinates);
+    return this.rapier.ColliderDesc.cuboid(half.x, half.y, half.z).setTranslation(center.x, center.y, center.z);
   }
 
   private describeMesh(polygons: Vec3[][]): (ColliderDesc | null)[] {

@@ -118,9 +118,11 @@ export class Doorway extends Gate {
     const { stage } = this;
     collider.readForm(form);
     const pieces = isBorrowed ? carver.borrow(form, pose) : carver.pierce(form, pose);
-    const parts = pieces.flatMap((piece) =>
-      piece === null ? [] : stage.addPart(piece, this.face.pose, collider, this),
-    );
+    const parts = pieces.flatMap((piece) => {
+      if (piece === null) return [];
+      Object.assign(offset.position, piece.translation);
+      return stage.addPart(piece, placed.compose(this.face.pose, offset), collider, this);
+    });
     return { shape: collider.shape, pose, parts };
   }
 
