@@ -1,6 +1,8 @@
 // One cast against one solid. The work is done in the solid's own frame. No user code runs in here, so the scratch
 // state can be shared by every level of nested queries.
+
 import { Pose } from '../math/pose.js';
+import { scratch } from '../math/scratch.js';
 import { Clip } from './clip.js';
 import type { Contact } from './contact.js';
 import type { Hull } from './hull.js';
@@ -18,7 +20,7 @@ import { sweepMesh } from './sweep/sweep-mesh.js';
 import { Target } from './target.js';
 
 const local = new Probe();
-const target = new Target();
+const target = scratch(new Target());
 const frame = new Pose();
 const localClips = [new Clip(), new Clip()];
 

@@ -81,6 +81,10 @@ export class Form {
   radius = NaN;
   model: Model | null = null;
 
+  release(): void {
+    this.model = null;
+  }
+
   /** Takes on a user's shape. A scale counts only for hulls and meshes. */
   read(shape: Shape | Shape2D, scale: Vector | null, dimensions: Dimensions): this {
     const { size } = this;

@@ -1,3 +1,5 @@
+import { scratch } from '../math/scratch.js';
+import { Nodes } from '../spatial/nodes.js';
 import { Walk } from '../spatial/walk.js';
 import type { Mesh } from './mesh.js';
 import type { Probe } from './probe.js';
@@ -5,6 +7,7 @@ import type { Target } from './target.js';
 
 // No user code runs while a mesh is walked, so one walk serves every level of nested queries.
 const walk = new Walk(true);
+scratch({ release: () => walk.start(new Nodes()) });
 
 /** Starts a walk of a mesh's tree. The tree is unscaled, so the probe's box is scaled the other way. */
 export function startMeshWalk(probe: Probe, { size: scale }: Target, mesh: Mesh): Walk {

@@ -63,6 +63,8 @@ export class Mesh {
   /** Per stored triangle, its index in the user's mesh. */
   readonly triangles: Int32Array;
   readonly bounds = new Bounds();
+  /** For a polygon's walls, the sign that makes their normals point outward. 0 where both sides count. */
+  readonly outerSide: number;
 
   /** `outline` is given for the walls of a 2D polygon. */
   constructor(
@@ -70,6 +72,7 @@ export class Mesh {
     indices: ArrayLike<number>,
     readonly outline: Outline | null,
   ) {
+    this.outerSide = outline?.winding ?? 0;
     const items = new Words((indices.length / 3) * Slot.Size);
     const count = boxTriangles(items, positions, indices);
     build(this.nodes, 0, items, count, Run.MaxItems);

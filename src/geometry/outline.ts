@@ -3,7 +3,20 @@ import { HALF_THICKNESS } from './shapes.js';
 
 /** The edge of a 2D polygon. The kernel meets it as a mesh of upright walls that also has an inside. */
 export class Outline {
-  constructor(readonly points: readonly Vec3[]) {}
+  /** 1 if its points run counter-clockwise, -1 if clockwise, and 0 if it crosses itself and so has no one outer side. */
+  readonly winding: number;
+
+  constructor(readonly points: readonly Vec3[]) {
+    const headings = points.flatMap((from, i) => {
+      const to = points[(i + 1) % points.length];
+      return to.x === from.x && to.y === from.y ? [] : Math.atan2(to.y - from.y, to.x - from.x);
+    });
+    // Going once around, the heading wraps past half a turn once more one way than the other.
+    let turns = 0;
+    for (const [i, heading] of headings.entries())
+      turns += Math.round(((headings.at(i - 1) as number) - heading) / (2 * Math.PI));
+    this.winding = Math.abs(turns) === 1 ? turns | 0 : 0;
+  }
 
   wallPositions(): number[] {
     return this.points.flatMap(({ x, y }) => [x, y, -HALF_THICKNESS, x, y, HALF_THICKNESS]);

@@ -1,5 +1,7 @@
 // One overlap against one solid, in the solid's own frame.
+
 import { Pose } from '../math/pose.js';
+import { scratch } from '../math/scratch.js';
 import { UNIT_Y, Vec3 } from '../math/vec3.js';
 import { Run } from '../spatial/build.js';
 import { Leaf } from '../spatial/nodes.js';
@@ -19,7 +21,7 @@ import { GRAZE } from './tolerances.js';
 
 /** The probes in the solid's frame: the query's shape first, then any others that must be touched too. */
 const locals = [new Probe()];
-const target = new Target();
+const target = scratch(new Target());
 const frame = new Pose();
 /** From the target to the shape's centre: for the target at hand, and for the nearest triangle so far. */
 const toCenter = new Gap();
@@ -98,14 +100,17 @@ function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
   return true;
 }
 
-/** A 2D polygon is also touched by a shape that is wholly within it. */
+/** A 2D polygon is solid: a probe touches it by a wall, or by being wholly within it. */
 function overlapPolygon(mesh: Mesh, outline: Outline, count: number, contact: Contact): boolean {
-  const { center } = locals[0];
+  const shape = locals[0];
+  for (let i = 1; i < count; i++) {
+    locals[0] = locals[i];
+    const isTouched = outline.contains(locals[0].center) || overlapMesh(mesh, 1, contact);
+    locals[0] = shape;
+    if (!isTouched) return false;
+  }
   // As for any solid, the point is its nearest, whether or not the shape touches that wall.
-  if (!outline.contains(center)) return overlapMesh(mesh, count, contact) && overlapMesh(mesh, 0, contact);
-  let withinAll = true;
-  for (let i = 1; i < count; i++) withinAll &&= outline.contains(locals[i].center);
-  if (!withinAll && !overlapMesh(mesh, count, contact)) return false;
+  if (!outline.contains(shape.center)) return overlapMesh(mesh, 1, contact) && overlapMesh(mesh, 0, contact);
   toCenter.span.clear();
   return true;
 }

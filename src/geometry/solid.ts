@@ -26,6 +26,10 @@ export class SolidRef {
   at = 0;
   model: Model | null = null;
 
+  release(): void {
+    this.model = null;
+  }
+
   setForm({ kind, size, radius, model }: Form): void {
     const { data, at } = this;
     data[at + Solid.Kind] = kind;

@@ -5,19 +5,21 @@ import type { Outline } from './outline.js';
 import type { Probe } from './probe.js';
 import { GRAZE } from './tolerances.js';
 
-/** How far (metres) to either side of a point the polygon must reach, so that a point on its edge does not count. */
-const DEPTH = 1e-6;
+/** How far (metres) ahead of a point and behind it the polygon must reach, so that a point on its edge does not count. */
+const AHEAD = 1e-6;
+const BEHIND = GRAZE / 2;
 
 const sample = new Vec3();
 const lead = new Vec3();
 const kept = new Vec3();
+const away = new Vec3();
 
 function holdsAround(outline: Outline, point: Vec3, { x, y }: Vec3): boolean {
-  sample.x = point.x + x * DEPTH;
-  sample.y = point.y + y * DEPTH;
+  sample.x = point.x + x * AHEAD;
+  sample.y = point.y + y * AHEAD;
   if (!outline.contains(sample)) return false;
-  sample.x = point.x - x * DEPTH;
-  sample.y = point.y - y * DEPTH;
+  sample.x = point.x - x * BEHIND;
+  sample.y = point.y - y * BEHIND;
   return outline.contains(sample);
 }
 
@@ -32,5 +34,10 @@ export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null):
   lead.sum(center, probe.reachToward(lead, cutter.normal));
   clip.pullIn(kept.copy(lead));
   const short = Math.sqrt((kept.x - lead.x) ** 2 + (kept.y - lead.y) ** 2);
-  return short <= cutter.slack + GRAZE && outline.contains(kept) && holdsAround(outline, lead, cutter.normal);
+  return (
+    short <= cutter.slack + GRAZE &&
+    outline.contains(kept) &&
+    holdsAround(outline, lead, away.opposite(cutter.normal)) &&
+    holdsAround(outline, lead, cutter.normal)
+  );
 }

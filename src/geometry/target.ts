@@ -29,6 +29,10 @@ export class Target {
     if (this.kind === Kind.Hull) this.hull = model as Hull;
   }
 
+  release(): void {
+    this.hull = null;
+  }
+
   /** Becomes one triangle of the mesh that was loaded. */
   loadTriangle({ corners }: Mesh, triangle: number): void {
     const { a, b, c } = this;

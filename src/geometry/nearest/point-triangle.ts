@@ -4,6 +4,34 @@ import type { Gap } from './gap.js';
 /** The share of each corner in the point that `pointTriangle` found last. */
 export const weights = new Vec3();
 
+/** Where the squared sine of the angle at `a` is below this, rounding tilts the cross product of the edges lengthwise. */
+const SLIVER = 1e-8;
+
+const long = new Vec3();
+const across = new Vec3();
+const offset = new Vec3();
+
+/** If p is over a sliver, writes the gap and returns true. It works in axes along and across the sliver. */
+function pointSliver({ point, span }: Gap, p: Vec3, a: Vec3, b: Vec3, c: Vec3): boolean {
+  const { x, y, z } = long.difference(b, a);
+  const length = Math.sqrt(x * x + y * y + z * z);
+  long.normalize();
+  span.cross(long, across.difference(c, a)).normalize();
+  across.cross(span, long).normalize();
+  span.cross(long, across);
+  const { x: cAlong, y: cAcross } = offset.alongAxes(offset.difference(c, a), long, across, span);
+  const { x: along, y: aside, z: height } = offset.alongAxes(offset.difference(p, a), long, across, span);
+  weights.z = aside / cAcross;
+  weights.y = (along - weights.z * cAlong) / length;
+  weights.x = 1 - weights.y - weights.z;
+  if (!(Math.min(weights.x, weights.y, weights.z) > 0)) return false;
+  span.x *= height;
+  span.y *= height;
+  span.z *= height;
+  point.difference(p, span);
+  return true;
+}
+
 /** The gap from the triangle a, b, c to the point p. */
 export function pointTriangle(gap: Gap, p: Vec3, a: Vec3, b: Vec3, c: Vec3): void {
   const abX = b.x - a.x;
@@ -27,7 +55,12 @@ export function pointTriangle(gap: Gap, p: Vec3, a: Vec3, b: Vec3, c: Vec3): voi
   let towardC = -(abX * turnX + abY * turnY + abZ * turnZ);
   const { point, span } = gap;
 
-  if (towardB >= 0 && towardC >= 0 && towardB + towardC < area) {
+  const abAb = abX * abX + abY * abY + abZ * abZ;
+  const acAc = acX * acX + acY * acY + acZ * acZ;
+
+  const isSliver = area < SLIVER * abAb * acAc;
+  if (isSliver && area > 0 && pointSliver(gap, p, a, b, c)) return;
+  if (!isSliver && towardB >= 0 && towardC >= 0 && towardB + towardC < area) {
     const height = (apX * normalX + apY * normalY + apZ * normalZ) / area;
     span.x = normalX * height;
     span.y = normalY * height;
@@ -36,8 +69,6 @@ export function pointTriangle(gap: Gap, p: Vec3, a: Vec3, b: Vec3, c: Vec3): voi
     towardC /= area;
   } else {
     // Trying all three edges is quicker than the branches that would choose among them.
-    const abAb = abX * abX + abY * abY + abZ * abZ;
-    const acAc = acX * acX + acY * acY + acZ * acZ;
     const bcX = acX - abX;
     const bcY = acY - abY;
     const bcZ = acZ - abZ;

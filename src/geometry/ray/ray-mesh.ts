@@ -65,7 +65,7 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
       const area = areaA + areaB + areaC;
       const margin = GRAZE * (Math.abs(aU - bU) + Math.abs(aV - bV) + Math.abs(aU - cU) + Math.abs(aV - cV));
       if (Math.min(areaA, areaB, areaC) < -margin && Math.max(areaA, areaB, areaC) > margin) continue;
-      if (Math.abs(area) <= margin * EDGE_ON) continue;
+      if (Math.abs(area) <= margin * EDGE_ON || area * pace * mesh.outerSide > 0) continue;
       const weightB = Math.max(0, areaB / area);
       const weightC = Math.max(0, areaC / area);
       const total = Math.max(1, weightB + weightC);
@@ -77,7 +77,9 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
       const lengths = (bU - aU) ** 2 + (bV - aV) ** 2 + (cU - aU) ** 2 + (cV - aV) ** 2 + SHORTEST_SLIVER ** 2;
       const shareB = weightB / total - alongB / lengths;
       const shareC = weightC / total - alongC / lengths;
-      const distance = (aDepth + shareB * (bDepth - aDepth) + shareC * (cDepth - aDepth)) * pace;
+      const met = aDepth + shareB * (bDepth - aDepth) + shareC * (cDepth - aDepth);
+      const distance =
+        Math.max(Math.min(aDepth, bDepth, cDepth), Math.min(Math.max(aDepth, bDepth, cDepth), met)) * pace;
       if (distance < -GRAZE || distance > walk.limit) continue;
       walk.limit = Math.max(0, distance);
       found = i;

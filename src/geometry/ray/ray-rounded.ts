@@ -42,7 +42,13 @@ export function rayRounded(ray: Probe, { radius, size }: Target, contact: Contac
   normal.y = y + dirY * distance - axisY;
   normal.z = z + dirZ * distance;
   if (radius > GRAZE) normal.normalize();
-  else normal.opposite(ray.direction);
+  else if (level <= PARALLEL && Math.abs(y) < halfHeight) return contact.startInside(ray);
+  else {
+    // A bare segment has no surface, so the normal is as near to facing the ray as is square to it.
+    normal.opposite(ray.direction);
+    if (level > PARALLEL && (Math.abs(axisY) < halfHeight || axisY * dirY > 0)) normal.y = 0;
+    normal.normalize();
+  }
   contact.distance = distance;
   contact.inside = false;
   return true;

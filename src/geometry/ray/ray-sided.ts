@@ -1,7 +1,10 @@
 // Rays against shapes that are the common part of several slabs or half-spaces. The ray is inside from the last
 // entry to the first exit.
+import { Vec3 } from '../../math/vec3.js';
 import type { Contact } from '../contact.js';
 import { type Hull, Plane } from '../hull.js';
+import { Gap } from '../nearest/gap.js';
+import { pointGap } from '../nearest/measure-gap.js';
 import type { Probe } from '../probe.js';
 import type { Target } from '../target.js';
 import { GRAZE, PARALLEL } from '../tolerances.js';
@@ -9,17 +12,44 @@ import { GRAZE, PARALLEL } from '../tolerances.js';
 /** The stretch of the ray inside the shape. */
 const inside = { enter: NaN, exit: NaN };
 
+/**
+ * At a shallow slope, rounding moves the place where a ray meets a side a long way along the ray. A miss by less than this
+ * (metres) is therefore measured again, square to the surface.
+ */
+const NEAR_MISS = 1e-4;
+
+const spot = new Vec3();
+const gap = new Gap();
+
+/** Whether the ray touches the shape at either end of what it has of the stretch. If so, the stretch becomes that place. */
+function grazes({ center, direction, limit }: Probe, target: Target): boolean {
+  for (let end = 0; end < 2; end++) {
+    const distance = Math.min(limit, end === 0 ? inside.exit : inside.enter);
+    spot.x = center.x + direction.x * distance;
+    spot.y = center.y + direction.y * distance;
+    spot.z = center.z + direction.z * distance;
+    pointGap(gap, spot, target);
+    const { x, y, z } = gap.span;
+    if (x * x + y * y + z * z > GRAZE * GRAZE) continue;
+    inside.enter = inside.exit = distance;
+    return true;
+  }
+  return false;
+}
+
 /** Turns the stretch into a verdict. A ray that starts on the surface hits only if it does not leave at once. */
-function judge(ray: Probe, contact: Contact): boolean {
+function judge(ray: Probe, target: Target, contact: Contact): boolean {
+  const miss = inside.enter - Math.min(inside.exit + 2 * GRAZE, ray.limit);
+  if (miss > 0 && (miss > NEAR_MISS || !grazes(ray, target))) return false;
   const { enter, exit } = inside;
-  if (enter > exit + 2 * GRAZE || enter > ray.limit) return false;
   if (enter < -GRAZE) return exit > GRAZE && contact.startInside(ray);
   contact.distance = Math.max(0, enter);
   contact.inside = false;
   return true;
 }
 
-export function rayBox(ray: Probe, { size }: Target, contact: Contact): boolean {
+export function rayBox(ray: Probe, target: Target, contact: Contact): boolean {
+  const { size } = target;
   const { center, direction } = ray;
   let enter = -Infinity;
   let exit = Infinity;
@@ -44,13 +74,13 @@ export function rayBox(ray: Probe, { size }: Target, contact: Contact): boolean 
   normal.x = entryAxis === 0 ? -Math.sign(direction.x) : 0;
   normal.y = entryAxis === 1 ? -Math.sign(direction.y) : 0;
   normal.z = entryAxis === 2 ? -Math.sign(direction.z) : 0;
-  return judge(ray, contact);
+  return judge(ray, target, contact);
 }
 
-export function rayCylinder(ray: Probe, { size }: Target, contact: Contact): boolean {
+export function rayCylinder(ray: Probe, target: Target, contact: Contact): boolean {
   const { x, y, z } = ray.center;
   const { x: dirX, y: dirY, z: dirZ } = ray.direction;
-  const { x: radius, y: halfHeight } = size;
+  const { x: radius, y: halfHeight } = target.size;
   const { normal } = contact;
   const level = dirX * dirX + dirZ * dirZ;
   const slanted = level > PARALLEL * PARALLEL;
@@ -76,11 +106,12 @@ export function rayCylinder(ray: Probe, { size }: Target, contact: Contact): boo
     normal.z = radius > GRAZE ? z + dirZ * side : -dirZ;
     normal.normalize();
   }
-  return judge(ray, contact);
+  return judge(ray, target, contact);
 }
 
 /** The hull's planes are unscaled, so the ray is scaled the other way. That leaves distances along it as they are. */
-export function rayHull(ray: Probe, { size: scale }: Target, { planes }: Hull, contact: Contact): boolean {
+export function rayHull(ray: Probe, target: Target, { planes }: Hull, contact: Contact): boolean {
+  const scale = target.size;
   const x = ray.center.x / scale.x;
   const y = ray.center.y / scale.y;
   const z = ray.center.z / scale.z;
@@ -103,7 +134,7 @@ export function rayHull(ray: Probe, { size: scale }: Target, { planes }: Hull, c
       enter = -height / rise;
       entry = plane;
     }
-    if (enter > exit + 2 * GRAZE) return false;
+    if (enter > exit + NEAR_MISS) return false;
   }
   inside.enter = enter;
   inside.exit = exit;
@@ -112,5 +143,5 @@ export function rayHull(ray: Probe, { size: scale }: Target, { planes }: Hull, c
   normal.y = planes[entry + Plane.Y] / scale.y;
   normal.z = planes[entry + Plane.Z] / scale.z;
   normal.normalize();
-  return judge(ray, contact);
+  return judge(ray, target, contact);
 }

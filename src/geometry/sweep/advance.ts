@@ -7,6 +7,7 @@ import { measureGap } from '../nearest/measure-gap.js';
 import { type Probe, ProbeKind } from '../probe.js';
 import type { Target } from '../target.js';
 import { GRAZE, PARALLEL, SKIN } from '../tolerances.js';
+import { hitsFromCore } from './thin-start.js';
 
 const MAX_STEPS = 48;
 /** A probe this close (metres) has arrived. Steps aim half of it short, so that the gap keeps its direction. */
@@ -50,7 +51,7 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
     const { x, y, z } = gap.span;
     const distance = Math.sqrt(x * x + y * y + z * z);
     if (distance <= GRAZE || distance < radius - SKIN) {
-      if (travelled === 0) contact.startInside(probe);
+      if (travelled === 0) hit = radius < SKIN ? hitsFromCore(probe, target, contact) : contact.startInside(probe);
       if (step > 0 || travelled === 0) break;
       // A head start that lands right on the surface leaves no direction to go by.
       travelled = 0;

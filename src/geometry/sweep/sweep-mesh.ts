@@ -7,6 +7,7 @@ import type { Mesh } from '../mesh.js';
 import { startMeshWalk } from '../mesh-walk.js';
 import type { Probe } from '../probe.js';
 import type { Target } from '../target.js';
+import { GRAZE } from '../tolerances.js';
 import { sweepConvex } from './sweep-convex.js';
 
 const trial = new Contact();
@@ -14,6 +15,8 @@ const trial = new Contact();
 const right = new Vec3();
 const up = new Vec3();
 const extent = new Vec3();
+/** How far rounding may put a triangle's plane out, times twice its area. It matters on long slivers. */
+const plane = { doubt: NaN };
 
 /** A quick test that rules out most triangles. For the rest it sets `probe.start` to a time before any touch. */
 function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
@@ -50,11 +53,16 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
     half.x * Math.abs(axisX.x * x + axisX.y * y + axisX.z * z) +
     half.y * Math.abs(axisY.x * x + axisY.y * y + axisY.z * z) +
     half.z * Math.abs(axisZ.x * x + axisZ.y * y + axisZ.z * z);
-  const clearance = Math.abs(toPlane) - reach;
+  const clearance = Math.abs(toPlane) - reach - plane.doubt;
   const approach = (direction.x * x + direction.y * y + direction.z * z) * (toPlane < 0 ? -1 : 1);
   if (clearance > 0 && approach <= 0) return false;
   probe.start = Math.max(abreast, clearance > 0 ? clearance / approach : 0);
   return probe.start <= probe.limit && probe.start < Infinity;
+}
+
+/** Whether a polygon's wall is one that the probe could only leave by. At a corner it ties with the wall that is met. */
+function facesAway({ direction }: Probe, { a, b }: Target, { outerSide }: Mesh): boolean {
+  return ((b.y - a.y) * direction.x - (b.x - a.x) * direction.y) * outerSide > GRAZE;
 }
 
 export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
@@ -69,11 +77,18 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
 
   const walk = startMeshWalk(probe, target, mesh);
   walk.aim();
+  const { half } = mesh.bounds;
+  const { size } = target;
+  const span = Math.abs(half.x * size.x) + Math.abs(half.y * size.y) + Math.abs(half.z * size.z);
+  plane.doubt = 8 * Number.EPSILON * span * span * span;
+  // A polygon's walls are met as lines, or the edges that split them into triangles would tilt normals out of the plane.
+  if (mesh.outline !== null) size.z = 0;
   let hit = false;
   for (let run = walk.nextAlong(); run !== Leaf.None; run = walk.nextAlong()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       target.loadTriangle(mesh, i);
       if (!mayMeet(probe, target) || !sweepConvex(probe, target, clip, trial)) continue;
+      if (mesh.outerSide !== 0 && clip === null && !trial.inside && facesAway(probe, target, mesh)) continue;
       contact.copy(trial);
       contact.triangle = mesh.triangles[i];
       if (trial.inside) return true;
