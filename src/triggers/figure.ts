@@ -1,4 +1,5 @@
 // Tests a visitor's collider against a sensor. One of the two must act as the probe, which has to be convex.
+
 import { castSolid } from '../geometry/cast-solid.js';
 import { Contact } from '../geometry/contact.js';
 import { Form } from '../geometry/form.js';
@@ -13,17 +14,18 @@ import { boundsOf, SolidRef } from '../geometry/solid.js';
 import { Target } from '../geometry/target.js';
 import { Bounds } from '../math/bounds.js';
 import { Pose } from '../math/pose.js';
+import { scratch } from '../math/scratch.js';
 import { Vec3 } from '../math/vec3.js';
 import type { Sensor } from './sensors.js';
 
 const probe = new Probe();
 const probes = [probe];
-const convex = new Target();
+const convex = scratch(new Target());
 const local = new Probe();
-const target = new Target();
+const target = scratch(new Target());
 const gap = new Gap();
-const solid = new SolidRef();
-const otherForm = new Form();
+const solid = scratch(new SolidRef());
+const otherForm = scratch(new Form());
 const otherPose = new Pose();
 const contact = new Contact();
 const core = new Bounds();
@@ -73,6 +75,10 @@ export class Figure {
   clearance = NaN;
   private travels = false;
 
+  release(): void {
+    this.form = otherForm;
+  }
+
   /** Call after setting `pose`. */
   stand(form: Form): void {
     this.form = form;
@@ -94,7 +100,7 @@ export class Figure {
     half.z += Math.abs(z) / 2;
   }
 
-  meets(sensor: Sensor): boolean {
+  meets(sensor: Pick<Sensor, 'solid' | 'bounds'>): boolean {
     const { form, pose } = this;
     this.share = 0;
     if (!this.bounds.touches(sensor.bounds)) return false;

@@ -1,23 +1,27 @@
 // Finds which colliders touch which volumes. Only what moved or changed is looked at: a volume looks for colliders
-// around it, and a collider looks for volumes around it and along its trail.
+// around it and along its trail, and a collider looks for volumes in the same way.
 import { ProbeKind } from '../geometry/probe.js';
+import type { Bounds } from '../math/bounds.js';
 import { List } from '../math/list.js';
 import { Pose } from '../math/pose.js';
+import { scratch } from '../math/scratch.js';
 import { Search } from '../queries/search.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { visitorOf } from '../scene/hierarchy.js';
 import type { Scene } from '../scene/scene.js';
+import type { AnyScope } from '../scene/scope.js';
 import { Leaf } from '../spatial/nodes.js';
 import { Figure } from './figure.js';
-import { notePasses } from './passes.js';
+import { Overruns } from './overruns.js';
+import { Passes } from './passes.js';
 import { Presence } from './presence.js';
 import { Sensor, sensorsOf } from './sensors.js';
 import { openLeeway, Survey } from './survey.js';
 import { type Touch, Visits } from './visits.js';
 import type { Zone } from './zone.js';
 
-const figure = new Figure();
+const figure = scratch(new Figure());
 const pose = new Pose();
 const survey = new Survey();
 
@@ -34,6 +38,8 @@ function stand({ collider, form }: Presence): void {
 export class Sensing {
   private readonly visits: Visits;
   private readonly search: Search;
+  private readonly passes: Passes;
+  private readonly overruns: Overruns;
   private readonly waitingZones = new List<Zone>();
   private readonly waitingColliders = new List<Presence>();
   /** Zones that were switched on in this call, and whose occupants must not count. */
@@ -45,6 +51,8 @@ export class Sensing {
   constructor(private readonly scene: Scene) {
     this.visits = new Visits(scene.calls);
     this.search = new Search(scene);
+    this.passes = new Passes(this.visits);
+    this.overruns = new Overruns(this.visits);
   }
 
   ownerChanged({ volumes }: AnyEntity): void {
@@ -89,7 +97,7 @@ export class Sensing {
     const { entity, live } = collider;
     if (entity.leeway !== null) entity.leeway.left = -1 / 0;
     if (collider.isTrigger) {
-      this.queueZonesOf(entity);
+      for (let i = 0; entity.volumes !== null && i < entity.volumes.length; i++) this.reshape(entity.volumes[i].zone);
       return;
     }
     if (collider.presence === null && (this.zoneCount === 0 || !live)) return;
@@ -159,6 +167,12 @@ export class Sensing {
     zone.queued = true;
   }
 
+  private reshape(zone: Zone): void {
+    zone.changedTick = this.scene.clock.tick;
+    zone.changedMark = this.scene.log.mark;
+    this.queueZone(zone);
+  }
+
   private queueZonesOf({ volumes }: AnyEntity): void {
     for (let i = 0; volumes !== null && i < volumes.length; i++) this.queueZone(volumes[i].zone);
   }
@@ -223,32 +237,55 @@ export class Sensing {
     }
   }
 
-  private senseZone(zone: Zone, counts: boolean): void {
-    const { scene } = this;
+  /** Starts on the colliders whose boxes touch a box. */
+  private lookIn(scope: AnyScope, { center, half }: Bounds): void {
     const { candidates, legs } = this.search;
     const leg = legs.first;
     const { probe } = leg;
-    const stamp = scene.nextStamp();
-    if (scene.placement.stale) scene.placement.flush();
-    leg.scope = zone.entity.home;
-    leg.moment = scene.clock.present;
+    leg.scope = scope;
+    leg.moment = this.scene.clock.present;
     probe.kind = ProbeKind.Box;
     probe.radius = probe.travelled = probe.start = probe.limit = 0;
+    probe.center.copy(center);
+    probe.half.copy(half);
+    candidates.start(leg, false, false);
+  }
+
+  /** The next of them that a zone might sense. */
+  private nextFor(zone: Zone): Presence | null {
+    const { candidates, legs } = this.search;
+    for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
+      const collider = legs.first.scope.index.owners[record] as AnyCollider;
+      if (zone.hasBody || collider.presence !== null || collider.visitor.body !== 'none') return presenceOf(collider);
+    }
+    return null;
+  }
+
+  private senseZone(zone: Zone, counts: boolean): void {
+    const { scene } = this;
+    const stamp = scene.nextStamp();
+    if (scene.placement.stale) scene.placement.flush();
     for (let i = 0; i < zone.sensors.length && zone.sensors.at(i).home !== null; i++) {
       const sensor = zone.sensors.at(i);
-      probe.center.copy(sensor.bounds.center);
-      probe.half.copy(sensor.bounds.half);
-      candidates.start(leg, false, false);
-      for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
-        const collider = leg.scope.index.owners[record] as AnyCollider;
-        if (!zone.hasBody && collider.presence === null && collider.visitor.body === 'none') continue;
-        const presence = presenceOf(collider);
+      this.lookIn(zone.entity.home, sensor.bounds);
+      for (let presence = this.nextFor(zone); presence !== null; presence = this.nextFor(zone)) {
         if (counts && presence.queued) continue;
         stand(presence);
         this.confirm(presence, sensor, stamp, counts);
       }
+      if (counts) this.noteOverruns(sensor);
     }
     this.dropUnconfirmed(zone.touches, stamp);
+  }
+
+  private noteOverruns(sensor: Sensor): void {
+    const { overruns } = this;
+    overruns.begin(sensor);
+    for (let scope = overruns.previous(sensor); scope !== null; scope = overruns.previous(sensor)) {
+      this.lookIn(scope, overruns.area);
+      for (let presence = this.nextFor(sensor.zone); presence !== null; presence = this.nextFor(sensor.zone))
+        overruns.consider(presence, sensor);
+    }
   }
 
   private senseCollider(presence: Presence): void {
@@ -268,7 +305,7 @@ export class Sensing {
       if (measuring) survey.consider(figure, sensor);
     }
     if (measuring) survey.narrow(leeway, presence, sensors);
-    if (!measuring || !survey.isPathClear(entity, leeway)) notePasses(presence, figure.pose, this.visits);
+    if (!measuring || !survey.isPathClear(entity, leeway)) this.passes.note(presence, figure.pose);
     this.dropUnconfirmed(touches, stamp);
   }
 }

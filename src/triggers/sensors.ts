@@ -3,20 +3,31 @@ import { boundsOf, SolidRef } from '../geometry/solid.js';
 import { Bounds } from '../math/bounds.js';
 import { List } from '../math/list.js';
 import { Pose } from '../math/pose.js';
+import { scratch } from '../math/scratch.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyScope } from '../scene/scope.js';
 import { Leaf } from '../spatial/nodes.js';
 import { Tree } from '../spatial/tree.js';
 import { Walk } from '../spatial/walk.js';
+import { Journey } from './journey.js';
 import type { Presence } from './presence.js';
 import type { Zone } from './zone.js';
 
 /** A sensor that moves gets a leaf this many times its size, so that most moves leave the tree alone. */
 const MOVING_LEAF = 1.5;
+/** A leaf that a dash has left more than this many times too large is made anew. */
+const LOOSEST_LEAF = 8;
 
-const form = new Form();
+const form = scratch(new Form());
 const pose = new Pose();
 const walk = new Walk();
+const swept = new Bounds();
+const journey = new Journey();
+
+function fitsSnugly(leaf: Bounds, box: Bounds): boolean {
+  const { x, y, z } = box.half;
+  return leaf.contains(box) && Math.max(leaf.half.x, leaf.half.y, leaf.half.z) <= LOOSEST_LEAF * Math.max(x, y, z);
+}
 
 /** One trigger collider of one volume, where it stands. */
 export class Sensor {
@@ -39,11 +50,16 @@ export class Sensor {
     solid.setForm(collider.readForm(form));
     solid.setPose(at);
     boundsOf(bounds, form, at);
-    if (this.home === home && this.leafBounds?.contains(bounds)) return;
-    if (this.home !== null) this.leafBounds ??= new Bounds();
+    // Its leaf holds where it began the step too, so that the trails of colliders find it all along its way.
+    swept.copy(bounds);
+    if (journey.measure(collider.entity).isUnbroken) swept.center.difference(swept.center, journey.chord);
+    journey.carrier = null;
+    swept.include(bounds);
+    if (this.home === home && this.leafBounds !== null && fitsSnugly(this.leafBounds, swept)) return;
+    if (this.home !== null || journey.length > 0) this.leafBounds ??= new Bounds();
     this.home?.remove(this);
     if (this.leafBounds !== null) {
-      const { half } = this.leafBounds.copy(bounds);
+      const { half } = this.leafBounds.copy(swept);
       const margin = (MOVING_LEAF - 1) * Math.max(half.x, half.y, half.z);
       half.x += margin;
       half.y += margin;

@@ -6,6 +6,10 @@ import { Quat } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { AnyScope } from '../scene/scope.js';
+import type { Figure } from './figure.js';
+import type { Presence } from './presence.js';
+import type { Visit } from './visits.js';
+import type { Zone } from './zone.js';
 
 const otherPath = new Path();
 const step = new Vec3();
@@ -106,6 +110,18 @@ export class Trail {
       return true;
     }
     return false;
+  }
+
+  /** Whether the stretch came after a collider and a volume were both switched on. */
+  isAfterStartOf({ liveSinceTick, liveSinceMark }: Presence, { entity, onSinceTick, onSinceMark }: Zone): boolean {
+    const { tick } = entity.scene.clock;
+    return (liveSinceTick !== tick || this.mark >= liveSinceMark) && (onSinceTick !== tick || this.mark >= onSinceMark);
+  }
+
+  /** Notes that a figure which travelled the stretch met a volume. A visit keeps the earliest time. */
+  notePass(visit: Visit, { share }: Figure): void {
+    const when = this.startsAt + (this.endsAt - this.startsAt) * share;
+    if (!(visit.passedAt <= when)) visit.passedAt = when;
   }
 
   /** Moves the stretch by `sense` times the share of `amount` that is still to come at each of its ends. */

@@ -20,6 +20,9 @@ export class Zone implements Recipient<null> {
   readonly madeAt: number;
   onSinceTick = -1;
   onSinceMark = 0;
+  /** When one of its colliders last changed. Its moves before then leave no path. */
+  changedTick = -1;
+  changedMark = 0;
   /** Whether it is waiting to look around at the next step. */
   queued = false;
   /** What counts as itself, and whether that is a body, which lets it sense scenery. */

@@ -245,7 +245,8 @@ export class Model {
     const passers = [...state.passed.keys()].filter(
       (each) => isJudged(each) && !touches.has(each) && !state.touches.has(each),
     );
-    const unjudged = this.solids.filter((each) => !isJudged(each) && within(this.travellers, each.entity));
+    const mayMeet = ({ entity }) => within(this.travellers, entity) || within(this.travellers, volume.entity);
+    const unjudged = this.solids.filter((each) => !isJudged(each) && mayMeet(each));
     const allowed = new Set([...this.inside(state), ...visitorsOf([...passers, ...unjudged])]);
     state.mayEnter = (visitor) => allowed.has(visitor) && volume.admits(visitor);
     const certain = visitorsOf(passers.filter((each) => state.passed.get(each)));
