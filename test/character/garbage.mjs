@@ -1,8 +1,9 @@
 // Prints the heap bytes that a warm move allocates, on a lap that has a bit of everything in it.
-import { GCProfiler, getHeapStatistics } from 'node:v8';
-import { CharacterMover, World } from '../../src/index.ts';
+import { bytesPerCall } from '../support/heap.mjs';
 import { pose, turn, vec, X } from '../support/math.ts';
 import { box, boxMesh, capsule, cylinder } from '../support/shapes.ts';
+
+const { CharacterMover, World } = await import(process.argv[2]);
 
 const MOVES = 40_000;
 
@@ -34,7 +35,7 @@ const sunk = vec(0.1, 0.7, -8.5);
 const counts = { crossings: 0, grounded: 0, airborne: 0, closed: 0 };
 let kept = null;
 
-function runLaps(leaveGarbage) {
+function runLaps() {
   for (let move = 0; move < MOVES; move++) {
     if (move % 500 === 0) entity.teleport(sunk);
     if (move === 0) link.close();
@@ -43,25 +44,9 @@ function runLaps(leaveGarbage) {
     if (mover.grounded) counts.grounded++;
     else counts.airborne++;
     if (!link.isOpen && entity.position.z > 9.5) counts.closed++;
-    kept = leaveGarbage ? [move] : mover.groundNormal && mover.turn;
+    kept = mover.groundNormal && mover.turn;
     world.step();
   }
 }
 
-/** What the heap grew by, and what collections took out of it meanwhile. */
-function bytesPerMove(leaveGarbage) {
-  const profiler = new GCProfiler();
-  profiler.start();
-  let bytes = -getHeapStatistics().used_heap_size;
-  runLaps(leaveGarbage);
-  bytes += getHeapStatistics().used_heap_size;
-  for (const { beforeGC, afterGC } of profiler.stop().statistics)
-    bytes += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
-  return bytes / MOVES;
-}
-
-const control = [bytesPerMove(true), bytesPerMove(false), bytesPerMove(true)].at(-1);
-let bytes = control;
-// Rare paths take many laps to warm up.
-for (let round = 0; round < 20 && bytes >= 1; round++) bytes = bytesPerMove(false);
-console.log(JSON.stringify({ bytes, control, counts, kept }));
+console.log(JSON.stringify({ bytes: bytesPerCall(runLaps, MOVES), counts, kept }));

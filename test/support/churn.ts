@@ -1,5 +1,5 @@
 // Random contents for a stage, and random changes to them.
-import { add, combineTurns, pose, range, turn } from './math.js';
+import { add, combineTurns, ORIGIN, pose, range } from './math.js';
 import { anyTarget } from './shapes.js';
 import { isWithin } from './stage.js';
 
@@ -18,9 +18,14 @@ export function randomOptions(random) {
 export class Churn {
   #collidersMade = 0;
 
-  /** Roots are spread over the cube that reaches `reach` from the origin of each of the `scopes`. */
-  constructor(stage, random, { scopes, reach, makeTarget = anyTarget }) {
-    Object.assign(this, { stage, random, scopes, reach, makeTarget });
+  /** Roots are spread over the cube that reaches `reach` from `origin` in each of the `scopes`. */
+  constructor(stage, random, { scopes, reach, origin = ORIGIN, makeTarget = anyTarget }) {
+    Object.assign(this, { stage, random, scopes, reach, origin, makeTarget });
+  }
+
+  poseUnder(parent) {
+    const { position, rotation } = this.random.pose(parent ? 2 : this.reach);
+    return pose(parent ? position : add(this.origin, position), rotation);
   }
 
   /** A collider's `data` is its serial number. */
@@ -34,7 +39,7 @@ export class Churn {
   spawn(parent = null) {
     const { random } = this;
     const scope = parent?.entity.scope ?? random.pick(this.scopes);
-    const node = this.stage.spawn(scope, random.pose(parent ? 2 : this.reach), parent);
+    const node = this.stage.spawn(scope, this.poseUnder(parent), parent);
     for (const _ of range(random.pick([0, 1, 1, 1, 2]))) this.addCollider(node);
     return node;
   }
@@ -49,19 +54,19 @@ export class Churn {
   /** Moves and turns a node a little. */
   nudge(node, stride = 1) {
     const { random } = this;
-    const { position, rotation } = node.entity;
-    const twist = turn(random.direction(), random.between(0, 2) + random.pick([0, 2 * Math.PI]));
+    const { position, rotation } = node.pose;
+    const twist = random.twist();
     return this.stage.move(node, pose(add(position, random.point(stride)), combineTurns(twist, rotation)));
   }
 
   teleport(node) {
     const { random } = this;
-    if (node.parent) this.stage.teleport(node, random.pose(2));
-    else this.stage.teleport(node, random.pose(this.reach), random.pick(this.scopes));
+    if (node.parent) this.stage.teleport(node, this.poseUnder(node.parent));
+    else this.stage.teleport(node, this.poseUnder(null), random.pick(this.scopes));
   }
 
-  reparent(node) {
-    const parent = this.random.pick(this.stage.nodes);
+  reparent(node, candidates = this.stage.nodes) {
+    const parent = this.random.pick(candidates);
     const isAllowed = parent.entity.scope === node.entity.scope && !isWithin(parent, node);
     if (isAllowed || node.parent) this.stage.setParent(node, isAllowed ? parent : null);
   }

@@ -1,10 +1,8 @@
-import { HitFlags } from 'portalcast';
 import { expect } from 'vitest';
+import { flagNames, SWEEP_ACCURACY } from './accuracy.js';
 import { combineTurns, copy, distance, length, reverseTurn } from './math.js';
 
-export const RAY_ACCURACY = 1e-6;
-export const SWEEP_ACCURACY = 1e-4;
-export const accuracyOf = (probe) => (probe.kind === 'ray' ? RAY_ACCURACY : SWEEP_ACCURACY);
+export * from './accuracy.js';
 
 /** Compares two numbers or two vectors. */
 export function expectNear(actual, expected, tolerance = 1e-9, label = 'value') {
@@ -19,8 +17,6 @@ export function expectSameTurn(actual, expected) {
   expectNear(length(difference), 0, 1e-9, 'sine of half the angle between the rotations');
   expectNear(Math.abs(difference.w), 1, 1e-9, 'length of the rotation');
 }
-
-export const flagNames = (hit) => Object.keys(HitFlags).filter((name) => hit.flags & HitFlags[name]);
 
 // Identity is compared as a boolean throughout, because a failing `toBe` would print the whole world.
 const EXACT_FIELDS = ['scope', 'collider', 'entity', 'link', 'portal', 'triangle', 'portalCount', 'tick'];

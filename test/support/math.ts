@@ -18,7 +18,8 @@ export const cross = (a, b) => vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z,
 export const length = (a) => Math.sqrt(dot(a, a));
 export const distance = (a, b) => length(subtract(a, b));
 export const unit = (a) => times(a, 1 / length(a));
-export const along = (start, direction, amount) => add(start, times(direction, amount));
+export const along = (start, direction, amount) =>
+  vec(start.x + direction.x * amount, start.y + direction.y * amount, start.z + direction.z * amount);
 export const lerp = (a, b, fraction) => along(a, subtract(b, a), fraction);
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 export const range = (count) => Array.from({ length: count }, (_, index) => index);
@@ -34,20 +35,25 @@ export function least(items, score) {
   return best;
 }
 
-export const turn = (axis, radians) => ({ ...times(unit(axis), Math.sin(radians / 2)), w: Math.cos(radians / 2) });
+const quaternion = ({ x, y, z }, w) => ({ x, y, z, w });
+export const turn = (axis, radians) => quaternion(times(unit(axis), Math.sin(radians / 2)), Math.cos(radians / 2));
 export const reverseTurn = (q) => ({ x: -q.x, y: -q.y, z: -q.z, w: q.w });
-export const scaleTurn = (q, factor) => ({ ...times(q, factor), w: q.w * factor });
+export const scaleTurn = (q, factor) => quaternion(times(q, factor), q.w * factor);
 
 /** The rotation that applies `first`, then `second`. */
-export const combineTurns = (second, first) => ({
-  ...add(add(times(first, second.w), times(second, first.w)), cross(second, first)),
-  w: second.w * first.w - dot(second, first),
-});
+export const combineTurns = (second, first) =>
+  quaternion(
+    add(add(times(first, second.w), times(second, first.w)), cross(second, first)),
+    second.w * first.w - dot(second, first),
+  );
 
-export function rotate(q, v) {
-  const twice = times(cross(q, v), 2);
-  return add(along(v, twice, q.w), cross(q, twice));
+export function rotate({ x, y, z, w }, v) {
+  const twice = times(cross(vec(x, y, z), v), 2);
+  return add(along(v, twice, w), cross(vec(x, y, z), twice));
 }
+
+/** A rotation as a scope takes it: in 2D, the angle about z. */
+export const rotationIn = ({ dimensions }, q) => (dimensions === 2 ? 2 * Math.atan2(q.z, q.w) : q);
 
 /** Turns at a steady rate along the shorter arc. */
 export function slerp(from, to, fraction) {

@@ -1,7 +1,23 @@
 // Brute-force geometry between a probe and one convex piece: every edge and side of the probe is tried in turn.
-import { areaVector, edgesOf, nearestOnPolygon, roundedBox } from './convex-pieces.js';
-import { along, clamp, distance, dot, least, length, lerp, negate, subtract, toOuter, unit, X } from './math.js';
-import { at } from './probes.js';
+import { areaVector, edgesOf, hasArea, nearestOnPolygon, nearestOnSegment, roundedBox } from './convex-pieces.js';
+import {
+  along,
+  clamp,
+  distance,
+  dot,
+  least,
+  length,
+  lerp,
+  negate,
+  ORIGIN,
+  range,
+  subtract,
+  toOuter,
+  unit,
+  vec,
+  X,
+} from './math.js';
+import { at, shrunk } from './probes.js';
 import { BOX_SIDES, boxCorners } from './shapes.js';
 
 /** A gap this small is contact. */
@@ -46,7 +62,7 @@ function separation(probe, piece) {
   const offsets = [
     negate(offsetFrom(roundedBox(probe, probe.halfExtents, 0), piece.center)),
     ...BOX_EDGES.map(([from, to]) => offsetToEdge(piece, corners[from], corners[to])),
-    ...sides.filter((side) => length(areaVector(side)) > 1e-12).map((side) => offsetToSide(piece, side)),
+    ...sides.filter(hasArea).map((side) => offsetToSide(piece, side)),
   ];
   return least(offsets, length);
 }
@@ -60,9 +76,37 @@ export function mayReach(probe, direction, maxDistance, { center, bound }) {
   return distance(along(probe.position, direction, nearest), center) <= margin;
 }
 
+/** Looks for a plane between the piece and the probe's whole way. Finding one is proof, and saves time. */
+function isParted(probe, direction, maxDistance, piece) {
+  const body = roundedBox(probe, probe.halfExtents, 0);
+  const way = Math.min(
+    maxDistance,
+    distance(probe.position, piece.center) + piece.bound + body.bound + probe.radius + 1,
+  );
+  const abreast = clamp(dot(subtract(piece.center, probe.position), direction), 0, way);
+  let offset = offsetFrom(piece, along(probe.position, direction, abreast));
+  for (let round = 0; round < 12 && length(offset) > CONTACT; round++) {
+    const axis = unit(offset);
+    const lead = along(body.farthest(negate(axis)), direction, dot(axis, direction) < 0 ? way : 0);
+    const corner = subtract(lead, piece.farthest(axis));
+    if (dot(corner, axis) > probe.radius + piece.radius + CONTACT) return true;
+    offset = nearestOnSegment(offset, corner, ORIGIN);
+  }
+  return false;
+}
+
+/** Looks for a point of both shapes, which is proof in the same way. */
+function sharesPoint(probe, piece) {
+  const body = roundedBox(probe, probe.halfExtents, probe.radius);
+  const nearest = piece.nearest(body.nearest(piece.nearest(probe.position)));
+  return gapToPoint(body, nearest) <= piece.radius + CONTACT;
+}
+
 /** How far the probe travels in a unit direction before it touches the piece, or Infinity. */
 export function firstTouch(probe, direction, maxDistance, piece) {
-  if (!mayReach(probe, direction, maxDistance, piece)) return Infinity;
+  if (!mayReach(probe, direction, maxDistance, piece) || isParted(probe, direction, maxDistance, piece))
+    return Infinity;
+  if (sharesPoint(probe, piece)) return 0;
   // The gap is a convex function of the distance travelled, so following its slope down never passes its first zero.
   for (let travelled = 0; travelled <= maxDistance; ) {
     const offset = separation(at(probe, along(probe.position, direction, travelled)), piece);
@@ -75,5 +119,27 @@ export function firstTouch(probe, direction, maxDistance, piece) {
   return Infinity;
 }
 
-export const touches = (probe, piece, margin = 0) =>
-  firstTouch({ ...probe, radius: probe.radius + margin }, X, 0, piece) === 0;
+export function touches(probe, piece, margin = 0) {
+  const grown = at(probe, probe.position);
+  grown.radius += margin;
+  return firstTouch(grown, X, 0, piece) === 0;
+}
+
+const NEIGHBOURS = range(27).map((index) =>
+  vec((index % 3) - 1, (Math.floor(index / 3) % 3) - 1, Math.floor(index / 9) - 1),
+);
+const SIDESTEPS = NEIGHBOURS.filter((step) => length(step) > 0).map(unit);
+
+/**
+ * Whether `test` holds for a probe with `depth` to spare: with that much taken off it, and, as a thin one has nothing to
+ * take off, when it is shifted that far to any side. In 2D it stays in its plane.
+ */
+export function holdsBy(depth, probe, test, isFlat = false) {
+  const holdsAside = (step) => (isFlat && step.z !== 0) || test(at(probe, along(probe.position, step, depth)));
+  return (
+    test(shrunk(probe, depth)) &&
+    (probe.radius >= depth || isThick(probe, depth, isFlat) || SIDESTEPS.every(holdsAside))
+  );
+}
+
+const isThick = ({ halfExtents: { x, y, z } }, depth, isFlat) => Math.min(x, y, isFlat ? depth : z) >= depth;

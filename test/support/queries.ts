@@ -6,27 +6,38 @@ const CASTS = { ray: 'raycast', sphere: 'sweepSphere', capsule: 'sweepCapsule', 
 const OVERLAPS = { sphere: 'overlapSphere', capsule: 'overlapCapsule', box: 'overlapBox' };
 
 /** The probe kind of each of the eight queries. */
-const PROBE_KINDS = {
+export const PROBE_KINDS = {
   raycastAll: 'ray',
   ...Object.fromEntries([CASTS, OVERLAPS].flatMap(Object.entries).map(([kind, name]) => [name, kind])),
 };
 export const QUERY_NAMES = Object.keys(PROBE_KINDS);
 export const isOverlap = (name) => name.startsWith('overlap');
 
-/** The queries of one scope, taking probes and returning fresh hits. Options may also hold `asker`, `hit` or `capacity`. */
+/** The queries of one scope, taking probes and returning fresh hits. Options may also hold `asker`, `hit`, `hits` or `capacity`. */
 export function queriesIn(world, scope) {
-  const collect = (name, probeAndPath, { asker = null, capacity = 64, ...options } = {}) => {
-    const hits = createHits(capacity);
+  const collect = (
+    name,
+    probeAndPath,
+    { asker = null, capacity = 64, hits = createHits(capacity), ...options } = {},
+  ) => {
     const count = world.queries[name](asker, scope, ...probeAndPath, hits, options);
     return Array.from({ length: count }, (_, index) => hits[index]);
   };
   const cast = (probe, direction, maxDistance = 100, { asker = null, hit = createHit(), ...options } = {}) =>
-    world.queries[CASTS[probe.kind]](asker, scope, ...probeArguments(probe), direction, maxDistance, hit, options)
+    world.queries[CASTS[probe.kind]](
+      asker,
+      scope,
+      ...probeArguments(probe, scope),
+      direction,
+      maxDistance,
+      hit,
+      options,
+    )
       ? hit
       : null;
   const castAll = (ray, direction, maxDistance = 100, options = {}) =>
     collect('raycastAll', [ray.position, direction, maxDistance], options);
-  const overlap = (probe, options) => collect(OVERLAPS[probe.kind], probeArguments(probe), options);
+  const overlap = (probe, options) => collect(OVERLAPS[probe.kind], probeArguments(probe, scope), options);
 
   /** Runs a query that is described as data, and gives its hits as a list. */
   const ask = ({ name, probe, direction, maxDistance, options }, moreOptions) => {

@@ -50,6 +50,11 @@ export class Random {
     return turn(this.direction(), this.between(0, 4 * Math.PI));
   }
 
+  /** Well under half a turn, so that the shorter arc is not in doubt. */
+  twist() {
+    return turn(this.direction(), this.between(0, 2) + this.pick([0, 2 * Math.PI]));
+  }
+
   pose(reach) {
     return pose(this.point(reach), this.rotation());
   }

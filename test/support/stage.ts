@@ -3,21 +3,40 @@
 import { target } from './judge.js';
 import {
   combineTurns,
+  copy,
   distance,
   lerp,
   NO_TURN,
+  negate,
+  ORIGIN,
   pose,
   poseThrough,
   poseToInner,
   poseToOuter,
   reverseTurn,
+  rotationIn,
   slerp,
   toInner,
+  turn,
+  Z,
 } from './math.js';
 
 const worldPoseOf = (node) => (node.parent ? poseToOuter(worldPoseOf(node.parent), node.pose) : node.pose);
 export const isWithin = (node, ancestor) => node !== null && (node === ancestor || isWithin(node.parent, ancestor));
 const isActive = (node) => node === null || (node.active && isActive(node.parent));
+
+export const poseIn = (scope, { position, rotation }) => pose(position, rotationIn(scope, rotation));
+
+/** Turns a 2D face, which is entered along its x, into a 3D one that stands across the plane. */
+const UPRIGHT = { x: 0.5, y: 0.5, z: 0.5, w: 0.5 };
+
+export function faceFrame({ scope, position, rotation }) {
+  return {
+    scope,
+    position: copy(position),
+    rotation: scope.dimensions === 2 ? combineTurns(turn(Z, rotation), UPRIGHT) : rotation,
+  };
+}
 
 /** The turn that the portals passed so far in this step have applied to a node. */
 const turnSoFar = ({ legs }) => legs.at(-1)?.turn ?? NO_TURN;
@@ -25,19 +44,24 @@ const turnSoFar = ({ legs }) => legs.at(-1)?.turn ?? NO_TURN;
 export class Stage {
   nodes = [];
 
-  constructor(world) {
+  /** Targets are given relative to `origin`, which keeps the oracle's precision far from the world's. */
+  constructor(world, origin = ORIGIN) {
     this.world = world;
+    this.frame = pose(negate(origin));
   }
 
   spawn(scope, local, parent = null, options = {}) {
-    const entity = scope.createEntity({ ...local, parent: parent?.entity, ...options });
+    const entity = scope.createEntity({ ...poseIn(scope, local), parent: parent?.entity, ...options });
     const node = { entity, scope, pose: local, parent, active: true, parts: [], legs: [], jumped: false };
     this.nodes.push(node);
     return node;
   }
 
   addCollider(node, options) {
-    node.parts.push({ ...pose(), ...options, enabled: true, collider: node.entity.addCollider(options) });
+    const offset = pose(options.position, options.rotation);
+    const collider = node.entity.addCollider({ ...options, ...poseIn(node.scope, offset) });
+    const { shape, scale, layer, isTrigger } = options;
+    node.parts.push({ ...offset, shape, scale, layer, isTrigger, enabled: true, collider });
   }
 
   /** Sets a collider's `enabled`, `layer` or `shape`. */
@@ -54,13 +78,13 @@ export class Stage {
 
   /** The record follows a body through one link between two scopes, if its colliders are centred on its origin. */
   move(node, local) {
-    const link = node.entity.moveTo(local.position, local.rotation);
+    const link = node.entity.moveTo(local.position, rotationIn(node.scope, local.rotation));
     const leg = { scope: node.scope, from: node.pose.position, to: local.position, turn: turnSoFar(node) };
     node.jumped ||= !isActive(node);
     node.legs.push(leg);
     node.pose = local;
     if (!link) return null;
-    const faces = [link.portal.near, link.far];
+    const faces = [link.portal.near, link.far].map(faceFrame);
     const [entry, exit] = faces[0].scope === node.scope ? faces : faces.reverse();
     const [before, after] = [leg.from, leg.to].map((point) => toInner(entry, point).z);
     leg.to = lerp(leg.from, leg.to, before / (before - after));
@@ -72,7 +96,7 @@ export class Stage {
   }
 
   teleport(node, local, scope) {
-    node.entity.teleport(local.position, local.rotation, scope);
+    node.entity.teleport(local.position, rotationIn(node.scope, local.rotation), scope);
     Object.assign(node, { pose: local, scope: scope ?? node.scope, jumped: true });
   }
 
@@ -83,6 +107,7 @@ export class Stage {
 
   setParent(node, parent) {
     node.entity.setParent(parent?.entity ?? null);
+    if (parent === node.parent) return;
     const outer = worldPoseOf(node);
     const local = parent ? poseToInner(worldPoseOf(parent), outer) : outer;
     Object.assign(node, { parent, pose: local, scope: node.entity.scope, jumped: true });
@@ -98,7 +123,12 @@ export class Stage {
     const states = new Map(
       this.nodes.map((node) => [node, { ...node, parts: node.parts.map((part) => ({ ...part })) }]),
     );
-    return { states, targets: (scope, fraction = 0) => targetsOf(states, scope, fraction) };
+    return { states, targets: (scope, fraction = 0) => targetsOf(states, scope, fraction, this.frame) };
+  }
+
+  /** The colliders that are in a scope now. */
+  targets(scope) {
+    return targetsOf(new Map(this.nodes.map((node) => [node, node])), scope, 0, this.frame);
   }
 
   /** Steps the world, and returns a snapshot of the new tick. */
@@ -127,15 +157,15 @@ function blend(state, fraction) {
   }
 }
 
-function targetsOf(states, scope, fraction) {
+function targetsOf(states, scope, fraction, frame) {
   const placements = new Map();
   const placementOf = (node) => {
     if (!placements.has(node)) {
       const state = states.get(node);
       const own = blend(state, fraction);
-      const above = state.parent ? placementOf(state.parent) : { scope: own.scope, frame: pose(), active: true };
+      const above = state.parent ? placementOf(state.parent) : { scope: own.scope, frame, active: true };
       placements.set(node, {
-        ...above,
+        scope: above.scope,
         frame: poseToOuter(above.frame, own.pose),
         active: above.active && state.active,
       });

@@ -1,24 +1,7 @@
 // Prints the heap bytes that a steady tick with trigger calls allocates. Its argument is the URL of the built package.
-import { getHeapStatistics } from 'node:v8';
+import { BATCH, bytesPerCall } from '../support/heap.mjs';
 
 const { World, TriggerVolume, createTrigger, createHit, createHits } = await import(process.argv[2]);
-
-const BATCH = 8192;
-
-/** The young generation is made big enough to hold a batch's garbage, so that no collection hides any. */
-function bytesPerCall(run) {
-  globalThis.gc({ type: 'minor' });
-  const before = getHeapStatistics().used_heap_size;
-  run();
-  return Math.abs(getHeapStatistics().used_heap_size - before) / BATCH;
-}
-
-/** Rare paths take several batches to warm up. */
-function whenWarm(run) {
-  let bytes = bytesPerCall(run);
-  for (let attempt = 0; attempt < 15 && bytes >= 1; attempt++) bytes = bytesPerCall(run);
-  return bytes;
-}
 
 const calls = { enters: 0, exits: 0 };
 class Counter extends TriggerVolume {
@@ -110,6 +93,5 @@ function flatQueryRunner() {
 
 const runners = { '3D tick': tickRunner(3), '2D tick': tickRunner(2), '2D query': flatQueryRunner() };
 for (const run of Object.values(runners)) run();
-const bytes = Object.fromEntries(Object.entries(runners).map(([name, run]) => [name, whenWarm(run)]));
-const control = bytesPerCall(() => Array.from({ length: BATCH }, (_, index) => ({ index })));
-console.log(JSON.stringify({ bytes, calls, control }));
+const bytes = Object.fromEntries(Object.entries(runners).map(([name, run]) => [name, bytesPerCall(run)]));
+console.log(JSON.stringify({ bytes, calls }));

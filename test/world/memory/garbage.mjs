@@ -1,25 +1,7 @@
 // Prints the heap bytes that each warm query and steady tick allocates. Its argument is the URL of the built package.
-import { GCProfiler, getHeapStatistics } from 'node:v8';
+import { BATCH, bytesPerCall } from '../../support/heap.mjs';
 
 const { World, HitFlags, createCrossings, createHit, createHits } = await import(process.argv[2]);
-
-/** Long enough that the 600 bytes which measuring itself takes hardly count. */
-const BATCH = 8192;
-
-/** The least of several batches, since rare paths take many to warm up. One with a collection in it shows nothing. */
-function bytesPerCall(runBatch) {
-  let least = 1e9;
-  for (let attempt = 0; attempt < 20 && least >= 0.9; attempt++) {
-    globalThis.gc({ type: 'minor' });
-    const profiler = new GCProfiler();
-    profiler.start();
-    const before = getHeapStatistics().used_heap_size;
-    runBatch();
-    const bytes = getHeapStatistics().used_heap_size - before;
-    if (profiler.stop().statistics.length === 0) least = Math.min(least, bytes / BATCH);
-  }
-  return least;
-}
 
 const wave = (index, rate) => Math.sin(index * rate + 0.5);
 const scatter = (index, reach) => ({
@@ -144,8 +126,5 @@ const rows = Object.entries({ ...casts, ...lists }).flatMap(([name, ask]) =>
 );
 for (let round = 0; round < 2; round++) for (const { runBatch } of rows) runBatch();
 
-const control = bytesPerCall(() => {
-  for (let index = 0; index < BATCH; index++) nudges[index % 64] = scatter(index, 1);
-});
 const results = rows.map(({ result, runBatch }) => ({ bytes: bytesPerCall(runBatch), ...result }));
-console.log(JSON.stringify({ control, queries: results, tick }));
+console.log(JSON.stringify({ queries: results, tick }));

@@ -1,13 +1,7 @@
 // Prints how much memory worlds hold on to. Its argument is the URL of the built package.
-const { World } = await import(process.argv[2]);
+import { retained } from '../../support/heap.mjs';
 
-function retained() {
-  // Array buffers that one collection finds dead are only given back by the next.
-  globalThis.gc();
-  globalThis.gc();
-  const { heapUsed, arrayBuffers } = process.memoryUsage();
-  return heapUsed + arrayBuffers;
-}
+const { World } = await import(process.argv[2]);
 
 function growthDuring(run) {
   const before = retained();
