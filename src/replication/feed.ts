@@ -52,6 +52,8 @@ function unfoldStep(entity: AnyEntity): PoseState | null {
 /** Whether it teleported or passed a portal in this step. */
 const hasJumped = ({ movedAt, route, scene }: AnyEntity) => movedAt === scene.clock.tick && (route?.length ?? 0) > 0;
 
+const isDead = ({ gone, departed }: AnyEntity) => gone && !departed;
+
 export class Feed {
   /** What may have changed in this step, other than by a plain move, and what moved. */
   readonly changed = new Set<AnyEntity>();
@@ -186,13 +188,17 @@ export class Feed {
     this.freeSlots.push(member.slot);
     this.changes.drops ??= [];
     this.changes.drops.push(member.slot);
+    if (this.audience.describer.isTrusted || isDead(entity)) return;
+    this.changes.departures ??= [];
+    this.changes.departures.push([member.slot, entity.departed || entity.home.remote]);
   }
 
   private noteLeave(entity: AnyEntity, { slot }: Member): void {
     const pose = hasJumped(entity) && !this.audience.describer.isTrusted ? unfoldStep(entity) : null;
     if (pose === null) return;
+    const { log, clock } = entity.scene;
     this.changes.leaves ??= [];
-    this.changes.leaves.push([slot, pose]);
+    this.changes.leaves.push([slot, writePose(log.poseAt(entity, clock.stepStart, onward)), pose]);
   }
 
   private setShapes(member: Member, keys: number[]): void {

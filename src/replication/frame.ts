@@ -13,8 +13,10 @@ export interface Changes {
   values?: [slot: number, values: Values][];
   /** For clients: see `moves.ts`. */
   moves?: Uint8Array;
-  /** For clients: who went through a face, and where it would have ended without the portal. */
-  leaves?: [slot: number, onward: PoseState][];
+  /** For clients: who went through a face, exactly where from, and where it would have ended without the portal. */
+  leaves?: [slot: number, start: PoseState, onward: PoseState][];
+  /** For clients: those of `drops` that live on in another scope. After a handover, its feed has them only later. */
+  departures?: [slot: number, isHandover: boolean][];
   /** For workers: a slot and then an exact pose, for each entity that moved. */
   poses?: number[];
 }

@@ -7,10 +7,10 @@ import { Pose } from '../math/pose.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { shift } from '../scene/motion.js';
 import type { AnyScope } from '../scene/scope.js';
-import type { Frame } from './frame.js';
+import type { Changes, Frame } from './frame.js';
 import { GridPose, MoveReader } from './moves.js';
 import { restore, restoreValues } from './restore.js';
-import type { ShapeRef, ShapeStore, ShapeTable } from './shapes.js';
+import type { AnyShape, ShapeRef, ShapeStore, ShapeTable } from './shapes.js';
 import { type EntityState, readPoseState } from './state.js';
 
 /** The numbers that each of a frame's `poses` takes. */
@@ -24,6 +24,10 @@ class Seat {
   crosses = false;
   /** `null` if another feed has had later word of it. */
   entity: AnyEntity | null = null;
+  /** Its feed sends a large shape only once, so that must be kept for as long as any seat refers to it. */
+  shapes: readonly AnyShape[] = [];
+  /** Whether its entity has left the feed, and is to be held until another has it. */
+  lingers = false;
 
   constructor(
     readonly id: number,
@@ -36,7 +40,11 @@ class Seat {
 const between = new Pose();
 const rest = new Pose();
 
+const rootOf = (entity: AnyEntity): AnyEntity => (entity.above === null ? entity : rootOf(entity.above));
+
 export class Replica {
+  /** The id of a client's own entity, which stays where it was last seen until the next feed has it. */
+  followed: number | null = null;
   private readonly seatsByScope = new Map<AnyScope, Map<number, Seat>>();
   private readonly seatsById = new Map<number, Seat>();
   private readonly waiting = new Set<Seat>();
@@ -72,11 +80,16 @@ export class Replica {
     }
     for (let at = 0; at < poses.length; at += POSE_ROW)
       readPoseState(this.startMove(this.seatAt(scope, poses[at]), false), poses, at + 1);
-    for (const [slot, onward] of leaves) readPoseState(this.startMove(this.seatAt(scope, slot), true), onward);
+    for (const [slot, start, onward] of leaves) {
+      const seat = this.seatAt(scope, slot);
+      // Rounded to the grid, it might start behind the face.
+      if (seat.entity?.gone === false) shift(seat.entity, readPoseState(between, start), Way.Travel, null);
+      readPoseState(this.startMove(seat, true), onward);
+    }
     for (const [, { id, parent, pose }, jumped] of puts) {
       const seat = this.seatsById.get(id);
       const entity = seat?.entity;
-      if (seat && entity?.home === scope && !jumped && (entity.above?.id ?? 0) === parent)
+      if (seat && entity && !jumped && (entity.above?.id ?? 0) === parent && (parent !== 0 || entity.home === scope))
         readPoseState(this.startMove(seat, false), pose);
     }
   }
@@ -150,6 +163,7 @@ export class Replica {
     const before = this.seatsByScope.get(scope) ?? new Map<number, Seat>();
     const seats = isSnapshot ? new Map<number, Seat>() : before;
     const leaving = isSnapshot ? [...before.values()] : drops.map((slot) => this.seatAt(scope, slot));
+    if (changes.departures) this.noteDepartures(scope, changes.departures);
     this.seatsByScope.set(scope, seats);
     for (const slot of drops) seats.delete(slot);
     for (const [slot, state, jumped] of puts) {
@@ -158,6 +172,7 @@ export class Replica {
       const replaced = seats.get(slot);
       if (replaced !== undefined) leaving.push(replaced);
       seats.set(slot, seat);
+      seat.shapes = state.colliders?.map(({ shape }) => this.shapes.resolve(shape, shapes)) ?? [];
       seat.known.snap(readPoseState(seat.goal, state.pose));
       const isOldNews = rival?.scope && rival.scope !== scope && rival.tick > tick;
       if (!isOldNews) this.seat(seat, scope, state, shapes, jumped);
@@ -167,6 +182,16 @@ export class Replica {
       if (entity?.gone === false) restoreValues(entity, changed, []);
     }
     return leaving;
+  }
+
+  private noteDepartures(scope: AnyScope, departures: Required<Changes>['departures']): void {
+    const own = departures.map(([slot]) => this.seatAt(scope, slot)).find(({ id }) => id === this.followed)?.entity;
+    for (const [slot, isHandover] of departures) {
+      const seat = this.seatAt(scope, slot);
+      const { entity } = seat;
+      if (entity === null) continue;
+      seat.lingers = (isHandover && entity.home !== scope) || (!!own && rootOf(entity) === rootOf(own));
+    }
   }
 
   private seat(seat: Seat, scope: AnyScope, state: EntityState, shapes: ShapeTable, jumped: boolean): void {
@@ -188,11 +213,11 @@ export class Replica {
     this.waiting.delete(seat);
   }
 
-  /** A feed no longer has an entity. If that is for having gone through a face, it waits there. */
+  /** A feed no longer has an entity. If another is about to, it waits for that. */
   private release(seat: Seat): void {
     const { entity, id } = seat;
     if (entity === null) return;
-    if (entity.home === seat.scope) {
+    if (!seat.lingers) {
       this.forget(id);
       return;
     }

@@ -1,0 +1,25 @@
+// What servers on different workers say to each other about a client.
+import type { Party } from '../index.js';
+import type { Order } from './served-client.js';
+
+/** What the owner of a client's entity is told. */
+export type News =
+  | { readonly kind: 'message'; readonly message: Uint8Array }
+  | { readonly kind: 'leave'; readonly reason: string }
+  /** That the client is still there. When these stop, so has the worker that it was connected to. */
+  | { readonly kind: 'pulse' };
+
+export interface NewsLetter {
+  readonly client: string;
+  /** The address of the worker that it is connected to. */
+  readonly from: number;
+  readonly party: Party | null;
+  readonly news: News;
+}
+
+export interface OrderLetter {
+  readonly client: string;
+  readonly order: Order;
+}
+
+export type Letter = NewsLetter | OrderLetter;

@@ -1,0 +1,212 @@
+import type { IncomingMessage } from 'node:http';
+import { type Dimensions, World } from '../index.js';
+import { invalid, requireObject } from '../math/input.js';
+import { Emitter } from '../replication/emitter.js';
+import type { Host } from '../replication/host.js';
+import { type Hello, packJson, Say, unpackGameMessage, type Welcome } from '../replication/protocol.js';
+import { requireTransport, type Transport } from '../replication/transport.js';
+import type { AnyEntity } from '../scene/entity.js';
+import { Connection } from './connection.js';
+import { Guests } from './guests.js';
+import type { Letter, News } from './letters.js';
+import { type Limits, readLimits } from './limits.js';
+import { type Listener, type ListenOptions, listen } from './listen.js';
+import { LoneHost } from './lone-host.js';
+import { type Admission, type Applicant, readRole, type ServedClient } from './served-client.js';
+import { findPost, type Post, randomName, Session } from './session.js';
+import { Streams } from './stream.js';
+
+/** How to serve clients. */
+export interface ServerOptions extends Partial<Limits> {
+  /** Decides who a client is, each time that it connects. `null` refuses it. Without this, nobody is let in. */
+  readonly admit?: (applicant: Applicant) => Admission | null | undefined | Promise<Admission | null | undefined>;
+  /** Gets what `admit` and the handlers throw. Default `console.error`. */
+  readonly onError?: (error: unknown) => void;
+}
+
+/** The arguments of `server.on`'s handlers, by event. */
+export interface ServerEvents<D extends Dimensions = 3> {
+  /** On the process that it connected to. */
+  join: [client: ServedClient<D>];
+  /** On the process that owns its entity. The message is any JSON value or a `Uint8Array`, and is not to be trusted. */
+  message: [client: ServedClient<D>, message: unknown];
+  /** On the process that owns its entity. */
+  leave: [client: ServedClient<D>, reason: string];
+}
+
+const worldIds = new WeakMap<World, string>();
+
+/** Keeps clients' replicas of a world up to date. Made by `serveClients`. */
+export class Server<D extends Dimensions = 3> {
+  private readonly host: Host;
+  private readonly limits: Limits;
+  private readonly admit: ServerOptions['admit'];
+  private readonly events: Emitter<ServerEvents<Dimensions>>;
+  private readonly streams: Streams;
+  private readonly guests: Guests;
+  private readonly pending = new Set<Connection>();
+  private readonly sessions = new Map<string, Session>();
+  private readonly sessionsByTicket = new Map<string, Session>();
+  private readonly cleanUps: (() => unknown)[] = [];
+  private nextPulse = 0;
+  private isClosed = false;
+
+  /** @internal */
+  constructor(source: World | { readonly world: World; readonly host?: Host }, options: ServerOptions) {
+    const { world, host } = source instanceof World ? { world: source } : requireObject(source, 'world');
+    if (!(world instanceof World)) throw invalid('world', 'a World or a worker', source);
+    this.limits = readLimits(requireObject(options, 'options'));
+    this.admit = options.admit;
+    this.events = new Emitter(['join', 'message', 'leave'], options.onError);
+    this.host = host ?? new LoneHost(world, this.events.onError);
+    if (host === undefined) {
+      worldIds.set(world, worldIds.get(world) ?? randomName());
+      this.cleanUps.push(this.host.broadcast.close);
+    }
+    this.guests = new Guests(this.host);
+    this.streams = new Streams(this.host, (tick) => this.checkPulses(tick));
+    this.cleanUps.push(this.streams.close, this.host.onLetter(this.read.bind(this)));
+  }
+
+  /** The clients that are connected to this process, in a new array. */
+  get clients(): ServedClient<D>[] {
+    return [...this.sessions.values()].map(({ client }) => client as ServedClient<D>);
+  }
+
+  /**
+   * Calls a handler for each event of that name. What it throws goes to `onError`.
+   * @returns a function that stops it
+   */
+  on<Name extends keyof ServerEvents>(name: Name, handler: (...values: ServerEvents<D>[Name]) => unknown): () => void {
+    return (this.events as Emitter<ServerEvents<D>>).on(name, handler);
+  }
+
+  /** Takes a connection over any transport. `request` is passed on to `admit`. */
+  accept(transport: Transport, request?: IncomingMessage): void {
+    const { pending, limits } = this;
+    let isDeciding = false;
+    const connection: Connection = new Connection(requireTransport(transport), limits, {
+      hello: (hello) => {
+        isDeciding = true;
+        this.decide(connection, hello, { credentials: hello.credentials, request, transport }).finally(settle);
+      },
+      message: () => connection.drop('malformed message: it was sent before being admitted'),
+      // Hanging up frees no place while `admit` is at work, or that could be started without limit.
+      closed: () => isDeciding || settle(),
+    });
+    const settle = () => {
+      clearTimeout(timer);
+      pending.delete(connection);
+    };
+    const timer = setTimeout(() => {
+      settle();
+      connection.drop(`timed out: not admitted within ${limits.admitTimeout} s`, true);
+    }, limits.admitTimeout * 1000);
+    pending.add(connection);
+    if (this.isClosed) connection.drop('the server has closed', true);
+    else if (pending.size > limits.maxPending) connection.drop('the server is busy', true);
+    connection.start();
+  }
+
+  /**
+   * Takes WebSocket connections until `close`.
+   * @example const { url } = await server.listen({ port: 8080 })
+   */
+  async listen(options: ListenOptions = {}): Promise<Listener> {
+    const { limits, events } = this;
+    const { close, ...listener } = await listen(
+      options,
+      limits.maxMessageBytes,
+      this.accept.bind(this),
+      events.onError,
+    );
+    this.cleanUps.push(close);
+    if (!this.isClosed) return listener;
+    await this.close();
+    throw new Error('the server has been closed');
+  }
+
+  /** Stops listening and drops every client. They will try to connect again. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    const admitted = [...this.sessions.values()].map(({ connection }) => connection);
+    for (const connection of [...this.pending, ...admitted]) connection.drop('the server has closed', true);
+    await Promise.all(this.cleanUps.splice(0).map((cleanUp) => cleanUp()));
+  }
+
+  private async decide(connection: Connection, { ticket = '' }: Hello, applicant: Applicant): Promise<void> {
+    const { host, admit } = this;
+    // The game hears that the old connection has gone before it is asked about the new one.
+    this.sessionsByTicket.get(ticket)?.connection.drop('the client connected again');
+    try {
+      const admission = await admit?.(applicant);
+      if (!admission) return connection.drop(admit ? 'not admitted' : 'not admitted: the server has no admit hook');
+      const given = typeof admission.entity === 'object' ? admission.entity : null;
+      this.join(connection, await findPost(host, readRole(admission, host.world.scene), given));
+    } catch (error) {
+      connection.drop('not admitted: the server failed to decide', true);
+      this.events.onError(error);
+    }
+  }
+
+  private join(connection: Connection, post: Post): void {
+    const { host, events, sessions, sessionsByTicket, streams } = this;
+    const session = new Session(host, connection, post, this.hear.bind(this), events.onError);
+    const { client, ticket, stream } = session;
+    const { tick, tickRate, historyTicks } = host.world;
+    const worldId = worldIds.get(host.world) ?? '';
+    const closed = (reason: string) => {
+      streams.all.delete(stream);
+      session.end(reason);
+      sessions.delete(client.id);
+      sessionsByTicket.delete(ticket);
+    };
+    sessions.set(client.id, session);
+    sessionsByTicket.set(ticket, session);
+    streams.all.add(stream);
+    connection.handler = { ...connection.handler, message: (message) => session.tell({ kind: 'message', message }) };
+    connection.send(
+      packJson<Welcome>(Say.Welcome, { worldId, tick, tickRate, historyTicks, party: post.party, ticket }),
+    );
+    // Even one that has gone by now joins and leaves, so that the game can undo what `admit` did.
+    events.emit('join', client);
+    if (connection.closedFor === null) connection.handler.closed = closed;
+    else closed(connection.closedFor);
+  }
+
+  private read(letter: Letter, entity: AnyEntity | null): void {
+    const session = this.sessions.get(letter.client);
+    if ('order' in letter) session?.obey(letter.order);
+    else {
+      const client = session?.client ?? this.guests.find(letter);
+      client.entity = entity;
+      this.hear(client, letter.news);
+    }
+  }
+
+  private hear(client: ServedClient<Dimensions>, news: News): void {
+    if (news.kind === 'message') this.events.emit('message', client, unpackGameMessage(news.message));
+    else if (news.kind === 'leave') {
+      this.sessions.delete(client.id);
+      this.events.emit('leave', client, news.reason);
+    }
+  }
+
+  private checkPulses(tick: number): void {
+    if (tick < this.nextPulse) return;
+    this.nextPulse = tick + this.host.world.tickRate;
+    for (const session of this.sessions.values()) session.checkPulse();
+    this.guests.sweep((client) => this.events.emit('leave', client, 'the worker that it was connected to has gone'));
+  }
+}
+
+/**
+ * Lets clients hold replicas of a world, or of a worker's. Each step sends them what changed.
+ * @example serveClients(world, { admit: () => ({ party: 'red', entity: street.createEntity() }) })
+ */
+export function serveClients<D extends Dimensions = 3>(
+  source: World | { readonly world: World },
+  options: ServerOptions = {},
+): Server<D> {
+  return new Server(source, options);
+}
