@@ -1,6 +1,6 @@
 // Runs in the page: rooms of one flat colour each, joined by doors that are flush on their walls.
 import { World } from 'portalcast';
-import { PortalRenderer } from 'portalcast/three';
+import { DebugView, PortalRenderer } from 'portalcast/three';
 import * as THREE from 'three';
 
 const SIZE = 96;
@@ -162,4 +162,31 @@ export function likeness(setting) {
   const direct = read();
   const difference = through.reduce((most, value, i) => Math.max(most, Math.abs(value - direct[i])), 0);
   return { difference, shades: new Set(new Uint32Array(direct.buffer)).size };
+}
+
+/** How many separate things a row of pixels shows, as balls come and go between frames. */
+export function debugFrames(solid) {
+  const { world, renderer, pixels } = build();
+  const scope = world.createScope('shelf');
+  const debug = new DebugView({ solid });
+  const scene = new THREE.Scene().add(debug.objectOf(scope), new THREE.AmbientLight());
+  const camera = new THREE.OrthographicCamera(-1, 9, 5, -5, -5, 5);
+  const count = () => {
+    debug.update();
+    renderer.render(scene, camera);
+    const row = pixels().subarray(4 * SIZE * (SIZE / 2), 4 * SIZE * (SIZE / 2 + 1));
+    return row.filter((red, at) => at % 4 === 0 && red > 0 && row[at - 4] === 0).length;
+  };
+  const counts = [0, 2, 4, 6, 8].map((x) => {
+    scope
+      .createEntity({ name: `${x}`, position: { x, y: 0, z: 0 } })
+      .addCollider({ shape: { type: 'sphere', radius: 0.5 } });
+    return count();
+  });
+  scope.find('2').destroy();
+  counts.push(count());
+  scope.find('8').moveTo({ x: 8, y: 3, z: 0 });
+  counts.push(count());
+  debug.dispose();
+  return [...counts, count()];
 }

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { useBrowser } from '../support/browser.js';
 import { findProgram } from '../support/programs.js';
 
-describe.skipIf(!findProgram('chromium'))('the portal renderer', () => {
+describe.skipIf(!findProgram('chromium'))('drawing with three.js', () => {
   const browser = useBrowser();
   const rooms = async () => (await browser.load('test/browser/rooms.ts')).call;
 
@@ -60,5 +60,10 @@ describe.skipIf(!findProgram('chromium'))('the portal renderer', () => {
       expect.soft(shades, setting).toBeGreaterThan(10);
       expect.soft(difference, setting).toBeLessThanOrEqual(2);
     }
+  });
+
+  it('keeps a debug view in step as colliders come, go and move between frames', async () => {
+    const call = await rooms();
+    for (const solid of [false, true]) expect(await call('debugFrames', solid)).toEqual([1, 2, 3, 4, 5, 4, 3, 0]);
   });
 });

@@ -1,0 +1,58 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { serveLevel } from '../../src/viewer/serve-level.js';
+import { useBrowser } from '../support/browser.js';
+import { findProgram } from '../support/programs.js';
+import { checked, FAULTY, MARKUP } from '../viewer/fixture.js';
+
+/** The picture's centre, which lies to the right of the window's. */
+const CENTRE = [650, 280];
+
+describe.skipIf(!findProgram('chromium'))('the viewer', () => {
+  const browser = useBrowser();
+  let built = '';
+  beforeAll(() => {
+    built = mkdtempSync(join(tmpdir(), 'portalcast-'));
+    execFileSync(process.execPath, ['src/viewer/bundle.mjs', built]);
+    return () => rmSync(built, { recursive: true });
+  }, 60_000);
+
+  it('casts through doors, switches links and parties, pins findings, and shows names as text', async () => {
+    const check = await checked(FAULTY);
+    const site = await serveLevel(check, {}, pathToFileURL(`${built}/`));
+    onTestFinished(() => site.close());
+    const page = await browser.open(site.url, { width: 1000, height: 560 });
+    const drawn = () =>
+      page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+    const castAt = async (x, y) => {
+      await drawn();
+      await page.mouse.click(x, y);
+      return page.getByRole('status').locator('h2, dd').allTextContents();
+    };
+
+    await page.getByTitle('near face of door').click();
+    const through = await castAt(...CENTRE);
+    expect(through).toEqual(expect.arrayContaining([MARKUP, `street → ${MARKUP}`, '0, 0, -1', 'ThroughPortal']));
+    await page.getByRole('checkbox', { name: `open to ${MARKUP}` }).uncheck();
+    expect(await castAt(...CENTRE)).toEqual(expect.arrayContaining(['Closed portal door', '0, 0, 0', 'Aperture']));
+    await page.getByLabel('Party').selectOption('blue');
+    await page.getByRole('checkbox', { name: 'open to street' }).check();
+    expect(await castAt(...CENTRE)).toEqual(['Miss', 'street → street']);
+
+    expect(await page.locator('.finding').count()).toBe(check.findings.length);
+    await page.locator('.finding', { hasText: `${MARKUP.slice(0, 10)}`, hasNotText: 'nowhere' }).click();
+    await drawn();
+    expect(await page.getByLabel('Scope').inputValue()).toBe('vault (template)');
+    const { x, y, width, height } = await page.locator('.pin:visible').boundingBox();
+    expect([x + width / 2, y + height / 2].map(Math.round)).toEqual(CENTRE);
+
+    await page.getByLabel('Scope').selectOption('yard');
+    await castAt(CENTRE[0] - 200, CENTRE[1]);
+    expect(await castAt(...CENTRE)).toEqual(expect.arrayContaining(['pond', 'circle', '-40, 0']));
+    expect(await page.locator('img').count()).toBe(0);
+  });
+});
