@@ -188,7 +188,11 @@ export class Feed {
     this.freeSlots.push(member.slot);
     this.changes.drops ??= [];
     this.changes.drops.push(member.slot);
-    if (this.audience.describer.isTrusted || isDead(entity)) return;
+    if (this.audience.describer.isTrusted) return;
+    // A rewound query sees its last move, and so must a client.
+    if (entity.movedAt === entity.scene.clock.tick && !hasJumped(entity))
+      this.moves.write(member.slot, member.pose, entity.pose);
+    if (isDead(entity)) return;
     this.changes.departures ??= [];
     this.changes.departures.push([member.slot, entity.departed || entity.home.remote]);
   }

@@ -22,6 +22,7 @@ class Seat {
   /** Its pose at the end of the open tick, and whether it gets there through a face. */
   readonly goal = new Pose();
   crosses = false;
+  isMoving = false;
   /** `null` if another feed has had later word of it. */
   entity: AnyEntity | null = null;
   /** Its feed sends a large shape only once, so that must be kept for as long as any seat refers to it. */
@@ -118,7 +119,7 @@ export class Replica {
   close(): void {
     const opened = this.opened.splice(0);
     this.blend({ fraction: 1 });
-    this.moving.clear();
+    while (this.moving.length > 0) this.moving.pop().isMoving = false;
     const leaving = opened.flatMap(([scope, frame]) => this.applyPuts(scope, frame));
     for (const seat of leaving) this.release(seat);
     for (const seat of this.waiting) if (seat.tick < this.world.tick) this.forget(seat.id);
@@ -153,7 +154,8 @@ export class Replica {
 
   private startMove(seat: Seat, crosses: boolean): Pose {
     seat.crosses = crosses;
-    this.moving.push(seat);
+    if (!seat.isMoving) this.moving.push(seat);
+    seat.isMoving = true;
     return seat.goal;
   }
 

@@ -5,7 +5,7 @@ import { Describer } from '../replication/state.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { AnyScope } from '../scene/scope.js';
 
-class LoneTracker implements Tracker {
+export class LoneTracker implements Tracker {
   readonly id: number;
 
   constructor(readonly entity: AnyEntity) {

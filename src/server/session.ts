@@ -4,13 +4,14 @@ import type { Host, Tracker } from '../replication/host.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { Connection } from './connection.js';
 import type { News, NewsLetter } from './letters.js';
+import { LoneTracker } from './lone-host.js';
 import { type Order, type Role, ServedClient } from './served-client.js';
 import { type Standpoint, Stream } from './stream.js';
 
 /** A role, once its entity or scope has been found. */
 export interface Post extends Standpoint {
   readonly tracker: Tracker | null;
-  /** The entity itself, if the game gave that. */
+  /** The entity itself, if that is at hand. */
   readonly given: AnyEntity | null;
 }
 
@@ -22,7 +23,13 @@ export async function findPost(host: Host, { party, target }: Role, given: AnyEn
   }
   const tracker = await host.track(given ?? target);
   if (tracker === null) throw new RangeError(`entity #${target} of a client does not exist`);
-  return { party, entity: target, place: tracker, tracker, given };
+  return {
+    party,
+    entity: target,
+    place: tracker,
+    tracker,
+    given: tracker instanceof LoneTracker ? tracker.entity : given,
+  };
 }
 
 export const randomName = () => crypto.getRandomValues(new BigUint64Array(2)).join('-');
