@@ -14,6 +14,7 @@ const ownSource = {
     onResolve({ filter: /^portalcast($|\/)/ }, ({ path }) => ({
       path: fromRoot(`${path.replace('portalcast', 'src')}/index.ts`),
     }));
+    onResolve({ filter: /^#ws$/ }, () => ({ path: fromRoot('src/replication/browser/ws.ts') }));
     onResolve({ filter: /^#(files|draco)$/ }, ({ path }) => ({
       path: fromRoot(`src/level/browser/${path.slice(1)}.ts`),
     }));
