@@ -15,9 +15,13 @@ export function createWorld(
   level: Level,
   { triggerFilter, onProgress, ...worldOptions }: CreateWorldOptions = {},
 ): World {
-  if (!Array.isArray(level?.scopes))
-    throw new TypeError('level must be what loadLevel resolves to; is an await missing?');
+  requireLevel(level);
   const world = new World(worldOptions);
   new WorldBuilder(world, level, { triggerFilter, onProgress }).build(level.scopes.filter(({ template }) => !template));
   return world;
+}
+
+export function requireLevel(level: Level): void {
+  if (!Array.isArray(level?.scopes))
+    throw new TypeError('level must be what loadLevel resolves to; is an await missing?');
 }

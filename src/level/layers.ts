@@ -22,7 +22,7 @@ export class Layers {
     for (const [name, number] of Object.entries(numbers)) this.numbers.set(name, number);
   }
 
-  resolve(layer: string | number | undefined, place: Place): number | undefined {
+  resolve(layer: string | number | undefined, place: Place, severity: 'error' | 'warn' = 'error'): number | undefined {
     if (typeof layer !== 'string') return layer;
     // Lists from custom properties hold their numbers as text.
     if (!this.numbers.has(layer) && /^\d+$/.test(layer) && Number(layer) <= HIGHEST_LAYER) return Number(layer);
@@ -38,7 +38,7 @@ export class Layers {
         this.numbers.keys(),
         `Give a number from 0 to ${HIGHEST_LAYER}, or add it to "layers" in the level file`,
       );
-      this.report.error({ code: 'missing-layer', place, message: `There is no layer ${quote(layer)}.`, fix });
+      this.report[severity]({ code: 'missing-layer', place, message: `There is no layer ${quote(layer)}.`, fix });
     }
     return this.numbers.get(layer);
   }

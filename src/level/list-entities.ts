@@ -1,4 +1,3 @@
-import type { Vector } from '../index.js';
 import type { LevelEntity, LevelScope } from './level.js';
 import { compose, fromLevelPose, IDENTITY, type Pose, toLevelPose } from './transform.js';
 
@@ -28,8 +27,9 @@ export function lineage(item: EntityInScope): EntityInScope[] {
   return items;
 }
 
-/** Where an entity starts in its scope. */
-export function positionInScope(item: EntityInScope): Vector {
-  const pose = lineage(item).reduceRight<Pose>((above, { entity }) => compose(above, fromLevelPose(entity)), IDENTITY);
-  return toLevelPose(pose).position;
+/** Where an entity starts in its scope, in 3D. */
+export function poseInScope(item: EntityInScope): ReturnType<typeof toLevelPose> {
+  return toLevelPose(
+    lineage(item).reduceRight<Pose>((above, { entity }) => compose(above, fromLevelPose(entity)), IDENTITY),
+  );
 }

@@ -1,7 +1,7 @@
 import { findLines } from './file/find-lines.js';
 import type { Finding } from './findings.js';
 import type { Level } from './level.js';
-import { listEntities, positionInScope } from './list-entities.js';
+import { listEntities, poseInScope } from './list-entities.js';
 import { outwardPaths, type Place } from './place.js';
 import { fromLevelPose, toLevelPose } from './transform.js';
 
@@ -40,7 +40,7 @@ function findSpots(level: Level, paths: ReadonlySet<string>): Map<string, Pick<F
   }
   for (const item of listEntities(level.scopes)) {
     const { place } = item.entity;
-    if (paths.has(place.path)) spots.set(keyOf(place), { scope: item.scope.id, position: positionInScope(item) });
+    if (paths.has(place.path)) spots.set(keyOf(place), { scope: item.scope.id, position: poseInScope(item).position });
   }
   return spots;
 }

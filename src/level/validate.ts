@@ -25,7 +25,12 @@ export function validate<T>(schema: z.ZodType<T>, value: unknown, place: Place):
  * Reports what is wrong with an object, then reads what it can without the keys at fault, so that one typo does not
  * hide the mistakes further in. Gives `undefined` if the object is nothing without those keys.
  */
-export function salvage<T>(schema: z.ZodType<T>, value: unknown, place: Place, report: Report): T | undefined {
+export function salvage<T>(
+  schema: z.ZodType<T>,
+  value: unknown,
+  place: Place,
+  report: Pick<Report, 'error'>,
+): T | undefined {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const { findings, issues } = explain(schema, value, place);

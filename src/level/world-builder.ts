@@ -28,13 +28,24 @@ export interface BuildOptions {
 }
 
 /** The party and the template that a copy is being made for. */
-interface Copy {
+export interface Copy {
   party: Party;
   templateId: string;
 }
 
+/** Lets a worker choose the ids of a level's entities, and note how they were built. */
+export interface Witness {
+  make(source: LevelEntity, scope: AnyScope, make: () => AnyEntity): AnyEntity;
+  filled(entities: ReadonlyMap<LevelEntity, AnyEntity>): void;
+}
+
+type Attempt = <T>(place: Place, make: () => T) => T | undefined;
+
 /** Builds scopes of a level into a world: most of them at first, and copies of templates as parties ask. */
 export class WorldBuilder {
+  /** The scopes that are copies of templates. */
+  readonly copies = new WeakMap<AnyScope, Copy>();
+  witness: Witness | null = null;
   private readonly world: World;
   private readonly level: Level;
   private readonly options: BuildOptions;
@@ -49,39 +60,67 @@ export class WorldBuilder {
 
   /** Builds these scopes with the portals that stand in them. If any part is refused, none of it stays. */
   build(scopes: readonly LevelScope[], copy?: Copy): void {
-    const report = new Report();
-    const attempt = <T>(place: Place, make: () => T) => report.attempt(() => blame(place, make));
-    const built = new Map<string, AnyScope>();
     try {
-      for (const { id, dimensions } of scopes) built.set(id, this.world.createScope(idIn(copy, id), { dimensions }));
-      const entities = this.addEntities(scopes, built, attempt, copy);
-      const portals = this.level.portals.filter(({ near }) => built.has(near.scope));
-      for (const portal of portals) attempt(portal.place, () => this.addPortal(portal, copy));
+      this.gatherErrors((attempt) => {
+        this.addLayout(scopes, attempt, copy);
+        this.addContents(scopes, attempt, copy);
+      });
+    } catch (thrown) {
+      for (const { id } of scopes) this.world.scope(idIn(copy, id))?.destroy();
+      throw thrown;
+    }
+  }
 
-      // Volumes look up their targets and portals, so they come last.
-      const portalIds = new Set(portals.map(({ id }) => id));
-      const rename = {
-        scope: (id: string) => idIn(copy, id),
-        portal: (id: string) => (copy && portalIds.has(id) ? copyId(id, copy.party) : id),
-      };
-      for (const [{ trigger, place }, entity] of entities) {
-        if (!trigger || this.options.triggerFilter?.(trigger) === false) continue;
-        attempt(place, () => addVolume(entity, renameReferences(trigger, rename)));
-      }
+  /** The first half of `build`: the scopes, empty, and their portals. */
+  layOut(scopes: readonly LevelScope[], copy?: Copy): void {
+    this.gatherErrors((attempt) => this.addLayout(scopes, attempt, copy));
+  }
+
+  /** The second half: entities and volumes. */
+  fill(scopes: readonly LevelScope[], copy?: Copy): void {
+    this.gatherErrors((attempt) => this.addContents(scopes, attempt, copy));
+  }
+
+  private gatherErrors(work: (attempt: Attempt) => void): void {
+    const report = new Report();
+    try {
+      work((place, make) => report.attempt(() => blame(place, make)));
       if (report.errors.length > 0) throw new LevelError([]);
     } catch (thrown) {
-      for (const scope of built.values()) scope.destroy();
       if (!(thrown instanceof LevelError)) throw thrown;
       throw new LevelError(locateFindings([...report.errors, ...thrown.findings], this.level));
     }
   }
 
-  private addEntities(
-    scopes: readonly LevelScope[],
-    built: ReadonlyMap<string, AnyScope>,
-    attempt: <T>(place: Place, make: () => T) => T | undefined,
-    copy?: Copy,
-  ): Map<LevelEntity, AnyEntity> {
+  private portalsIn(scopes: readonly LevelScope[]): LevelPortal[] {
+    const ids = new Set(scopes.map(({ id }) => id));
+    return this.level.portals.filter(({ near }) => ids.has(near.scope));
+  }
+
+  private addLayout(scopes: readonly LevelScope[], attempt: Attempt, copy?: Copy): void {
+    for (const { id, dimensions } of scopes) {
+      const scope = this.world.createScope(idIn(copy, id), { dimensions });
+      if (copy) this.copies.set(scope, copy);
+    }
+    for (const portal of this.portalsIn(scopes)) attempt(portal.place, () => this.addPortal(portal, copy));
+  }
+
+  private addContents(scopes: readonly LevelScope[], attempt: Attempt, copy?: Copy): void {
+    const entities = this.addEntities(scopes, attempt, copy);
+    // Volumes look up their targets, so they come last.
+    const portalIds = new Set(this.portalsIn(scopes).map(({ id }) => id));
+    const rename = {
+      scope: (id: string) => idIn(copy, id),
+      portal: (id: string) => (copy && portalIds.has(id) ? copyId(id, copy.party) : id),
+    };
+    for (const [{ trigger, place }, entity] of entities) {
+      if (!trigger || this.options.triggerFilter?.(trigger) === false) continue;
+      attempt(place, () => addVolume(entity, renameReferences(trigger, rename)));
+    }
+    this.witness?.filled(entities);
+  }
+
+  private addEntities(scopes: readonly LevelScope[], attempt: Attempt, copy?: Copy): Map<LevelEntity, AnyEntity> {
     const entities = new Map<LevelEntity, AnyEntity>();
     const items = listEntities(scopes);
     items.forEach(({ entity: source, scope, parent }, done) => {
@@ -89,10 +128,9 @@ export class WorldBuilder {
       const { name, position, rotation, body, tag, layer, party, data, colliders, active, place } = source;
       attempt(place, () => {
         const options = { name, position, rotation, body, tag, layer, party, data: copyOf(data) };
-        const entity = (built.get(scope.id) as AnyScope).createEntity({
-          ...options,
-          parent: parent && entities.get(parent.entity),
-        });
+        const home = this.world.scope(idIn(copy, scope.id)) as AnyScope;
+        const make = () => home.createEntity({ ...options, parent: parent && entities.get(parent.entity) });
+        const entity = this.witness?.make(source, home, make) ?? make();
         entities.set(source, entity);
         if (active === false) entity.active = false;
         for (const collider of colliders) {

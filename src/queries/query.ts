@@ -54,6 +54,8 @@ export class Query {
   /** The caller's numbers, unchecked. Anything else that was passed for one is NaN. */
   radius = NaN;
   maxDistance = NaN;
+  /** Makes every cast fill a buffer, as `raycastAll` does, for a filter in another process to choose from. */
+  castsForAll = false;
   readonly search: Search;
   readonly caster: Cast;
   private dimensions: Dimensions = 3;
@@ -104,7 +106,7 @@ export class Query {
       overlap(search);
       return reportHits(search, hits, search.legs.count > 1);
     }
-    if (ask === Ask.RaycastAll) {
+    if (ask === Ask.RaycastAll || this.castsForAll) {
       const hits = requireHits(results as readonly AnyHit[]);
       this.cast(direction, hits.length);
       if (findings.count > 0) return reportHits(search, hits, false);

@@ -51,6 +51,7 @@ export function reportHit(search: Search, { contact, leg, record, face, flags }:
   hit.triangle = contact.triangle;
   hit.flags =
     flags | (leg.depth > 0 ? Flag.ThroughPortal : 0) | (leg.moment === search.scene.clock.present ? 0 : Flag.Rewound);
+  if (flags === Flag.Truncated) search.scene.truncations++;
   if (face !== null) {
     hit.portal = face.portal;
     hit.link = face.portal.linkAt(search.criteria.party, leg.moment.tick);

@@ -15,6 +15,7 @@ import {
 } from '../math/input.js';
 import { IDENTITY, Pose } from '../math/pose.js';
 import { Quat } from '../math/quat.js';
+import { scratch } from '../math/scratch.js';
 import { Vec3, type Vector } from '../math/vec3.js';
 import type { Presence } from '../triggers/presence.js';
 import type { Entity } from './entity.js';
@@ -38,7 +39,7 @@ export interface ColliderOptions<D extends Dimensions = 3> extends PoseOptions<D
 /** A collider of either dimension. */
 export type AnyCollider = Collider<Dimensions>;
 
-const trial = new Form();
+const trial = scratch(new Form());
 
 /** A shape on an entity. Made by `entity.addCollider`. */
 export class Collider<D extends Dimensions = 3> {

@@ -60,7 +60,7 @@ export function requireRoomBelow(parent: AnyEntity, entity: AnyEntity): void {
 
 /** Passes a change of being active, destroyed or parented down a subtree. */
 export function refreshSubtree(entity: AnyEntity): void {
-  const { above, scene, ownColliders, below, name } = entity;
+  const { above, scene, ownColliders, below } = entity;
   const live = !entity.gone && entity.active && (above === null || above.live);
   if (live && !entity.live) entity.activatedAt = scene.clock.tick;
   entity.live = live;
@@ -71,7 +71,12 @@ export function refreshSubtree(entity: AnyEntity): void {
     below.at(i).gone = entity.gone;
     refreshSubtree(below.at(i));
   }
-  if (!entity.gone) return;
+  if (entity.gone) forgetName(entity);
+}
+
+/** Keeps `scope.find` from finding an entity. */
+export function forgetName(entity: AnyEntity): void {
+  const { scene, name } = entity;
   const namesakes = scene.entitiesByName.get(name);
   if (namesakes?.delete(entity) && namesakes.size === 0) scene.entitiesByName.delete(name);
 }

@@ -2,6 +2,7 @@ import { Clock, type Moment } from '../history/clock.js';
 import { PoseLog } from '../history/pose-log.js';
 import { List } from '../math/list.js';
 import { Pose } from '../math/pose.js';
+import { releaseScratchAfter } from '../math/scratch.js';
 import type { Link } from '../portals/link.js';
 import { CallQueue } from './call-queue.js';
 import type { AnyCollider } from './collider.js';
@@ -46,6 +47,8 @@ export class Scene {
   /** Whether the changes being made come from another process. Only those may touch ghosts. */
   mirroring = false;
   elsewhere: Elsewhere | null = null;
+  /** How many truncated hits queries have reported. */
+  truncations = 0;
   /** The latest id given out. */
   serials = 0;
   private stamps = 0;
@@ -57,6 +60,7 @@ export class Scene {
     this.clock = new Clock(historyTicks);
     this.log = new PoseLog(this.clock);
     this.version = 0;
+    releaseScratchAfter(this);
   }
 
   /** Numbers things in the order they were made, which settles ties the same way on every run. */
@@ -88,17 +92,17 @@ export class Scene {
   }
 
   /** Makes changes that come from another process. No handler runs until they are all in. */
-  mirror(change: () => void): void {
+  mirror<Result>(change: () => Result): Result {
     const { calls, mirroring } = this;
     const { delivering } = calls;
     this.mirroring = calls.delivering = true;
     try {
-      change();
+      return change();
     } finally {
       this.mirroring = mirroring;
       calls.delivering = delivering;
+      this.hooks.settle();
     }
-    this.hooks.settle();
   }
 
   requireWritable(): void {

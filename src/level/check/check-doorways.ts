@@ -1,4 +1,5 @@
 import { type Collider, createHit, type Entity, type Scope, type World } from '../../index.js';
+import { MAX_COORDINATE } from '../../math/input.js';
 import type { Level, LevelFace, LevelPortal } from '../level.js';
 import type { EntityInScope } from '../list-entities.js';
 import { quote } from '../printable.js';
@@ -27,7 +28,7 @@ export function checkDoorways(level: Level, world: World, entities: readonly Ent
     const faces = [{ face: portal.near, side: -1 }, ...portal.links.map(({ far }) => ({ face: far, side: 1 }))];
     for (const { face, side } of faces) {
       const scope = world.scope(face.scope);
-      const blockers = scope ? probe(portal, face, side, world, scope, stays) : [];
+      const blockers = scope && isInRange(portal, face) ? probe(portal, face, side, world, scope, stays) : [];
       const fixed = blockers.filter(
         (blocker) => blocker && !selfAndAncestors(blocker).some(({ body }) => body === 'rigid'),
       );
@@ -46,6 +47,11 @@ export function checkDoorways(level: Level, world: World, entities: readonly Ent
       });
     }
   }
+}
+
+/** Rays cannot start beyond the world's range. Building the level reports a face that is out of it. */
+function isInRange({ halfWidth, halfHeight = 0 }: LevelPortal, face: LevelFace): boolean {
+  return Math.hypot(...fromLevelPose(face).position) + halfWidth + halfHeight < MAX_COORDINATE;
 }
 
 function selfAndAncestors(entity: Entity): Entity[] {

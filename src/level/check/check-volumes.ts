@@ -1,5 +1,5 @@
 import type { Level, LevelEntity, LevelTrigger, LevelVisitor } from '../level.js';
-import { type EntityInScope, lineage, positionInScope } from '../list-entities.js';
+import { type EntityInScope, lineage, poseInScope } from '../list-entities.js';
 import { quote } from '../printable.js';
 import type { Report } from '../report.js';
 import { nearestName } from '../suggest.js';
@@ -11,7 +11,7 @@ const nameOf = ({ name }: LevelEntity, noun: string) => (name ? `The ${noun} ${q
 const spotOf = (item: EntityInScope) => ({
   place: item.entity.place,
   scope: item.scope.id,
-  position: positionInScope(item),
+  position: poseInScope(item).position,
 });
 
 /** Finds characters that volumes cannot sense, because hitboxes below a character reach only volumes with a body. */

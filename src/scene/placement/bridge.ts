@@ -1,12 +1,14 @@
 // A record that is replaced in a step holds until the next tick, and a new one starts there. If its entity was also on
 // the move, the times between need the old record at blended poses, perhaps in several scopes. A bridge is a rig of
 // one part that covers just those times.
+
 import { Form } from '../../geometry/form.js';
 import { SolidRef } from '../../geometry/solid.js';
 import { Path, Way } from '../../history/path.js';
 import { Bounds } from '../../math/bounds.js';
 import type { List } from '../../math/list.js';
 import { Pose } from '../../math/pose.js';
+import { scratch } from '../../math/scratch.js';
 import type { AnyCollider } from '../collider.js';
 import type { AnyEntity } from '../entity.js';
 import type { AnyScope } from '../scope.js';
@@ -15,8 +17,8 @@ import { Ball, type Rig } from './rig.js';
 import { Record, type ScopeIndex } from './scope-index.js';
 
 const path = new Path();
-const form = new Form();
-const solid = new SolidRef();
+const form = scratch(new Form());
+const solid = scratch(new SolidRef());
 const ball = new Bounds();
 const before = new Pose();
 /** The times to cover, and how far the collider's entity can be from the centre of `ball` in them. */

@@ -1,11 +1,13 @@
 // Decides where queries find each collider: in the fixed tree while it rests, in a rig once it moves. Changes only
 // mark what they touch, and `flush` catches up before the next query or step.
+
 import { Form } from '../../geometry/form.js';
 import { boundsOf, SolidRef } from '../../geometry/solid.js';
 import { Way } from '../../history/path.js';
 import { Bounds } from '../../math/bounds.js';
 import { List } from '../../math/list.js';
 import { Pose } from '../../math/pose.js';
+import { scratch } from '../../math/scratch.js';
 import type { Tree } from '../../spatial/tree.js';
 import type { AnyCollider } from '../collider.js';
 import type { AnyEntity } from '../entity.js';
@@ -20,8 +22,8 @@ const MAX_PARTS = 32;
 /** After this many ticks at rest, colliders go back to the fixed tree. */
 const REST_TICKS = 128;
 
-const form = new Form();
-const solid = new SolidRef();
+const form = scratch(new Form());
+const solid = scratch(new SolidRef());
 const pose = new Pose();
 const box = new Bounds();
 

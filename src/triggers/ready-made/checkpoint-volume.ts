@@ -15,6 +15,10 @@ export function lastCheckpoint<D extends Dimensions>(visitor: Entity<D>): Entity
   return (latest.get(visitor) ?? null) as Entity<D> | null;
 }
 
+export function setLastCheckpoint(visitor: AnyEntity, checkpoint: AnyEntity): void {
+  latest.set(visitor, checkpoint);
+}
+
 /** Becomes the `lastCheckpoint` of each visitor. */
 export class CheckpointVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   private readonly event: string | null;
@@ -27,8 +31,8 @@ export class CheckpointVolume<D extends Dimensions = 3> extends ReadyMadeVolume<
   }
 
   protected override begin(visitor: Entity<D>): void {
-    if (latest.get(visitor) === this.entity) return;
-    latest.set(visitor, this.entity);
+    if (latest.get(visitor)?.id === this.entity.id) return;
+    setLastCheckpoint(visitor, this.entity);
     this.emit(this.event, visitor);
   }
 }

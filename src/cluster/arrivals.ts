@@ -1,0 +1,98 @@
+// Brings in what the journal sends to this worker's scopes: live, and in replay when a scope is taken over.
+import { Pose } from '../math/pose.js';
+import type { Replica } from '../replication/replica.js';
+import { readPoseState } from '../replication/state.js';
+import type { AnyEntity } from '../scene/entity.js';
+import { backdate } from '../scene/placement/bridge.js';
+import type { AnyScope } from '../scene/scope.js';
+import type { Census } from './census.js';
+import type { Context } from './context.js';
+import { subtreeOf } from './departures.js';
+import type { Entrance, Journal, JournalEntry, Passage } from './journal.js';
+import type { Residents } from './residents.js';
+import type { Tenure } from './tenure.js';
+import { unpackVolumeBaggage } from './volume-baggage.js';
+
+/** An entry from a worker that is at most this many ticks ahead waits for this one to catch up. */
+const MAX_LEAD = 8;
+
+const pose = new Pose();
+
+/** Makes history show a new root's subtree from when it passed the face. */
+function showFromEntrance(root: AnyEntity, { tick, time, before }: Entrance): void {
+  const { clock, log } = root.scene;
+  if (tick > clock.tick) return;
+  const blends = tick > clock.oldestTick;
+  const subtree = subtreeOf(root);
+  for (const entity of subtree) {
+    const start = before.get(entity.id);
+    if (start && blends) log.backfill(entity, tick - 1, readPoseState(pose, start));
+  }
+  for (const entity of subtree) for (const collider of entity.colliders) backdate(collider, tick, blends ? time : tick);
+}
+
+export class Arrivals {
+  /** Told of each root once it is in place. */
+  onArrived: (root: AnyEntity, from: string) => void = () => {};
+  /** Every entry up to this sequence has been acted on. */
+  position = 0;
+  private readonly queue: JournalEntry[] = [];
+
+  constructor(
+    private readonly context: Context,
+    private readonly journal: Journal,
+    private readonly residents: Residents,
+    private readonly census: Census,
+    private readonly ghosts: Replica,
+    private readonly running: (key: string) => Tenure | undefined,
+  ) {}
+
+  offer(entry: JournalEntry): void {
+    this.queue.push(entry);
+  }
+
+  /** Acts on the entries whose tick has come. */
+  drain(): void {
+    const { queue, context } = this;
+    while (queue.length > 0) {
+      const { passage, sequence } = queue[0];
+      const tenure = passage && this.running(passage.to);
+      const isNews = tenure && passage.toTenure !== tenure.id && sequence > tenure.replayed;
+      const lead = isNews ? passage.sentAt - context.world.tick : 0;
+      if (lead > 0 && lead <= MAX_LEAD) return;
+      queue.shift();
+      this.position = sequence;
+      if (isNews) this.receive(tenure.scope, passage);
+    }
+  }
+
+  /** Brings a scope from its checkpoint up to the end of the journal. Call it inside `scene.mirror`. */
+  replay(tenure: Tenure): void {
+    const { scope, key, mark } = tenure;
+    for (const { sequence, serial, from, passage } of this.journal.backlog) {
+      if (passage === null || sequence <= (mark?.position ?? 0)) continue;
+      const isReflected = (writer: number) => writer === mark?.tenure && serial <= mark.serial;
+      if (from === key && !isReflected(passage.fromTenure))
+        this.residents.evict(scope, new Set(passage.entities.map(({ id }) => id)));
+      if (passage.to === key && !isReflected(passage.toTenure))
+        this.residents.admit(scope, passage.entities, passage.shapes);
+    }
+    tenure.replayed = this.journal.position;
+  }
+
+  private receive(scope: AnyScope, { entities, shapes, entrances, fromScope }: Passage): void {
+    const { scene } = scope;
+    const admitted = scene.mirror(() => {
+      for (const { id } of entities) this.ghosts.forget(id);
+      return this.residents.admit(scope, entities, shapes);
+    });
+    const roots = admitted.filter(({ above }) => above === null);
+    scene.placement.flush();
+    for (const root of roots) {
+      const entrance = entrances.get(root.id);
+      if (entrance) showFromEntrance(root, entrance);
+    }
+    for (const entity of admitted) unpackVolumeBaggage(entity, this.census, false);
+    for (const root of roots) this.onArrived(root, fromScope);
+  }
+}

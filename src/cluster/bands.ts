@@ -1,0 +1,70 @@
+// Which faces have bands, and what is in them.
+import { ProbeKind } from '../geometry/probe.js';
+import type { World } from '../index.js';
+import type { Face } from '../portals/face.js';
+import { Query } from '../queries/query.js';
+import type { Custody } from '../scene/custody.js';
+import type { AnyEntity } from '../scene/entity.js';
+import type { SceneObserver } from '../scene/observer.js';
+import type { AnyScope } from '../scene/scope.js';
+import { Leaf } from '../spatial/nodes.js';
+import { subtreeOf } from './departures.js';
+
+const EVERYTHING = { triggers: true };
+
+export class Bands implements SceneObserver {
+  private isStale = true;
+  private readonly query: Query;
+
+  constructor(private readonly world: World) {
+    this.query = new Query(world.scene);
+  }
+
+  layoutChanged(): void {
+    this.isStale = true;
+  }
+
+  /** Lists in each scope its faces of the links that have one end here and one elsewhere. Returns whether it had to. */
+  update(): boolean {
+    if (!this.isStale) return false;
+    this.isStale = false;
+    const faces = new Map(this.world.scopes.map((scope) => [scope, new Set<Face>()]));
+    for (const { nearAt, links } of this.world.portals) {
+      for (const { farAt } of links) {
+        if (nearAt.current.scope.remote === farAt.current.scope.remote) continue;
+        for (const face of [nearAt.current, farAt.current]) faces.get(face.scope)?.add(face);
+      }
+    }
+    for (const [scope, bands] of faces) (scope.custody as Custody).bands = [...bands];
+    return true;
+  }
+
+  /** The entities with a collider that may touch one of a scope's bands, each with its ancestors, and a body whole. */
+  select(scope: AnyScope, depth: number): Set<AnyEntity> {
+    const selected = new Set<AnyEntity>();
+    const { candidates, legs } = this.query.begin(null, scope, EVERYTHING).search;
+    const { probe } = legs.first;
+    probe.kind = ProbeKind.Box;
+    probe.radius = probe.travelled = probe.start = probe.limit = 0;
+    for (const { pose, right, up, inward, half } of (scope.custody as Custody).bands) {
+      probe.center.copy(pose.position);
+      probe.axisX.copy(right);
+      probe.axisY.copy(up);
+      probe.axisZ.copy(inward);
+      probe.half.x = half.x + depth;
+      probe.half.y = half.y + depth;
+      probe.half.z = depth;
+      candidates.start(legs.first, false, false);
+      for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
+        for (
+          let entity = scope.index.entities[record];
+          entity !== null && !selected.has(entity);
+          entity = entity.above
+        ) {
+          for (const part of entity.body === 'none' ? [entity] : subtreeOf(entity)) selected.add(part);
+        }
+      }
+    }
+    return selected;
+  }
+}

@@ -1,0 +1,104 @@
+// A checkpoint is how a scope differs from the level. What nobody has touched is left out, so it is quick to make,
+// and that part follows later edits to the level.
+import { NEVER } from '../history/pose-log.js';
+import type { LevelEntity } from '../level/index.js';
+import { isSameBytes } from '../replication/encoding.js';
+import type { ShapeTable } from '../replication/shapes.js';
+import { collectShapes, type EntityState } from '../replication/state.js';
+import type { AnyCollider } from '../scene/collider.js';
+import type { AnyEntity } from '../scene/entity.js';
+import type { SceneObserver } from '../scene/observer.js';
+import type { AnyScope } from '../scene/scope.js';
+import type { Context } from './context.js';
+import type { Residents } from './residents.js';
+import { retrieve, store } from './stored.js';
+
+interface Checkpoint {
+  /** Parents first. */
+  readonly entities: EntityState[];
+  readonly shapes: ShapeTable;
+  /** The ids of the level's entities that are no longer in the scope. */
+  readonly removed: number[];
+}
+
+/** How the level made an entity. */
+interface Original {
+  readonly source: LevelEntity;
+  readonly scope: AnyScope;
+  readonly colliders: readonly AnyCollider[];
+  readonly secrets: Uint8Array | null;
+  isTouched: boolean;
+}
+
+function hasOriginalColliders({ ownColliders }: AnyEntity, { source, colliders }: Original): boolean {
+  const isAsBuilt = (collider: AnyCollider, i: number) =>
+    collider === ownColliders.at(i) &&
+    collider.enabled &&
+    collider.shape === source.colliders[i].shape &&
+    collider.ownLayer === (source.colliders[i].layer ?? null);
+  return ownColliders.length === colliders.length && colliders.every(isAsBuilt);
+}
+
+export class Checkpoints implements SceneObserver {
+  private readonly originals = new WeakMap<AnyEntity, Original>();
+  private readonly built = new WeakMap<AnyScope, AnyEntity[]>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly residents: Residents,
+  ) {}
+
+  /** Notes a scope's entities as the level has just made them. */
+  noteBuilt(entities: ReadonlyMap<LevelEntity, AnyEntity>): void {
+    for (const [source, entity] of entities) {
+      const { secrets } = this.context.describer.values(entity);
+      this.originals.set(entity, {
+        source,
+        scope: entity.home,
+        colliders: entity.colliders,
+        secrets,
+        isTouched: false,
+      });
+    }
+    const all = [...entities.values()];
+    if (all.length > 0) this.built.set(all[0].home, all);
+  }
+
+  entityChanged(entity: AnyEntity): void {
+    const original = this.originals.get(entity);
+    if (original) original.isTouched = true;
+  }
+
+  capture(scope: AnyScope): Uint8Array {
+    const { describer, world } = this.context;
+    const entities: EntityState[] = [];
+    const shapes: ShapeTable = new Map();
+    for (const entity of scope.entities) {
+      if (entity.mirrored) continue;
+      world.scene.observers.packing(entity);
+      const original = this.originals.get(entity);
+      if (original && !this.differs(entity, original)) continue;
+      const { colliders } = entity;
+      const state = describer.describe(entity, colliders);
+      const leavesOutColliders = original?.scope === scope && hasOriginalColliders(entity, original);
+      entities.push(leavesOutColliders ? { ...state, colliders: null } : state);
+      if (!leavesOutColliders) collectShapes(shapes, colliders);
+    }
+    const removed = (this.built.get(scope) ?? []).filter(({ gone, home }) => gone || home !== scope);
+    return store<Checkpoint>({ entities, shapes, removed: removed.map(({ id }) => id) });
+  }
+
+  /** Changes a scope, which is as the level made it, to match a checkpoint. Call it inside `scene.mirror`. */
+  restore(scope: AnyScope, bytes: Uint8Array): void {
+    const { entities, shapes, removed } = retrieve<Checkpoint>(bytes, `the checkpoint of scope "${scope.id}"`);
+    const present = new Set(entities.map(({ id }) => id));
+    this.residents.admit(scope, entities, shapes);
+    // One that left and came back is in both lists.
+    this.residents.evict(scope, new Set(removed.filter((id) => !present.has(id))));
+  }
+
+  private differs(entity: AnyEntity, { scope, isTouched, secrets, colliders }: Original): boolean {
+    if (isTouched || entity.movedAt !== NEVER || entity.home !== scope) return true;
+    return !isSameBytes(this.context.describer.values(entity, colliders).secrets, secrets);
+  }
+}

@@ -1,0 +1,161 @@
+// After each step, puts in the journal who has changed scope. Those who went to another worker's scope end here.
+import { Moment } from '../history/clock.js';
+import { Path, Way } from '../history/path.js';
+import { Pose } from '../math/pose.js';
+import type { Replica } from '../replication/replica.js';
+import { collectShapes, type PoseState, writePose } from '../replication/state.js';
+import type { AnyEntity } from '../scene/entity.js';
+import type { SceneObserver } from '../scene/observer.js';
+import type { AnyScope } from '../scene/scope.js';
+import type { Context } from './context.js';
+import type { Entrance, Journal, Passage } from './journal.js';
+import type { Tenure } from './tenure.js';
+
+/** What departures need to know of ownership. */
+export interface Owners {
+  keyOf(scope: AnyScope): string;
+  /** It is still there for a moment after its scope has been destroyed. */
+  tenureOf(scope: AnyScope): Tenure | undefined;
+}
+
+/** An entity that has changed scope since the last step. */
+interface Trip {
+  readonly from: AnyScope;
+  /** The first tick that shows it in the scope where it is now. */
+  tick: number;
+}
+
+const path = new Path();
+const stepStart = new Moment();
+const pose = new Pose();
+const scratch = new Pose();
+
+export function subtreeOf(root: AnyEntity): AnyEntity[] {
+  const all = [root];
+  for (const entity of all) for (const child of entity.children) all.push(child);
+  return all;
+}
+
+/** How a root came into its scope in the step that led to `tick`. */
+function findEntrance(root: AnyEntity, tick: number): Entrance {
+  const { log, clock } = root.scene;
+  const before = new Map<number, PoseState>();
+  const jumped = { tick, time: tick, before };
+  if (tick > clock.tick || tick <= clock.oldestTick || root.movedAt < tick - 1) return jumped;
+  const { waypoints, length, hasJump } = log.readPath(root, tick - 1, path);
+  const passes = waypoints.slice(0, length).filter(({ way }) => way === Way.Portal);
+  if (hasJump || passes.length === 0) return jumped;
+  const { position: entry, time } = waypoints[waypoints.indexOf(passes[passes.length - 1]) + 1];
+  if (time >= tick) return jumped;
+
+  // The pose from which a straight step would have been at the face at that time, in the axes of this side.
+  stepStart.setTick(tick - 1);
+  const { position, rotation } = pose.copy(log.poseAt(root, stepStart, scratch));
+  const end = waypoints[length - 1].position;
+  for (const { turn } of passes) rotation.product(turn, rotation);
+  position.x = end.x + (entry.x - end.x) / (tick - time);
+  position.y = end.y + (entry.y - end.y) / (tick - time);
+  position.z = end.z + (entry.z - end.z) / (tick - time);
+  before.set(root.id, writePose(pose));
+  for (const entity of subtreeOf(root).slice(1)) {
+    if (entity.movedAt === tick - 1 && !entity.route?.length)
+      before.set(entity.id, writePose(log.poseAt(entity, stepStart, scratch)));
+  }
+  return { tick, time, before };
+}
+
+const depthOf = (entity: AnyEntity): number => (entity.above === null ? 0 : 1 + depthOf(entity.above));
+
+export class Departures implements SceneObserver {
+  /** Told of each root just before it is handed over, and of the ids that have changed scope. */
+  onDeparting: (root: AnyEntity) => void = () => {};
+  onMoved: (ids: number[], to: AnyScope) => void = () => {};
+  private readonly trips = new Map<AnyEntity, Trip>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly journal: Journal,
+    private readonly owners: Owners,
+    private readonly ghosts: Replica,
+  ) {}
+
+  entityLeft(entity: AnyEntity, from: AnyScope): void {
+    if (entity.mirrored) return;
+    const trip = this.trips.get(entity) ?? { from, tick: 0 };
+    trip.tick = entity.scene.clock.tick + 1;
+    this.trips.set(entity, trip);
+  }
+
+  flush(): void {
+    const { trips } = this;
+    if (trips.size === 0) return;
+    const told = new Set<AnyEntity>();
+    for (const [entity, { from }] of trips) {
+      const leaves = !entity.gone && entity.above === null && entity.home !== from && entity.home.remote;
+      if (leaves && !told.has(entity)) this.onDeparting(entity);
+      told.add(entity);
+    }
+    const groups = new Map<AnyScope, Map<AnyScope, Set<AnyEntity>>>();
+    const add = (entity: AnyEntity, trip: Trip) => {
+      if (entity.gone || entity.home === trip.from) return;
+      const byDestination = groups.get(trip.from) ?? new Map();
+      groups.set(trip.from, byDestination.set(entity.home, (byDestination.get(entity.home) ?? new Set()).add(entity)));
+      // A child that was made since has made no trip of its own.
+      for (const child of entity.children) if (!trips.has(child) && entity.home.remote) add(child, trip);
+    };
+    for (const [entity, trip] of trips) add(entity, trip);
+    const passages = [...groups].flatMap(([from, byDestination]) =>
+      [...byDestination].map(([to, entities]) => ({ to, entities, passage: this.record(from, to, entities) })),
+    );
+    trips.clear();
+    this.context.world.scene.mirror(() => {
+      for (const { to, entities, passage } of passages) if (to.remote) this.leaveGhosts(to, entities, passage);
+    });
+  }
+
+  /** Drops the trips of a worker that has lost its scopes. */
+  forget(): AnyEntity[] {
+    const travellers = [...this.trips.keys()];
+    this.trips.clear();
+    return travellers;
+  }
+
+  private record(from: AnyScope, to: AnyScope, group: Set<AnyEntity>): Passage {
+    const { world, describer } = this.context;
+    const { owners, trips } = this;
+    const tenure = owners.tenureOf(from) as Tenure;
+    const passage: Passage = {
+      to: owners.keyOf(to),
+      toScope: to.id,
+      fromScope: from.id,
+      fromTenure: tenure.id,
+      toTenure: to.remote ? 0 : (owners.tenureOf(to) as Tenure).id,
+      sentAt: world.tick,
+      entities: [],
+      shapes: new Map(),
+      entrances: new Map(),
+    };
+    for (const entity of [...group].sort((a, b) => depthOf(a) - depthOf(b))) {
+      world.scene.observers.packing(entity);
+      const state = describer.describe(entity);
+      // A parent that does not come with it may be in no checkpoint.
+      const isTop = entity.above === null || !group.has(entity.above);
+      passage.entities.push(isTop && entity.above ? { ...state, parent: 0, pose: writePose(entity.worldPose) } : state);
+      collectShapes(passage.shapes, entity.colliders);
+      if (to.remote && entity.above === null)
+        passage.entrances.set(entity.id, findEntrance(entity, trips.get(entity)?.tick ?? world.tick + 1));
+    }
+    this.journal.add(tenure, passage);
+    this.onMoved(
+      passage.entities.map(({ id }) => id),
+      to,
+    );
+    return passage;
+  }
+
+  private leaveGhosts(to: AnyScope, entities: Set<AnyEntity>, passage: Passage): void {
+    for (const entity of entities) entity.departed = true;
+    for (const entity of entities) entity.destroy();
+    for (const state of passage.entities) this.ghosts.expect(to, state, passage.shapes);
+  }
+}

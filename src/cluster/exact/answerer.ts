@@ -1,0 +1,89 @@
+// The owner's side of exact queries.
+import { createHits } from '../../index.js';
+import { Query } from '../../queries/query.js';
+import type { AnyHit } from '../../queries/report.js';
+import { collectShapes } from '../../replication/state.js';
+import type { AnyCollider } from '../../scene/collider.js';
+import type { AnyEntity } from '../../scene/entity.js';
+import type { Parts } from '../parts.js';
+import { type Batch, fillsBuffer, type Question, type Reply, type Row, run } from './question.js';
+
+function writeRow(hit: AnyHit): Row {
+  const { point: p, normal: n, pointInScope: q, normalInScope: m } = hit;
+  // biome-ignore format: a line for each part of the row
+  return [
+    hit.scope?.id as string, hit.entity?.id ?? 0, hit.collider?.id ?? 0, hit.portal?.id ?? null, hit.link?.party,
+    hit.flags, hit.triangle, hit.portalCount, hit.tick, hit.distance,
+    p.x, p.y, p.z, n.x, n.y, n.z, q.x, q.y, q.z, m.x, m.y, m.z,
+  ];
+}
+
+export class Answerer {
+  private readonly query: Query;
+  private hits: AnyHit[] = createHits(16);
+
+  constructor(private readonly parts: Parts) {
+    this.query = new Query(parts.context.world.scene);
+    this.query.search.criteria.isDelegated = () => true;
+  }
+
+  /** Replies `null` if this worker cannot speak for those scopes. */
+  answer(batch: Batch, reply: (answer: Reply | null) => void): void {
+    const { context, layout, arrivals } = this.parts;
+    const isReady = () =>
+      context.world.tick >= batch.tick && layout.revision >= batch.revision && arrivals.position >= batch.position;
+    if (isReady()) reply(this.answerNow(batch));
+    else {
+      const wait = context.waits.until(isReady, context.settings.exactTimeoutMs);
+      context.waits.run(wait.then((isInTime) => reply(isInTime ? this.answerNow(batch) : null)));
+    }
+  }
+
+  private answerNow({ questions, scopes, withShapes }: Batch): Reply | null {
+    const { context, ownership } = this.parts;
+    const { world, describer, shapes: store } = context;
+    if (ownership.isOverdue || scopes.some((id) => world.scope(id)?.remote !== false)) return null;
+    const struck = new Map<AnyEntity, AnyCollider[]>();
+    const note = (entity: AnyEntity): AnyCollider[] => {
+      if (entity.above !== null && !struck.has(entity.above)) note(entity.above);
+      return struck.get(entity) ?? (struck.set(entity, []).get(entity) as AnyCollider[]);
+    };
+    const rows = questions.map((question) =>
+      this.find(question).map((hit) => {
+        const colliders = hit.entity && note(hit.entity);
+        if (colliders && !colliders.includes(hit.collider as AnyCollider)) colliders.push(hit.collider as AnyCollider);
+        return writeRow(hit);
+      }),
+    );
+    const reply: Reply = { rows, entities: [], shapes: new Map() };
+    for (const [entity, colliders] of struck) {
+      reply.entities.push([entity.home.id, describer.describe(entity, colliders), entity.gone && !entity.departed]);
+      if (withShapes) collectShapes(reply.shapes, colliders, (key) => store.isFromLevel(key));
+    }
+    return reply;
+  }
+
+  /** The hits hold until the next call. */
+  private find(question: Question): AnyHit[] {
+    const { query } = this;
+    const { ask, party, askerId, options, capacity } = question;
+    const scope = this.parts.context.world.scope<2 | 3>(question.scope);
+    if (scope === undefined) return [];
+    query.search.criteria.remoteAskerId = askerId;
+    query.castsForAll = capacity === 0;
+    for (;;) {
+      const { hits } = this;
+      const buffer = capacity === 0 || capacity > hits.length ? hits : hits.slice(0, capacity);
+      const count = run(
+        query,
+        question,
+        { party },
+        scope,
+        capacity === 0 || fillsBuffer(ask) ? buffer : hits[0],
+        options,
+      );
+      if (count < hits.length || count === capacity) return hits.slice(0, count);
+      this.hits = createHits(4 * hits.length);
+    }
+  }
+}

@@ -1,0 +1,155 @@
+// The asker's side of an exact query: run it here, ask the owners of the other scopes on its way, and merge.
+import type { Rotation, Vector } from '../../index.js';
+import type { Dimensions } from '../../math/input.js';
+import type { Asker, Criteria, QueryOptions } from '../../queries/criteria.js';
+import type { Crossing } from '../../queries/hit.js';
+import { Query } from '../../queries/query.js';
+import type { AnyHit } from '../../queries/report.js';
+import type { AnyCollider } from '../../scene/collider.js';
+import type { AnyScope, Scope } from '../../scene/scope.js';
+import type { Parts } from '../parts.js';
+import { Inquirer, type Stop } from './inquirer.js';
+import { copyHit, mergeCast, mergeOverlap } from './merge.js';
+import { type AnyPoint, type Figure, fillsBuffer, isOverlap, type Question, run } from './question.js';
+
+type Results = AnyHit | readonly AnyHit[];
+type Answer<Written extends Results> = Written extends AnyHit ? boolean : number;
+
+const copyPoint = (point: AnyPoint | null) => point && { x: point.x, y: point.y, z: (point as Vector).z };
+
+function copyRotation(rotation: Rotation | number | null) {
+  return rotation && typeof rotation === 'object'
+    ? { x: rotation.x, y: rotation.y, z: rotation.z, w: rotation.w }
+    : rotation;
+}
+
+/** Puts a query that has just run, and so been checked, into a form that can travel. */
+function writeQuestion(figure: Figure, scope: AnyScope, criteria: Criteria, capacity: number): Question {
+  const { party, askerId, layers, triggers, ignoreInside, maxPortals, near, far, filter } = criteria;
+  const { clock } = scope.scene;
+  const tick = far === clock.present ? undefined : Math.min(far.time, clock.tick);
+  return {
+    ask: figure.ask,
+    point: copyPoint(figure.point) as AnyPoint,
+    second: copyPoint(figure.second),
+    orientation: copyRotation(figure.orientation),
+    direction: copyPoint(figure.direction),
+    radius: figure.radius,
+    maxDistance: figure.maxDistance,
+    scope: scope.id,
+    party,
+    askerId,
+    options: {
+      layers,
+      triggers,
+      startedInside: ignoreInside ? 'ignore' : 'hit',
+      maxPortals,
+      tick,
+      rewindNear: near === far,
+    },
+    capacity: filter === null ? capacity : 0,
+  };
+}
+
+export class Exact {
+  readonly inquirer: Inquirer;
+  /** One per level of nesting, as a filter may ask too. */
+  private readonly queries: Query[] = [];
+
+  constructor(private readonly parts: Parts) {
+    this.inquirer = new Inquirer(parts);
+  }
+
+  ask<D extends Dimensions, Written extends Results>(
+    figure: Figure,
+    asker: Asker,
+    scope: Scope<D>,
+    results: Written,
+    options?: QueryOptions<D>,
+    crossings?: readonly Crossing<Dimensions>[],
+  ): Promise<Answer<Written>> {
+    return new Promise((resolve, reject) => {
+      const finish = (count: number) => resolve((fillsBuffer(figure.ask) ? count : count > 0) as Answer<Written>);
+      const query = this.queryFor((remote) => this.ownerOf(remote) !== undefined);
+      const count = run(query, figure, asker, scope, results, options as QueryOptions<Dimensions>, crossings);
+      const { legs, criteria } = query.search;
+      const stops = Array.from({ length: legs.count }, (_, i): Stop => [legs.at(i).scope, legs.at(i).link]);
+      const scopesByOwner = this.groupByOwner(stops);
+      const buffer = (fillsBuffer(figure.ask) ? results : [results]) as readonly AnyHit[];
+      if (scopesByOwner.size === 0 || buffer.length === 0) return finish(count);
+
+      const question = writeQuestion(figure, scope, criteria, buffer.length);
+      const { filter } = criteria;
+      let local = buffer.slice(0, count).map((hit) => copyHit(hit));
+      const remote: AnyHit[] = [];
+      const answered = new Set<AnyScope>();
+      let waiting = scopesByOwner.size;
+      let isComplete = true;
+      const conclude = () => {
+        if (!isComplete) {
+          // The silent owners' legs fall back on their bands.
+          const again = { ...question.options, filter: filter ?? undefined };
+          const found = run(
+            this.queryFor((other) => answered.has(other)),
+            question,
+            asker,
+            scope,
+            results,
+            again,
+          );
+          local = buffer.slice(0, found).map((hit) => copyHit(hit));
+        }
+        finish(this.merge(question, local, remote, filter, buffer));
+      };
+      for (const [owner, scopes] of scopesByOwner) {
+        const settle = (hits: AnyHit[] | null) => {
+          isComplete &&= hits !== null;
+          for (const hit of hits ?? []) remote.push(hit);
+          if (hits !== null) for (const other of scopes) answered.add(other);
+          try {
+            if (--waiting === 0) conclude();
+          } catch (error) {
+            reject(error);
+          }
+        };
+        this.inquirer.add(owner, { question, stops, scopes, settle });
+      }
+    });
+  }
+
+  private ownerOf(scope: AnyScope): number | undefined {
+    return scope.remote && !scope.destroyed ? this.parts.ownership.ownerOf(scope) : undefined;
+  }
+
+  private groupByOwner(stops: readonly Stop[]): Map<number, AnyScope[]> {
+    const groups = new Map<number, AnyScope[]>();
+    for (const [scope] of stops) {
+      const owner = this.ownerOf(scope);
+      if (owner !== undefined) groups.set(owner, [...(groups.get(owner) ?? []), scope]);
+    }
+    return groups;
+  }
+
+  private queryFor(isDelegated: (scope: AnyScope) => boolean): Query {
+    const { scene } = this.parts.context.world;
+    this.queries[scene.filters] ??= new Query(scene);
+    const query = this.queries[scene.filters];
+    query.search.criteria.isDelegated = isDelegated;
+    return query;
+  }
+
+  /** @returns how many hits it wrote */
+  private merge(
+    { ask }: Question,
+    local: AnyHit[],
+    remote: AnyHit[],
+    filter: Criteria['filter'],
+    buffer: readonly AnyHit[],
+  ): number {
+    const isWanted = ({ collider }: AnyHit) => collider === null || filter === null || filter(collider as AnyCollider);
+    const all = [...local, ...remote.filter(isWanted)];
+    const merged = (isOverlap(ask) ? mergeOverlap(all) : mergeCast(all)).slice(0, buffer.length);
+    for (const [i, hit] of merged.entries()) copyHit(hit, buffer[i]);
+    return merged.length;
+  }
+}

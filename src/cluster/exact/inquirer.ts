@@ -1,0 +1,150 @@
+// Sends each owner its questions in batches, and turns the replies into hits.
+import { createHit } from '../../index.js';
+import type { AnyLink } from '../../portals/link.js';
+import type { AnyHit } from '../../queries/report.js';
+import type { AnyShape, ShapeRef } from '../../replication/shapes.js';
+import type { AnyEntity } from '../../scene/entity.js';
+import type { AnyScope } from '../../scene/scope.js';
+import type { Parts } from '../parts.js';
+import type { Line } from '../post.js';
+import { makeStandIn } from '../stand-in.js';
+import { Answerer } from './answerer.js';
+import { readVectors } from './merge.js';
+import type { Batch, Question, Reply, Row } from './question.js';
+
+/** A longer batch is split, so that the owner can start on it while the rest is still being sent. */
+const BATCH_SIZE = 128;
+const KEPT_SHAPES = 64;
+/** Where a row's vectors start. */
+const FIRST_VECTOR = 10;
+
+/** A scope that a query reaches, and the link that it came by. Either may since have been destroyed. */
+export type Stop = readonly [scope: AnyScope, link: AnyLink | null];
+
+/** A question for one owner. `settle` gets `null` if no answer comes. */
+export interface Inquiry {
+  readonly question: Question;
+  readonly stops: readonly Stop[];
+  readonly scopes: readonly AnyScope[];
+  readonly settle: (hits: AnyHit[] | null) => void;
+}
+
+export class Inquirer {
+  /** How many questions have gone unanswered. */
+  unanswered = 0;
+  private readonly line: Line<Batch, Reply | null>;
+  private readonly queues = new Map<number, Inquiry[]>();
+  /** Nothing else holds on to a stand-in's shape, and the next shot is likely to need it again. */
+  private readonly fetched: AnyShape[] = [];
+
+  constructor(private readonly parts: Parts) {
+    const answerer = new Answerer(parts);
+    this.line = parts.post.line('exact', (batch, reply) => answerer.answer(batch, reply));
+  }
+
+  /** All that is asked of an owner before the running code returns, as in one tick, goes together. */
+  add(owner: number, inquiry: Inquiry): void {
+    const queue = this.queues.get(owner) ?? [];
+    if (this.queues.size === 0) queueMicrotask(() => this.flush());
+    this.queues.set(owner, queue);
+    queue.push(inquiry);
+  }
+
+  private flush(): void {
+    const { waits } = this.parts.context;
+    for (const [owner, queue] of this.queues) {
+      for (let i = 0; i < queue.length; i += BATCH_SIZE) waits.run(this.send(owner, queue.slice(i, i + BATCH_SIZE)));
+    }
+    this.queues.clear();
+  }
+
+  private async send(owner: number, inquiries: Inquiry[]): Promise<void> {
+    let found: AnyHit[][] | undefined;
+    try {
+      const reply = await this.ask(owner, inquiries);
+      const entities = reply && this.makeEntities(reply);
+      found =
+        entities && inquiries.map(({ stops }, i) => reply.rows[i].map((row) => this.readRow(row, stops, entities)));
+    } finally {
+      if (!found) this.unanswered += inquiries.length;
+      for (const [i, { settle }] of inquiries.entries()) settle(found?.[i] ?? null);
+    }
+  }
+
+  private async ask(owner: number, inquiries: Inquiry[]): Promise<Reply | undefined> {
+    const { context, layout, journal } = this.parts;
+    const { exactTimeoutMs } = context.settings;
+    const deadline = performance.now() + exactTimeoutMs;
+    const { serial } = journal;
+    // The owner must be able to see the doors that have changed here, and those who have gone through them.
+    const isShared = () => layout.isSettled && journal.settled >= serial;
+    if (!isShared() && !(await context.waits.until(isShared, exactTimeoutMs))) return undefined;
+    const questions = inquiries.map(({ question }) => question);
+    const batch = {
+      questions,
+      scopes: [...new Set(inquiries.flatMap(({ scopes }) => scopes))].map(({ id }) => id),
+      tick: Math.ceil(Math.max(...questions.map(({ options }) => options.tick ?? 0))),
+      revision: Math.max(layout.revision, layout.written),
+      position: Math.max(journal.position, journal.written),
+    };
+    const ask = (withShapes: boolean) =>
+      this.line.ask(owner, { ...batch, withShapes }, Math.max(0, deadline - performance.now()));
+    const reply = await ask(false);
+    const isKnown = ({ shape }: { shape: ShapeRef }) =>
+      typeof shape !== 'number' || context.shapes.find(shape) !== undefined;
+    const isComplete = reply?.entities.every(([, { colliders }]) => colliders?.every(isKnown)) ?? true;
+    return (isComplete ? reply : await ask(true)) ?? undefined;
+  }
+
+  /** For each entity that was hit: itself if it has come here since, else its ghost, else a stand-in. */
+  private makeEntities({ entities, shapes }: Reply): Map<number, AnyEntity> {
+    const { context, census, ghosts } = this.parts;
+    const { world } = context;
+    const shapeOf = (ref: ShapeRef) => context.shapes.resolve(ref, shapes);
+    for (const key of shapes.keys()) this.fetched.push(shapeOf(key));
+    this.fetched.splice(0, this.fetched.length - KEPT_SHAPES);
+    const found = new Map<number, AnyEntity>();
+    const standIns = new Map<number, AnyEntity>();
+    const states = new Map(entities.map((item) => [item[1].id, item]));
+    const standInFor = (id: number): AnyEntity | null => {
+      const item = states.get(id);
+      if (item === undefined || standIns.has(id)) return standIns.get(id) ?? null;
+      const [scopeId, state] = item;
+      const parent = standInFor(state.parent);
+      const scope = parent?.home ?? world.scope<2 | 3>(scopeId);
+      if (scope) standIns.set(id, makeStandIn(state, { scope, parent, shapeOf }));
+      return standIns.get(id) ?? null;
+    };
+    world.scene.mirror(() => {
+      for (const [, { id, colliders }] of entities) {
+        if (!colliders?.length) continue;
+        const held = census.find(id) ?? ghosts.replica.find(id);
+        const isWhole = held && colliders.every((state) => findCollider(held, state.id));
+        const entity = isWhole ? held : standInFor(id);
+        if (entity) found.set(id, entity);
+      }
+    });
+    for (const [id, standIn] of standIns) standIn.gone = states.get(id)?.[2] === true;
+    return found;
+  }
+
+  private readRow(row: Row, stops: readonly Stop[], entities: Map<number, AnyEntity>): AnyHit {
+    const { world } = this.parts.context;
+    const [scopeId, entityId, colliderId, portalId, party] = row;
+    const hit: AnyHit = createHit();
+    const passed = stops.find(([, link]) => link?.portal.id === portalId && link.party === party)?.[1];
+    hit.scope = stops.find(([scope]) => scope.id === scopeId)?.[0] ?? world.scope(scopeId) ?? null;
+    hit.entity = entities.get(entityId) ?? null;
+    hit.collider = (hit.entity && findCollider(hit.entity, colliderId)) ?? null;
+    hit.portal = passed?.portal ?? (portalId === null ? null : (world.portal(portalId) ?? null));
+    hit.link = passed ?? (party === undefined ? null : (hit.portal?.linkFor(party) ?? null));
+    [, , , , , hit.flags, hit.triangle, hit.portalCount, hit.tick, hit.distance] = row;
+    readVectors(hit, row, FIRST_VECTOR);
+    return hit;
+  }
+}
+
+function findCollider({ ownColliders }: AnyEntity, id: number) {
+  for (let i = 0; i < ownColliders.length; i++) if (ownColliders.at(i).id === id) return ownColliders.at(i);
+  return undefined;
+}

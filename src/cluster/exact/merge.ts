@@ -1,0 +1,63 @@
+// Puts together the hits that several workers found for one query.
+import { createHit } from '../../index.js';
+import type { Vec3 } from '../../math/vec3.js';
+import { precedenceOf } from '../../queries/findings.js';
+import { Flag } from '../../queries/hit.js';
+import type { AnyHit } from '../../queries/report.js';
+
+const VECTORS = ['point', 'normal', 'pointInScope', 'normalInScope'] as const;
+
+export function copyHit(from: AnyHit, to: AnyHit = createHit()): AnyHit {
+  to.scope = from.scope;
+  to.collider = from.collider;
+  to.entity = from.entity;
+  to.distance = from.distance;
+  to.flags = from.flags;
+  to.link = from.link;
+  to.portal = from.portal;
+  to.triangle = from.triangle;
+  to.portalCount = from.portalCount;
+  to.tick = from.tick;
+  for (const name of VECTORS) (to[name] as Vec3).copy(from[name] as Vec3);
+  return to;
+}
+
+/** Fills in a hit's vectors from twelve numbers that start at `at`. */
+export function readVectors(hit: AnyHit, numbers: readonly unknown[], at: number): void {
+  for (const name of VECTORS) {
+    const vector = hit[name] as Vec3;
+    vector.x = numbers[at++] as number;
+    vector.y = numbers[at++] as number;
+    vector.z = numbers[at++] as number;
+  }
+}
+
+function compare(a: AnyHit, b: AnyHit): number {
+  return (
+    a.distance - b.distance ||
+    precedenceOf(a.portalCount, a.flags) - precedenceOf(b.portalCount, b.flags) ||
+    (a.collider?.id ?? 0) - (b.collider?.id ?? 0)
+  );
+}
+
+/** A cast's hits in order, up to the face or the truncation that ends it. Every worker meets the same faces. */
+export function mergeCast(hits: AnyHit[]): AnyHit[] {
+  const end = hits.sort(compare).findIndex(({ collider }) => collider === null);
+  return end < 0 ? hits : hits.slice(0, end + 1);
+}
+
+/** An overlap's hits in order, with each collider and face once. */
+export function mergeOverlap(hits: AnyHit[]): AnyHit[] {
+  const seen = new Set<unknown>();
+  const kept: AnyHit[] = [];
+  for (const hit of hits.sort(compare)) {
+    const isFace = (hit.flags & Flag.Aperture) !== 0;
+    const isRepeat = isFace ? kept.some((other) => isSameFace(hit, other)) : seen.has(hit.collider ?? hit);
+    seen.add(hit.collider);
+    if (!isRepeat) kept.push(hit);
+  }
+  return kept;
+}
+
+const isSameFace = (a: AnyHit, b: AnyHit) =>
+  b.flags === a.flags && b.portal === a.portal && b.scope === a.scope && b.distance === a.distance;

@@ -1,0 +1,195 @@
+// Every change of scope is an entry in one durable log, and takes effect when it is appended. A checkpoint and the
+// entries after it thus say where each entity is, whatever has crashed. Each scope's departures have a topic, which a
+// new owner fences: an append names the topic's latest entry, so the old owner's next one fails.
+import type { ShapeTable } from '../replication/shapes.js';
+import type { EntityState, PoseState } from '../replication/state.js';
+import type { LogEntry } from './bus.js';
+import type { Context } from './context.js';
+import type { Leases } from './leases.js';
+import { retrieve, store } from './stored.js';
+import type { Tenure } from './tenure.js';
+
+/** A larger passage goes in a file. */
+const MAX_INLINE_BYTES = 256 * 1024;
+
+/** How an entity came in, so that the scope's history can show it from then on. */
+export interface Entrance {
+  /** The first tick that shows it here, and the time within the step before at which it passed the face. */
+  readonly tick: number;
+  readonly time: number;
+  /** The local poses from which it blends to that tick, by id. */
+  readonly before: Map<number, PoseState>;
+}
+
+/** Entities that went from one scope to another in one tick. */
+export interface Passage {
+  readonly to: string;
+  readonly toScope: string;
+  readonly fromScope: string;
+  /** The sender's tenures. That of `to` is 0 unless it owned both scopes, and so has moved the entities itself. */
+  readonly fromTenure: number;
+  readonly toTenure: number;
+  readonly sentAt: number;
+  readonly entities: EntityState[];
+  readonly shapes: ShapeTable;
+  /** By the id of each root. */
+  readonly entrances: Map<number, Entrance>;
+}
+
+/** As it is stored. A fence has neither `passage` nor `file`. */
+interface Stored {
+  readonly epoch: number;
+  readonly sender: number;
+  /** Counts its sender's passages. */
+  readonly serial: number;
+  readonly passage?: Uint8Array;
+  readonly file?: string;
+}
+
+export interface JournalEntry extends Omit<Stored, 'passage'> {
+  readonly sequence: number;
+  /** The key of the scope that was left. */
+  readonly from: string;
+  readonly passage: Passage | null;
+}
+
+/** What is known of one topic. */
+interface Tail {
+  sequence: number;
+  /** The highest epoch, and the highest serial written in it. */
+  epoch: number;
+  serial: number;
+}
+
+const folderOf = (key: string) => `passages from ${key}`;
+
+export class Journal {
+  /** Told of each entry, in order. */
+  onEntry: (entry: JournalEntry) => void = () => {};
+  /** The entries that some checkpoint does not yet reflect. */
+  backlog: JournalEntry[] = [];
+  /** The latest sequence read, and the latest that this worker has written. */
+  position = 0;
+  written = 0;
+  /** How many passages this worker has handed in, and how many of those it is done with. */
+  serial = 0;
+  settled = 0;
+
+  private readonly tails = new Map<string, Tail>();
+  private reading: Promise<unknown> = Promise.resolve();
+  private writing: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly context: Context,
+    private readonly leases: Leases,
+  ) {}
+
+  async start(): Promise<() => void> {
+    const stop = await this.context.bus.handovers.follow((entry) => {
+      this.reading = this.reading.then(() => this.read(entry));
+      // Nothing after an entry that cannot be read is safe to act on, so the chain stays broken.
+      this.context.waits.run(this.reading);
+    });
+    await this.reading.catch((error) => {
+      stop();
+      throw error;
+    });
+    return stop;
+  }
+
+  /** Ends the earlier owners' right to append, and resolves once all that they did append has been read. */
+  async fence(tenure: Tenure): Promise<void> {
+    const { bus, address, waits } = this.context;
+    const fence = store<Stored>({ epoch: tenure.epoch, sender: address, serial: 0 });
+    const sequence = await tenure.persist(() => bus.handovers.append(tenure.key, fence));
+    // A worker that fenced after its time must not go on.
+    await tenure.renew();
+    await waits.until(() => this.position >= (sequence as number));
+    tenure.sequence = sequence as number;
+    waits.check();
+  }
+
+  /** Appends a passage after all earlier ones, since it may carry an entity that they brought. */
+  add(from: Tenure, passage: Passage): void {
+    const { waits } = this.context;
+    const serial = ++this.serial;
+    const bytes = store(passage);
+    this.writing = this.writing
+      .catch(() => {})
+      .then(() => this.append(from, serial, bytes))
+      .finally(() => {
+        this.settled = serial;
+        waits.check();
+      });
+    waits.run(this.writing);
+  }
+
+  /** Forgets what the checkpoints at both ends reflect, and trims the topics that `isOwned` or nobody's picks. */
+  async tidy(isOwned: (key: string) => boolean): Promise<void> {
+    const { bus } = this.context;
+    const isPast = (key: string, sequence: number) => {
+      const lease = this.leases.get(key);
+      return lease === null || (lease?.mark?.position ?? 0) >= sequence;
+    };
+    const done: JournalEntry[] = [];
+    const firstKept = new Map<string, number>();
+    this.backlog = this.backlog.filter((entry) => {
+      const { from, sequence, passage } = entry;
+      const isLatest = this.tails.get(from)?.sequence === sequence && this.leases.get(from) !== null;
+      const isDone =
+        !firstKept.has(from) && !isLatest && isPast(from, sequence) && (!passage || isPast(passage.to, sequence));
+      if (isDone) done.push(entry);
+      else if (!firstKept.has(from)) firstKept.set(from, sequence);
+      return !isDone;
+    });
+    const mine = done.filter(({ from }) => isOwned(from) || this.leases.get(from) === null);
+    for (const { from } of done) if (!firstKept.has(from)) this.tails.delete(from);
+    for (const [from, last] of new Map(mine.map(({ from, sequence }) => [from, sequence])))
+      await bus.handovers.trim(from, last + 1);
+    for (const { from, file } of mine) if (file) await bus.files.remove(folderOf(from), file);
+  }
+
+  private async read({ topic, value, sequence }: LogEntry): Promise<void> {
+    const { bus, waits } = this.context;
+    const { passage: inline, ...stored } = retrieve<Stored>(value, `a handover from scope "${topic}"`);
+    const { file, epoch, serial } = stored;
+    const bytes = file ? await waits.persist(() => bus.files.load(folderOf(topic), file)) : inline;
+    const entry = { ...stored, sequence, from: topic, passage: bytes ? retrieve<Passage>(bytes, 'a handover') : null };
+    const tail = this.tails.get(topic) ?? { sequence, epoch, serial };
+    if (epoch >= tail.epoch) tail.serial = epoch > tail.epoch ? serial : Math.max(serial, tail.serial);
+    this.tails.set(topic, { sequence, epoch: Math.max(epoch, tail.epoch), serial: tail.serial });
+    this.backlog.push(entry);
+    this.position = sequence;
+    this.onEntry(entry);
+    waits.check();
+  }
+
+  private async append(tenure: Tenure, serial: number, passage: Uint8Array): Promise<void> {
+    const { bus, address, waits } = this.context;
+    const { key } = tenure;
+    await waits.until(() => tenure.sequence > 0 || tenure.isOver);
+    let tries = 0;
+    const save = async () => {
+      const file = `${address}-${serial}-${tries++}`;
+      await bus.files.save(folderOf(key), file, passage);
+      return { file };
+    };
+    const body = passage.length > MAX_INLINE_BYTES ? await tenure.persist(save) : { passage };
+    const bytes = store<Stored>({ epoch: tenure.epoch, sender: address, serial, ...body });
+    for (let isIn = false; !isIn; ) {
+      const expected = tenure.sequence;
+      const sequence = await tenure.persist(() => bus.handovers.append(key, bytes, expected));
+      if (sequence !== null) {
+        tenure.sequence = sequence;
+        break;
+      }
+      // Something else came first: a later owner's fence, an earlier try of this one, or a harmless late fence.
+      await waits.until(() => (this.tails.get(key)?.sequence ?? 0) > expected || tenure.isOver);
+      const tail = this.tails.get(key);
+      if (!tail || tenure.isOver || tail.epoch > tenure.epoch) tenure.lose();
+      tenure.sequence = tail.sequence;
+      isIn = tail.serial >= serial;
+    }
+    this.written = tenure.sequence;
+  }
+}

@@ -1,0 +1,41 @@
+// Scopes, portals and links as the records that workers share. Only what differs from the level has a record.
+import type { Party } from '../index.js';
+import type { Copy } from '../level/world-builder.js';
+import type { Dimensions } from '../math/input.js';
+import { Link } from '../portals/link.js';
+import { Portal } from '../portals/portal.js';
+import type { FaceState, PortalState } from '../replication/layout.js';
+import type { LayoutPart } from '../scene/observer.js';
+
+export type PartName = ['scope', string] | ['portal', string] | ['link', string, Party | null];
+
+/** A scope that was made as the game ran. */
+export interface ScopeRecord {
+  readonly dimensions: Dimensions;
+  /** Tells it from other scopes that have had its id. */
+  readonly salt: number;
+  /** The workers that list this scope of the level stand by for it. */
+  readonly sponsor: string | null;
+  readonly copy: Copy | null;
+}
+
+export interface LinkRecord {
+  /** `null` if it is where the level has it, so that it follows edits to the level. */
+  readonly far: FaceState | null;
+  readonly isOpen: boolean;
+  /** The first tick to show this. */
+  readonly since: number;
+}
+
+/** `null` says that it has been destroyed. */
+export type PartRecord = ScopeRecord | PortalState | LinkRecord | null;
+
+export function keyOfPart(part: LayoutPart): string {
+  if (part instanceof Link) return JSON.stringify(['link', part.portal.id, part.party] satisfies PartName);
+  return JSON.stringify([part instanceof Portal ? 'portal' : 'scope', part.id] satisfies PartName);
+}
+
+/** The shared table has other keys too. */
+export function isKeyOfPart(key: string): boolean {
+  return key.startsWith('[');
+}

@@ -1,0 +1,148 @@
+// Letters to entities. Each goes to the owner of the scope where its entity was last seen, and follows it from there.
+import { packValue, unpackValue } from '../replication/encoding.js';
+import type { Tracker } from '../replication/host.js';
+import type { AnyEntity } from '../scene/entity.js';
+import type { AnyScope } from '../scene/scope.js';
+import type { Census } from './census.js';
+import type { Context } from './context.js';
+import type { Ownership } from './ownership.js';
+import type { Line, Post, Route } from './post.js';
+
+/** A letter that has been passed on this often is chasing an entity that no longer exists. */
+const MAX_HOPS = 16;
+/** How long (ms) changes of scope are remembered, and a letter waits for an entity that should be on its way here. */
+const MEMORY_MS = 5000;
+const ARRIVAL_MS = 1000;
+/** An entity that is between two workers is on neither, so a search is made this many times. */
+const SEARCHES = 3;
+const SEARCH_MS = 100;
+
+/** Who a letter is from: the game, the server for a client, or a volume that switches its target. */
+export type Purpose = 'game' | 'client' | 'switch';
+
+interface Letter {
+  readonly purpose: Purpose;
+  /** 0 for a letter to the worker itself. */
+  readonly id: number;
+  readonly scope: string;
+  readonly body: Uint8Array | null;
+  readonly hops: number;
+}
+
+export class Mail {
+  onLetter: (purpose: Purpose, body: unknown, entity: AnyEntity | null) => void = () => {};
+  private recent = new Map<number, string>();
+  private older = new Map<number, string>();
+  private forgetsAt = 0;
+  private readonly tracked = new Map<number, Set<{ scopeId: string }>>();
+  private waiting: { readonly letter: Letter; readonly since: number }[] = [];
+  private readonly letters: Route<Letter>;
+  private readonly searches: Line<number, string>;
+
+  constructor(
+    private readonly context: Context,
+    private readonly census: Census,
+    private readonly ownership: Ownership,
+    post: Post,
+  ) {
+    this.letters = post.route('letter', (letter) => this.deliver(letter) || this.hold(letter));
+    this.searches = post.line('where', (id, reply) => {
+      const entity = census.find(id);
+      if (entity) reply(entity.home.id);
+    });
+  }
+
+  /** Call for each change of scope, here or elsewhere. */
+  noteMoved(ids: readonly number[], scopeId: string): void {
+    for (const id of ids) {
+      this.recent.set(id, scopeId);
+      for (const place of this.tracked.get(id) ?? []) place.scopeId = scopeId;
+    }
+  }
+
+  /** Sends to an entity, which is looked for everywhere if there is no word of its `scope`. */
+  send(purpose: Purpose, id: number, scope: AnyScope | null, value: unknown): void {
+    const body = packValue(value, () => 'message');
+    const post = (scopeId: string | undefined) => {
+      const letter = { purpose, id, scope: scopeId as string, body, hops: 0 };
+      if (scopeId !== undefined && !this.deliver(letter) && !this.passOn(letter)) this.hold(letter);
+    };
+    this.context.waits.run(Promise.resolve(scope?.id ?? this.locate(id)).then(post));
+  }
+
+  sendToWorker(purpose: Purpose, address: number, value: unknown): void {
+    this.letters.send(address, { purpose, id: 0, scope: '', body: packValue(value, () => 'message'), hops: 0 });
+  }
+
+  async track(id: number): Promise<Tracker | null> {
+    const { census, tracked } = this;
+    const { world } = this.context;
+    const found = await this.locate(id);
+    const place = { scopeId: this.lastSeen(id) ?? (found as string) };
+    let scope = found === undefined ? undefined : world.scope<2 | 3>(place.scopeId);
+    if (scope === undefined) return null;
+    tracked.set(id, (tracked.get(id) ?? new Set<typeof place>()).add(place));
+    return {
+      id,
+      get scope() {
+        scope = census.find(id)?.home ?? world.scope<2 | 3>(place.scopeId) ?? scope;
+        return scope as AnyScope;
+      },
+      release: () => void (tracked.get(id)?.delete(place) && tracked.get(id)?.size === 0 && tracked.delete(id)),
+    };
+  }
+
+  /** Hands over the letters whose entities have come. */
+  deliverWaiting(): void {
+    if (this.waiting.length === 0) return;
+    for (const item of this.waiting.splice(0)) if (!this.deliver(item.letter)) this.waiting.push(item);
+  }
+
+  /** Call once a tick. By then the journal has had time to say where the rest should go. */
+  update(): void {
+    const now = performance.now();
+    if (now > this.forgetsAt) {
+      this.older = this.recent;
+      this.recent = new Map();
+      this.forgetsAt = now + MEMORY_MS;
+    }
+    this.deliverWaiting();
+    this.waiting = this.waiting.filter(({ letter, since }) => {
+      const isForHere = this.destinationOf(letter)?.remote === false && !this.ownership.isOverdue;
+      return !this.passOn(letter) && now < since + (isForHere ? ARRIVAL_MS : 2 * this.context.settings.leaseMs);
+    });
+  }
+
+  private lastSeen(id: number): string | undefined {
+    return this.census.find(id)?.home.id ?? this.recent.get(id) ?? this.older.get(id);
+  }
+
+  private async locate(id: number): Promise<string | undefined> {
+    let scopeId = this.census.find(id)?.home.id;
+    for (let i = 0; i < SEARCHES && scopeId === undefined; i++) scopeId = await this.searches.askAll(id, SEARCH_MS);
+    return scopeId;
+  }
+
+  private destinationOf({ id, scope }: Letter): AnyScope | undefined {
+    return this.context.world.scope<2 | 3>(this.lastSeen(id) ?? scope);
+  }
+
+  private deliver({ purpose, id, body }: Letter): boolean {
+    const entity = id === 0 ? null : this.census.find(id);
+    if (entity === undefined || (entity !== null && this.ownership.isOverdue)) return false;
+    this.context.guard(() => this.onLetter(purpose, unpackValue(body), entity));
+    return true;
+  }
+
+  private passOn(letter: Letter): boolean {
+    const scope = this.destinationOf(letter);
+    const owner = scope?.remote ? this.ownership.ownerOf(scope) : undefined;
+    if (!scope || owner === undefined || owner === this.context.address) return false;
+    if (letter.hops < MAX_HOPS) this.letters.send(owner, { ...letter, scope: scope.id, hops: letter.hops + 1 });
+    return true;
+  }
+
+  private hold(letter: Letter): void {
+    this.waiting.push({ letter, since: performance.now() });
+  }
+}

@@ -1,0 +1,175 @@
+// Takes scopes when they are free, keeps them, and gives them up.
+import type { Custody } from '../scene/custody.js';
+import type { AnyScope } from '../scene/scope.js';
+import type { Context } from './context.js';
+import type { Journal } from './journal.js';
+import type { LayoutSync } from './layout-sync.js';
+import type { Leases } from './leases.js';
+import { Tenure } from './tenure.js';
+import { Abandoned } from './waits.js';
+
+/** What is done to a scope's contents as it changes hands. */
+export interface Keeper {
+  /** Fills an empty scope from the level, its checkpoint and the journal. */
+  resume(tenure: Tenure): Promise<void>;
+  /** Empties scopes that are no longer this worker's. */
+  clear(scopes: AnyScope[]): void;
+  /** Removes what is stored of a scope that has been destroyed. */
+  discard(tenure: Tenure): Promise<void>;
+}
+
+/** If the bus takes this share of a lease to answer, its holder may have been cut off too, and is given more time. */
+const SLOW_SHARE = 0.2;
+
+export class Ownership {
+  /** Set once the parts that need this one have been made. */
+  keeper!: Keeper;
+  readonly tenures = new Map<AnyScope, Tenure>();
+  private readonly byKey = new Map<string, Tenure>();
+  private readonly claiming = new Set<AnyScope>();
+  /** Scopes that could not be resumed here. */
+  private readonly refused = new WeakSet<AnyScope>();
+  /** When each scope that another worker made was first seen without a lease. Its maker is about to take one. */
+  private readonly firstSeen = new WeakMap<AnyScope, number>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly leases: Leases,
+    private readonly journal: Journal,
+    private readonly layout: LayoutSync,
+  ) {}
+
+  /** Whether a standby may have taken any of its scopes by now. */
+  get isOverdue(): boolean {
+    for (const tenure of this.tenures.values()) if (tenure.isRunning && tenure.isOverdue) return true;
+    return false;
+  }
+
+  /** Whether it is in the middle of taking no scope. */
+  get isSettled(): boolean {
+    return this.claiming.size === 0 && [...this.tenures.values()].every(({ isRunning }) => isRunning);
+  }
+
+  keyOf(scope: AnyScope): string {
+    return this.layout.keyOf(scope);
+  }
+
+  tenureOf(scope: AnyScope): Tenure | undefined {
+    return this.tenures.get(scope);
+  }
+
+  /** The tenure of a scope that is run here. */
+  running(key: string): Tenure | undefined {
+    const tenure = this.byKey.get(key);
+    return tenure?.isRunning && !tenure.scope.destroyed ? tenure : undefined;
+  }
+
+  /** The address of a scope's owner, if it has one that is alive. */
+  ownerOf(scope: AnyScope): number | undefined {
+    return this.leases.held(this.keyOf(scope))?.holder;
+  }
+
+  /** Takes the scopes that this worker may own and that nobody holds. */
+  async claimFreeScopes(): Promise<void> {
+    const free = this.context.world.scopes.filter((scope) => this.isFree(scope));
+    await Promise.all(free.map((scope) => this.claim(scope)));
+  }
+
+  /** Whether a scope that this worker lists is still held by an earlier run of it. */
+  awaitsEarlierRun(): boolean {
+    const { settings, address } = this.context;
+    const leases = settings.scopes.map((id) => this.leases.held(id));
+    return leases.some((lease) => lease?.worker === settings.id && lease.holder !== address);
+  }
+
+  /** Owns a scope that has just been made here. Nobody else can want it, so it need not wait for the lease. */
+  adopt(scope: AnyScope): void {
+    const tenure = this.begin(scope);
+    (scope.custody as Custody).remote = false;
+    tenure.isRunning = true;
+    this.context.waits.run(tenure.take(0, null).then(() => this.journal.fence(tenure)));
+  }
+
+  /** Call when a lease has changed. */
+  verify(key: string): void {
+    const tenure = this.byKey.get(key);
+    const lease = this.leases.get(key);
+    if (tenure && lease && tenure.epoch > 0 && lease.revision > tenure.epoch && lease.tenure !== tenure.id)
+      this.lose(tenure);
+  }
+
+  /** Lets go of a scope that has been destroyed, once those who left it first are in the journal. */
+  async retire(scope: AnyScope): Promise<void> {
+    const { journal, context } = this;
+    const tenure = this.tenures.get(scope);
+    if (tenure === undefined) return;
+    const { tick } = context.world;
+    await context.waits.until(() => context.world.tick > tick);
+    const { serial } = journal;
+    await context.waits.until(() => journal.settled >= serial && this.layout.isSettled);
+    this.end(tenure);
+    await this.keeper.discard(tenure);
+  }
+
+  private isFree(scope: AnyScope): boolean {
+    const { settings, address } = this.context;
+    if (this.tenures.has(scope) || this.claiming.has(scope) || this.refused.has(scope)) return false;
+    const key = this.keyOf(scope);
+    const lease = this.leases.get(key);
+    // The second case is a scope that was made here, and given up with the rest.
+    if (!settings.scopes.includes(this.layout.sponsorOf(scope) as string)) return lease?.holder === address;
+    if (lease !== undefined || key === scope.id) return lease !== null && (this.ownerOf(scope) ?? address) === address;
+    const seenAt = this.firstSeen.get(scope) ?? performance.now();
+    this.firstSeen.set(scope, seenAt);
+    return performance.now() > seenAt + settings.leaseMs;
+  }
+
+  private async claim(scope: AnyScope): Promise<void> {
+    const { leases, context } = this;
+    const key = this.keyOf(scope);
+    const askedAt = performance.now();
+    this.claiming.add(scope);
+    const lease = await context.waits.persist(() => leases.refresh(key)).finally(() => this.claiming.delete(scope));
+    if (lease && performance.now() - askedAt > lease.leaseMs * SLOW_SHARE)
+      lease.lapsesAt = performance.now() + lease.leaseMs;
+    if (scope.destroyed || !this.isFree(scope)) return;
+    const tenure = this.begin(scope);
+    try {
+      await tenure.take(lease?.revision ?? 0, lease?.mark ?? null);
+      await this.journal.fence(tenure);
+      await this.keeper.resume(tenure);
+    } catch (error) {
+      if (error instanceof Abandoned) return;
+      this.refused.add(scope);
+      this.keeper.clear([scope]);
+      await tenure.renew(undefined, false).finally(() => this.end(tenure));
+      throw error;
+    }
+  }
+
+  private begin(scope: AnyScope): Tenure {
+    const tenure = new Tenure(scope, this.keyOf(scope), this.context, this.leases, (lost) => this.lose(lost));
+    this.tenures.set(scope, tenure);
+    this.byKey.set(tenure.key, tenure);
+    return tenure;
+  }
+
+  private end(tenure: Tenure): void {
+    tenure.isOver = true;
+    if (this.tenures.get(tenure.scope) !== tenure) return;
+    this.tenures.delete(tenure.scope);
+    this.byKey.delete(tenure.key);
+    this.context.waits.check();
+  }
+
+  /**
+   * Entities may have gone from the lost scope into others here, by passages that the journal will now refuse. So the
+   * worker gives up every scope, and takes up again from their checkpoints those that are still its own.
+   */
+  private lose(lost: Tenure): void {
+    const tenures = lost.isRunning && !lost.scope.destroyed ? [...this.tenures.values()] : [lost];
+    const scopes = tenures.filter(({ isRunning, scope }) => isRunning && !scope.destroyed).map(({ scope }) => scope);
+    for (const tenure of tenures) this.end(tenure);
+    if (scopes.length > 0) this.keeper.clear(scopes);
+  }
+}

@@ -1,0 +1,113 @@
+// Makes the parts of a worker and ties them together.
+import { Broadcast } from '../replication/broadcast.js';
+import { Describer } from '../replication/state.js';
+import { Arrivals } from './arrivals.js';
+import { Bands } from './bands.js';
+import { Census } from './census.js';
+import { Checkpoints } from './checkpoint.js';
+import type { Context } from './context.js';
+import { Departures } from './departures.js';
+import { createElsewhere } from './elsewhere.js';
+import { Ghosts } from './ghosts.js';
+import { Journal } from './journal.js';
+import { LayoutSync } from './layout-sync.js';
+import { Leases } from './leases.js';
+import { LevelContents } from './level-contents.js';
+import { Mail } from './mail.js';
+import { Ownership } from './ownership.js';
+import { Post } from './post.js';
+import { Relay } from './relay.js';
+import { Residents } from './residents.js';
+import { ScopeKeeper } from './scope-keeper.js';
+import type { SharedClock } from './shared-clock.js';
+import { packVolumeBaggage } from './volume-baggage.js';
+
+export class Parts {
+  readonly census = new Census();
+  readonly post: Post;
+  readonly contents: LevelContents;
+  readonly layout: LayoutSync;
+  readonly leases: Leases;
+  readonly journal: Journal;
+  readonly ownership: Ownership;
+  readonly bands: Bands;
+  readonly ghosts: Ghosts;
+  /** The frames that clients may see. */
+  readonly broadcast: Broadcast;
+  readonly relays: readonly Relay[];
+  readonly checkpoints: Checkpoints;
+  readonly departures: Departures;
+  readonly arrivals: Arrivals;
+  readonly keeper: ScopeKeeper;
+  readonly mail: Mail;
+
+  constructor(
+    readonly context: Context,
+    clock: SharedClock,
+  ) {
+    const { world, describer, shapes, report } = context;
+    const { census } = this;
+    const residents = new Residents(context, census);
+    this.post = new Post(context);
+    this.contents = new LevelContents(context, (scope) => this.layout.keyOf(scope));
+    this.layout = new LayoutSync(context, this.contents);
+    this.leases = new Leases(context, clock);
+    this.journal = new Journal(context, this.leases);
+    this.ownership = new Ownership(context, this.leases, this.journal, this.layout);
+    this.bands = new Bands(world);
+    const bandBroadcast = new Broadcast(world, {
+      describer,
+      hasShape: (key) => shapes.isFromLevel(key),
+      select: (scope) => this.bands.select(scope, bandRelay.bandDepth),
+    });
+    const bandRelay: Relay = new Relay(context, 'bands', bandBroadcast, this.ownership, this.post);
+    this.ghosts = new Ghosts(context, bandBroadcast);
+    this.broadcast = new Broadcast(world, { describer: new Describer(false, report) });
+    this.relays = [bandRelay, new Relay(context, 'frames', this.broadcast, this.ownership, this.post)];
+    this.checkpoints = new Checkpoints(context, residents);
+    this.departures = new Departures(context, this.journal, this.ownership, this.ghosts.replica);
+    this.arrivals = new Arrivals(context, this.journal, residents, census, this.ghosts.replica, (key) =>
+      this.ownership.running(key),
+    );
+    this.keeper = new ScopeKeeper(this);
+    this.mail = new Mail(context, census, this.ownership, this.post);
+    this.connect();
+  }
+
+  /** Follows up a change of the layout or of an owner, and keeps the frames coming. */
+  watchNeighbours(): void {
+    if (this.bands.update()) this.ghosts.findNeighbours();
+    for (const relay of this.relays) relay.update();
+  }
+
+  /** Brings in the entities whose tick has come, and then their letters. */
+  takeArrivals(): void {
+    if (this.ownership.isOverdue) return;
+    this.context.guard(() => this.arrivals.drain());
+    this.mail.deliverWaiting();
+  }
+
+  private connect(): void {
+    const { context, contents, layout, leases, journal, ownership, checkpoints, departures, mail } = this;
+    const { scene } = context.world;
+    scene.elsewhere = createElsewhere(this);
+    for (const observer of [this.census, layout, this.bands, checkpoints, departures, { packing: packVolumeBaggage }])
+      scene.observers.add(observer);
+    ownership.keeper = this.keeper;
+    contents.onBuilt = (entities) => checkpoints.noteBuilt(entities);
+    layout.onScopeMade = (scope) => ownership.adopt(scope);
+    layout.onScopeDestroyed = (scope) => context.waits.run(ownership.retire(scope));
+    leases.onChange = (key) => ownership.verify(key);
+    departures.onMoved = (ids, to) => mail.noteMoved(ids, to.id);
+    journal.onEntry = (entry) => {
+      const { passage, sender } = entry;
+      if (passage && sender !== context.address)
+        mail.noteMoved(
+          passage.entities.map(({ id }) => id),
+          passage.toScope,
+        );
+      this.arrivals.offer(entry);
+      this.takeArrivals();
+    };
+  }
+}

@@ -1,0 +1,123 @@
+// Carries a broadcast's frames from each scope's owner to the workers that watch it. The owner publishes a frame once,
+// however many they are. A watcher that misses one asks for a snapshot.
+import { type Broadcast, type Outlet, Viewer } from '../replication/broadcast.js';
+import { decode, encode } from '../replication/encoding.js';
+import type { PackedFrame } from '../replication/frame.js';
+import type { Context } from './context.js';
+import type { Ownership } from './ownership.js';
+import type { Post, Route } from './post.js';
+
+/** In ms: how often a watcher says that it is still there, or asks again for a snapshot; how long an owner waits for that. */
+const REMIND_MS = 500;
+const ASK_AGAIN_MS = 150;
+const FORGET_MS = 2500;
+
+type Request = [scopeId: string, wantsSnapshot: boolean, bandDepth: number];
+/** A stream is a run of frames that each follow from the one before. */
+type Carried = [stream: number, serial: number, frame: PackedFrame];
+
+interface Forwarder {
+  readonly viewer: Viewer;
+  readonly stop: () => void;
+  askedAt: number;
+}
+
+interface Subscription {
+  readonly outlet: Outlet;
+  readonly stop: () => void;
+  owner: number | undefined;
+  askedAt: number;
+  hasAskedForSnapshot: boolean;
+}
+
+export class Relay {
+  /** The deepest band that any watcher wants. */
+  bandDepth: number;
+  private readonly forwarders = new Map<string, Forwarder>();
+  private readonly subscriptions = new Map<string, Subscription>();
+  private readonly requests: Route<Request>;
+
+  constructor(
+    private readonly context: Context,
+    private readonly name: string,
+    private readonly broadcast: Broadcast,
+    private readonly ownership: Ownership,
+    post: Post,
+  ) {
+    this.bandDepth = context.settings.bandDepth;
+    this.requests = post.route(`watch ${name}`, (request) => this.forward(request));
+  }
+
+  /** Call after each step, and when a scope changes owner. */
+  update(): void {
+    const { forwarders, subscriptions, broadcast, context } = this;
+    const now = performance.now();
+    for (const [id, { askedAt, stop }] of forwarders) {
+      if (now < askedAt + FORGET_MS) continue;
+      stop();
+      forwarders.delete(id);
+    }
+    for (const [id, { outlet, stop }] of subscriptions) {
+      if (broadcast.outlets.get(id) === outlet && context.world.scope(id)?.remote) continue;
+      stop();
+      subscriptions.delete(id);
+    }
+    for (const [id, outlet] of broadcast.outlets) {
+      const scope = context.world.scope<2 | 3>(id);
+      if (!scope?.remote) continue;
+      const subscription = subscriptions.get(id) ?? this.subscribe(id, outlet);
+      const owner = this.ownership.ownerOf(scope);
+      const { wantsSnapshot } = outlet;
+      const isNews = owner !== subscription.owner || (wantsSnapshot && !subscription.hasAskedForSnapshot);
+      if (!isNews && now < subscription.askedAt + (wantsSnapshot ? ASK_AGAIN_MS : REMIND_MS)) continue;
+      Object.assign(subscription, { owner, askedAt: now, hasAskedForSnapshot: wantsSnapshot });
+      if (owner !== undefined && owner !== context.address)
+        this.requests.send(owner, [id, wantsSnapshot, context.settings.bandDepth]);
+    }
+  }
+
+  close(): void {
+    for (const { stop } of this.subscriptions.values()) stop();
+  }
+
+  private subscribe(scopeId: string, outlet: Outlet): Subscription {
+    const { bus, world, guard } = this.context;
+    let expected = [0, 0];
+    const receive = (bytes: Uint8Array) => {
+      const [stream, serial, frame] = decode<Carried>(bytes);
+      if (!world.scope(scopeId)?.remote) return;
+      if (stream !== expected[0] || serial !== expected[1]) outlet.restart();
+      expected = [stream, serial + 1];
+      if (frame.isSnapshot) subscription.hasAskedForSnapshot = false;
+      outlet.receive(0, frame);
+    };
+    const stop = bus.messages.subscribe(`${this.name} of ${scopeId}`, (bytes) => guard(() => receive(bytes)));
+    const subscription: Subscription = { outlet, stop, owner: undefined, askedAt: 0, hasAskedForSnapshot: false };
+    this.subscriptions.set(scopeId, subscription);
+    outlet.restart();
+    return subscription;
+  }
+
+  private forward([scopeId, wantsSnapshot, bandDepth]: Request): void {
+    const forwarder = this.forwarders.get(scopeId) ?? this.startForwarding(scopeId);
+    forwarder.askedAt = performance.now();
+    forwarder.viewer.wantsSnapshot ||= wantsSnapshot;
+    this.bandDepth = Math.max(this.bandDepth, bandDepth);
+  }
+
+  private startForwarding(scopeId: string): Forwarder {
+    const { bus, world } = this.context;
+    let stream = 0;
+    let serial = 0;
+    let deltaTick = -1;
+    const viewer = new Viewer((frame) => {
+      if (world.scope(scopeId)?.remote !== false) return;
+      if (!frame.isSnapshot) deltaTick = world.tick;
+      else if (deltaTick !== world.tick) stream = world.scene.nextSerial();
+      bus.messages.publish(`${this.name} of ${scopeId}`, encode<Carried>([stream, ++serial, frame]));
+    });
+    const forwarder = { viewer, stop: this.broadcast.watch(scopeId, viewer), askedAt: 0 };
+    this.forwarders.set(scopeId, forwarder);
+    return forwarder;
+  }
+}

@@ -1,0 +1,36 @@
+// Puts entities into a worker's own scopes and takes them out, for handovers and checkpoints. Call these inside
+// `scene.mirror`.
+import { restore } from '../replication/restore.js';
+import type { ShapeRef, ShapeTable } from '../replication/shapes.js';
+import type { EntityState } from '../replication/state.js';
+import type { AnyEntity } from '../scene/entity.js';
+import type { AnyScope } from '../scene/scope.js';
+import type { Census } from './census.js';
+import type { Context } from './context.js';
+
+export class Residents {
+  constructor(
+    private readonly context: Context,
+    private readonly census: Census,
+  ) {}
+
+  /** Makes entities, or updates those of the scope that have their ids. Parents come first. */
+  admit(scope: AnyScope, states: readonly EntityState[], shapes: ShapeTable): AnyEntity[] {
+    const shapeOf = (ref: ShapeRef) => this.context.shapes.resolve(ref, shapes);
+    const admitted: AnyEntity[] = [];
+    for (const state of states) {
+      const known = this.census.findIn(scope, state.id);
+      // It takes its colliders from a level that no longer has it.
+      if (known === undefined && state.colliders === null) continue;
+      admitted.push(restore(known, state, { scope, parent: this.census.findIn(scope, state.parent) ?? null, shapeOf }));
+    }
+    return admitted;
+  }
+
+  /** Destroys the entities of a scope that have these ids, but not their other children. */
+  evict(scope: AnyScope, ids: ReadonlySet<number>): void {
+    const leaving = [...ids].flatMap((id) => this.census.findIn(scope, id) ?? []);
+    for (const child of leaving.flatMap((entity) => entity.children)) if (!ids.has(child.id)) child.setParent(null);
+    for (const entity of leaving) entity.destroy();
+  }
+}

@@ -1,0 +1,39 @@
+// What the ready-made volumes remember goes along in handovers and checkpoints.
+import { type PoseState, writePose } from '../replication/state.js';
+import type { AnyEntity } from '../scene/entity.js';
+import { lastCheckpoint, setLastCheckpoint } from '../triggers/ready-made/checkpoint-volume.js';
+import { ReadyMadeVolume } from '../triggers/ready-made/ready-made-volume.js';
+import { landOnTeleporters } from '../triggers/ready-made/teleport-volume.js';
+import type { Census } from './census.js';
+import { makeLandmark } from './stand-in.js';
+
+interface VolumeBaggage {
+  /** When the entity's volume acts again. */
+  readonly readyAt?: number;
+  readonly checkpoint?: [scope: string, id: number, name: string, pose: PoseState];
+  /** Whether a teleporter sent it. */
+  readonly landing?: boolean;
+}
+
+export function packVolumeBaggage(entity: AnyEntity): void {
+  const volume = entity.volumes?.[0];
+  const checkpoint = lastCheckpoint(entity);
+  if (volume instanceof ReadyMadeVolume && volume.readyAt > entity.scene.clock.tick)
+    entity.baggage = { ...entity.baggage, readyAt: volume.readyAt };
+  if (checkpoint === null) return;
+  const { home, id, name, worldPose } = checkpoint;
+  entity.baggage = { ...entity.baggage, checkpoint: [home.id, id, name, writePose(worldPose)] };
+}
+
+/** Call once an entity is in place. One that `wasRestored` had already met the teleporters that it stands in. */
+export function unpackVolumeBaggage(entity: AnyEntity, census: Census, wasRestored: boolean): void {
+  const { readyAt, checkpoint, landing, ...rest } = (entity.baggage ?? {}) as VolumeBaggage;
+  const volume = entity.volumes?.[0];
+  entity.baggage = Object.keys(rest).length > 0 ? rest : null;
+  if (readyAt !== undefined && volume instanceof ReadyMadeVolume) volume.readyAt = readyAt;
+  if (landing || (wasRestored && entity.body !== 'none')) landOnTeleporters(entity);
+  if (checkpoint === undefined) return;
+  const [scopeId, id, name, pose] = checkpoint;
+  const scope = entity.home.world.scope<2 | 3>(scopeId);
+  if (scope) setLastCheckpoint(entity, census.find(id) ?? makeLandmark(scope, id, name, pose));
+}
