@@ -2,45 +2,67 @@
 import type { Dimensions } from '../index.js';
 import type { Host } from '../replication/host.js';
 import type { NewsLetter, OrderLetter } from './letters.js';
-import { ServedClient } from './served-client.js';
+import { diedHere, type Order, ServedClient } from './served-client.js';
 
 /** A client counts as gone after this many seconds with no word from its worker, which sends some every second. */
 const SILENCE_SECONDS = 10;
 
 interface Guest {
   readonly client: ServedClient<Dimensions>;
+  /** The address of its worker. `null` if it was connected here and has left. */
+  from: number | null;
   silentSeconds: number;
+  isForwarded: boolean;
 }
 
 export class Guests {
   private readonly byId = new Map<string, Guest>();
 
-  constructor(private readonly host: Host) {}
+  constructor(
+    private readonly host: Host,
+    private readonly onLost: (client: ServedClient<Dimensions>) => void,
+  ) {}
 
   /** The client that a letter is about. It is the same object for as long as its entity stays here. */
   find({ client: id, from, party, news }: NewsLetter): ServedClient<Dimensions> {
     const { host, byId } = this;
-    const client =
-      byId.get(id)?.client ??
-      new ServedClient<Dimensions>(id, host.world.scene, (order) => {
-        // Its news will go elsewhere, and that silence must not be taken for its leaving.
-        if (order.kind === 'assign') byId.delete(id);
-        host.sendTo<OrderLetter>(from, { client: id, order });
-      });
-    client.party = party;
-    if (news.kind === 'leave') byId.delete(id);
-    else byId.set(id, { client, silentSeconds: 0 });
-    return client;
+    const guest =
+      byId.get(id) ??
+      this.keep(
+        new ServedClient(id, host.world.scene, (order) => {
+          this.order(id, from, order);
+        }),
+      );
+    guest.client.party = party;
+    guest.from = from;
+    guest.silentSeconds = 0;
+    if (news.kind === 'leave' || news.kind === 'reassigned') byId.delete(id);
+    return guest.client;
   }
 
-  /** Call once a second. */
-  sweep(onLost: (client: ServedClient<Dimensions>) => void): void {
-    for (const [id, guest] of this.byId) {
-      const { entity } = guest.client;
-      const isHere = entity?.gone === false && !entity.home.remote;
-      if (isHere && ++guest.silentSeconds <= SILENCE_SECONDS) continue;
-      this.byId.delete(id);
-      if (isHere) onLost(guest.client);
+  /** Remembers a client for a while, for the letters about it that are still on their way. */
+  keep(client: ServedClient<Dimensions>): Guest {
+    const guest: Guest = { client, from: null, silentSeconds: 0, isForwarded: false };
+    this.byId.set(client.id, guest);
+    return guest;
+  }
+
+  /** Call after each tick. */
+  update(hasSecondPassed: boolean): void {
+    if (this.byId.size === 0) return;
+    for (const guest of this.byId.values()) {
+      const { client, from } = guest;
+      const isDead = diedHere(client.entity);
+      if (isDead && !guest.isForwarded && from !== null)
+        this.order(client.id, from, { kind: 'forward', address: this.host.address, entity: client.entity?.id ?? 0 });
+      guest.isForwarded = isDead;
+      if (!hasSecondPassed || ++guest.silentSeconds <= SILENCE_SECONDS) continue;
+      this.byId.delete(client.id);
+      if (from !== null && (isDead || client.entity?.gone === false)) this.onLost(client);
     }
+  }
+
+  private order(client: string, address: number, order: Order): void {
+    this.host.sendTo<OrderLetter>(address, { client, order });
   }
 }

@@ -6,6 +6,8 @@ import type { Order } from './served-client.js';
 export type News =
   | { readonly kind: 'message'; readonly message: Uint8Array }
   | { readonly kind: 'leave'; readonly reason: string }
+  /** That it has another entity now, so that no more news is to be expected. */
+  | { readonly kind: 'reassigned' }
   /** That the client is still there. When these stop, so has the worker that it was connected to. */
   | { readonly kind: 'pulse' };
 

@@ -52,13 +52,20 @@ export function readRole(admission: Admission, scene: Scene): Role {
 export type Order =
   | { readonly kind: 'send'; readonly message: Uint8Array }
   | { readonly kind: 'drop'; readonly reason: string }
-  | { readonly kind: 'assign'; readonly role: Role };
+  | { readonly kind: 'assign'; readonly role: Role }
+  /** Its entity has been destroyed, so its news is to go straight to the worker that last owned that. */
+  | { readonly kind: 'forward'; readonly address: number; readonly entity: number };
+
+/** Whether the game destroyed it here, rather than that it lives on in another process. */
+export function diedHere(entity: AnyEntity | null): boolean {
+  return entity?.gone === true && !entity.departed && !entity.mirrored && !entity.home.remote;
+}
 
 /** One connection of a client, as the game sees it. On a cluster, it may be connected to another worker. */
 export class ServedClient<D extends Dimensions = 3> {
   /** Its party. */
   party: Party | null = null;
-  /** Its entity as this process last had it, if it ever did. In `'message'` and `'leave'`, only a spectator has none. */
+  /** Its entity. In `'message'` and `'leave'` only a spectator has none; elsewhere, it may be on another worker. */
   entity: Entity<D> | null = null;
 
   /** @internal */

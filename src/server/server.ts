@@ -63,8 +63,10 @@ export class Server<D extends Dimensions = 3> {
       worldIds.set(world, worldIds.get(world) ?? randomName());
       this.cleanUps.push(this.host.broadcast.close);
     }
-    this.guests = new Guests(this.host);
-    this.streams = new Streams(this.host, (tick) => this.checkPulses(tick));
+    this.guests = new Guests(this.host, (client) =>
+      this.events.emit('leave', client, 'the worker that it was connected to has gone'),
+    );
+    this.streams = new Streams(this.host, (tick) => this.afterTick(tick));
     this.cleanUps.push(this.streams.close, this.host.onLetter(this.read.bind(this)));
   }
 
@@ -131,6 +133,8 @@ export class Server<D extends Dimensions = 3> {
     this.isClosed = true;
     const admitted = [...this.sessions.values()].map(({ connection }) => connection);
     for (const connection of [...this.pending, ...admitted]) connection.drop('the server has closed', true);
+    // A worker delivers their `'leave'` only after this turn.
+    await Promise.resolve();
     await Promise.all(this.cleanUps.splice(0).map((cleanUp) => cleanUp()));
   }
 
@@ -157,9 +161,10 @@ export class Server<D extends Dimensions = 3> {
     const worldId = worldIds.get(host.world) ?? '';
     const closed = (reason: string) => {
       streams.all.delete(stream);
-      session.end(reason);
       sessions.delete(client.id);
       sessionsByTicket.delete(ticket);
+      this.guests.keep(client);
+      session.end(reason);
     };
     sessions.set(client.id, session);
     sessionsByTicket.set(ticket, session);
@@ -179,24 +184,22 @@ export class Server<D extends Dimensions = 3> {
     if ('order' in letter) session?.obey(letter.order);
     else {
       const client = session?.client ?? this.guests.find(letter);
-      client.entity = entity;
+      // A letter may be about the entity that it had before.
+      if (entity !== null && (session?.follows(entity) ?? true)) client.entity = entity;
       this.hear(client, letter.news);
     }
   }
 
   private hear(client: ServedClient<Dimensions>, news: News): void {
     if (news.kind === 'message') this.events.emit('message', client, unpackGameMessage(news.message));
-    else if (news.kind === 'leave') {
-      this.sessions.delete(client.id);
-      this.events.emit('leave', client, news.reason);
-    }
+    else if (news.kind === 'leave') this.events.emit('leave', client, news.reason);
   }
 
-  private checkPulses(tick: number): void {
-    if (tick < this.nextPulse) return;
-    this.nextPulse = tick + this.host.world.tickRate;
-    for (const session of this.sessions.values()) session.checkPulse();
-    this.guests.sweep((client) => this.events.emit('leave', client, 'the worker that it was connected to has gone'));
+  private afterTick(tick: number): void {
+    const isPulseDue = tick >= this.nextPulse;
+    if (isPulseDue) this.nextPulse = tick + this.host.world.tickRate;
+    for (const session of this.sessions.values()) session.update(isPulseDue);
+    this.guests.update(isPulseDue);
   }
 }
 

@@ -2,10 +2,11 @@
 import type { Dimensions } from '../index.js';
 import type { Host, Tracker } from '../replication/host.js';
 import type { AnyEntity } from '../scene/entity.js';
+import type { AnyScope } from '../scene/scope.js';
 import type { Connection } from './connection.js';
 import type { News, NewsLetter } from './letters.js';
 import { LoneTracker } from './lone-host.js';
-import { type Order, type Role, ServedClient } from './served-client.js';
+import { diedHere, type Order, type Role, ServedClient } from './served-client.js';
 import { type Standpoint, Stream } from './stream.js';
 
 /** A role, once its entity or scope has been found. */
@@ -40,6 +41,8 @@ export class Session {
   readonly ticket = randomName();
   readonly stream: Stream;
   private assignments = 0;
+  private forwardTo: number | null = null;
+  private lastScope: AnyScope | null = null;
 
   constructor(
     private readonly host: Host,
@@ -53,24 +56,35 @@ export class Session {
     this.take(post);
   }
 
+  follows({ id }: AnyEntity): boolean {
+    return id === this.post.entity;
+  }
+
   obey(order: Order, entity: AnyEntity | null = null): void {
     if (order.kind === 'send') this.connection.send(order.message);
     else if (order.kind === 'drop') this.connection.drop(order.reason);
-    else this.assign(order.role, entity).catch(this.onError);
+    else if (order.kind === 'assign') this.assign(order.role, entity).catch(this.onError);
+    else if (order.entity === this.post.entity) this.forwardTo = order.address;
   }
 
   /** Passes news to whichever process owns the client's entity. With no entity, it is heard here. */
   tell(news: News): void {
     const { host, client } = this;
     const { tracker, party } = this.post;
-    if (tracker === null || (client.entity?.gone && !client.entity.departed && !client.entity.mirrored))
-      this.hear(client, news);
-    else host.sendToOwner<NewsLetter>(tracker, { client: client.id, from: host.address, party, news });
+    const letter: NewsLetter = { client: client.id, from: host.address, party, news };
+    if (tracker === null || diedHere(client.entity)) this.hear(client, news);
+    else if (this.forwardTo === null) host.sendToOwner(tracker, letter);
+    else host.sendTo(this.forwardTo, letter);
   }
 
-  checkPulse(): void {
-    this.connection.checkPulse();
-    if (this.connection.closedFor === null && this.post.place.scope.remote) this.tell({ kind: 'pulse' });
+  /** Call after each tick. A pulse also makes the client known to a new owner of its entity. */
+  update(isPulseDue: boolean): void {
+    const { client, connection } = this;
+    const { scope } = this.post.place;
+    if (client.entity?.gone && !diedHere(client.entity)) client.entity = null;
+    if (isPulseDue) connection.checkPulse();
+    if ((isPulseDue || scope !== this.lastScope) && connection.closedFor === null) this.tell({ kind: 'pulse' });
+    this.lastScope = scope;
   }
 
   end(reason: string): void {
@@ -83,12 +97,14 @@ export class Session {
     const assignment = ++this.assignments;
     const post = await findPost(this.host, role, entity);
     const isWanted = assignment === this.assignments && this.connection.closedFor === null;
+    if (isWanted && post.entity !== this.post.entity) this.tell({ kind: 'reassigned' });
     (isWanted ? this.post : post).tracker?.release();
     if (isWanted) this.take(post);
   }
 
   private take(post: Post): void {
     this.post = this.stream.standpoint = post;
+    this.forwardTo = this.lastScope = null;
     this.client.party = post.party;
     this.client.entity = post.given;
   }
