@@ -14,13 +14,20 @@ export class Approach {
   face: Face | null = null;
   /** How far along the line `face` is. Until there is one, how far to look. */
   distance = NaN;
+  /** An open face that the line starts on and heads out of. Whoever reads it clears it first. */
+  left: Face | null = null;
   party: Party | null = null;
   tick = 0;
 
   consider(face: Face, origin: Vec3, direction: Vec3): void {
     const { x, y, z } = face.locate(start, origin);
     const speed = face.toOwnAxes(heading, direction).z;
-    if (speed <= PARALLEL || z > ON_PLANE) return;
+    if (z > ON_PLANE) return;
+    if (speed <= PARALLEL) {
+      const isOn = speed < -PARALLEL && z >= -ON_PLANE && Math.abs(x) <= face.half.x && Math.abs(y) <= face.half.y;
+      if (isOn && face.openLink(this.party, this.tick) !== null) this.left = face;
+      return;
+    }
     const distance = Math.max(0, -z / speed);
     if (distance > this.distance + (this.face === null ? 0 : COINCIDENT)) return;
     if (Math.abs(x + heading.x * distance) > face.half.x + GRAZE) return;

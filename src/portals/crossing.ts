@@ -1,4 +1,5 @@
 // Takes bodies through the faces on their way.
+
 import { Form } from '../geometry/form.js';
 import { boundsOf } from '../geometry/solid.js';
 import { Way } from '../history/path.js';
@@ -6,6 +7,7 @@ import { Bounds } from '../math/bounds.js';
 import { type Dimensions, type RotationIn, showRotation } from '../math/input.js';
 import { Pose } from '../math/pose.js';
 import { Quat } from '../math/quat.js';
+import { scratch } from '../math/scratch.js';
 import { Vec3 } from '../math/vec3.js';
 import type { AnyEntity, Entity } from '../scene/entity.js';
 import { Channel } from '../scene/events.js';
@@ -47,7 +49,7 @@ const MAX_PASSES = 4096;
 /** Events past this many in one step are dropped unless a handler is waiting, so that a world need never step. */
 const MAX_UNHEARD = 65536;
 
-const form = new Form();
+const form = scratch(new Form());
 const box = new Bounds();
 const around = new Bounds();
 const center = new Vec3();
@@ -131,6 +133,8 @@ export class Crossings {
       this.pass(face, link, entity, goal);
       passed = link;
     }
+    // Shared scratch must not keep this world alive.
+    approach.face = approach.left = null;
     shift(entity, goal, Way.Travel, null);
     return passed;
   }

@@ -1,5 +1,5 @@
 import { Quat } from '../math/quat.js';
-import type { Vec3 } from '../math/vec3.js';
+import { ORIGIN, type Vec3 } from '../math/vec3.js';
 import type { Face } from './face.js';
 
 /**
@@ -8,23 +8,24 @@ import type { Face } from './face.js';
  */
 export class Passage {
   readonly turn = new Quat();
-  private from: Face | null = null;
-  private to: Face | null = null;
+  // Only the faces' positions are kept, so that a passage in shared scratch keeps no world alive.
+  private from = ORIGIN;
+  private to = ORIGIN;
 
   set(from: Face, to: Face): this {
-    this.from = from;
-    this.to = to;
+    this.from = from.pose.position;
+    this.to = to.pose.position;
     this.turn.product(to.pose.rotation, this.turn.invert(from.pose.rotation));
     return this;
   }
 
   carry(out: Vec3, point: Vec3): Vec3 {
-    out.difference(point, (this.from as Face).pose.position).rotated(out, this.turn);
-    return out.sum(out, (this.to as Face).pose.position);
+    out.difference(point, this.from).rotated(out, this.turn);
+    return out.sum(out, this.to);
   }
 
   carryBack(out: Vec3, point: Vec3): Vec3 {
-    out.difference(point, (this.to as Face).pose.position).unrotated(out, this.turn);
-    return out.sum(out, (this.from as Face).pose.position);
+    out.difference(point, this.to).unrotated(out, this.turn);
+    return out.sum(out, this.from);
   }
 }

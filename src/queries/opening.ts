@@ -76,6 +76,11 @@ export class Opening {
     return this;
   }
 
+  /** Whether the shape comes near the plane before its sweep ends. */
+  isReachedBy({ limit }: Probe): boolean {
+    return (this.enter - limit) * this.heading.z <= 2 * WALL_TOLERANCE;
+  }
+
   isSmallEnough({ half }: Face): boolean {
     return this.extent.x <= half.x + WALL_TOLERANCE && this.extent.y <= half.y + WALL_TOLERANCE;
   }

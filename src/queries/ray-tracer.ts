@@ -32,14 +32,14 @@ export class RayTracer {
     const end = findings.limit;
     probe.limit = end;
     approach.distance = end - probe.start;
-    if (leg.scope.index.faces.size > 0) this.findFace(leg);
+    const behind = leg.scope.index.faces.size > 0 ? this.findFace(leg) : entrance;
     candidates.start(leg, true, false);
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
       const { contact } = findings.next;
       if (!castSolid(probe, candidates.solid, null, contact)) continue;
       if (entrance === null && contact.inside && search.criteria.ignoreInside) continue;
-      const onWall = entrance !== null && entrance.locate(offset, contact.point).z >= -WALL_TOLERANCE;
-      if (onWall && !this.leaveWall(leg, entrance, contact)) continue;
+      const onWall = behind !== null && behind.locate(offset, contact.point).z >= -WALL_TOLERANCE;
+      if (onWall && !this.leaveWall(leg, behind, contact)) continue;
       search.keepCollider(leg, record);
       probe.limit = Math.min(probe.limit, findings.limit);
       candidates.walk.limit = probe.limit - probe.start;
@@ -55,16 +55,19 @@ export class RayTracer {
     }
   }
 
-  private findFace(leg: Leg): void {
+  /** Finds the face ahead, and returns the one that the ray comes out of or starts on. */
+  private findFace(leg: Leg): Face | null {
     const { approach } = this;
     const { candidates } = this.search;
     const { probe } = leg;
+    approach.left = null;
     candidates.start(leg, true, true);
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
       approach.consider(leg.scope.index.owners[record] as Face, probe.center, probe.direction);
       candidates.walk.limit = approach.distance;
     }
     probe.limit = Math.min(probe.limit, probe.start + approach.distance + ON_PLANE);
+    return leg.entrance ?? approach.left;
   }
 
   /** If a contact is with the wall that the ray came out of, looks again from past it. Returns whether one is left. */

@@ -1,6 +1,6 @@
 import { List } from '../math/list.js';
 import { Vec3 } from '../math/vec3.js';
-import { COINCIDENT } from '../portals/approach.js';
+import { type Approach, COINCIDENT } from '../portals/approach.js';
 import type { Face } from '../portals/face.js';
 import type { Scene } from '../scene/scene.js';
 import { Leaf } from '../spatial/nodes.js';
@@ -69,8 +69,11 @@ export class Search {
     this.findings.keep();
   }
 
-  /** Lists the faces near a leg's shape. One is left out if the asker would meet another everywhere on it. */
-  findFaces(leg: Leg, isCast: boolean): void {
+  /**
+   * Lists the faces near a leg's shape. One is left out if the asker would meet another everywhere on it. Given an
+   * approach, it also finds the first face that the centre goes into, and looks no farther.
+   */
+  findFaces(leg: Leg, isCast: boolean, approach: Approach | null = null): void {
     const { candidates, faces } = this;
     const { index } = leg.scope;
     faces.clear();
@@ -85,6 +88,9 @@ export class Search {
         else hidden = this.hides(rival, face, leg);
       }
       if (!hidden) faces.push(record);
+      if (approach === null) continue;
+      approach.consider(face, leg.probe.center, leg.probe.direction);
+      candidates.walk.limit = approach.distance + leg.probe.travelled - leg.probe.start + COINCIDENT;
     }
   }
 

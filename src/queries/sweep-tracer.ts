@@ -1,21 +1,24 @@
 // One leg of a sweep.
 import { castSolid } from '../geometry/cast-solid.js';
 import { Contact } from '../geometry/contact.js';
-import { GRAZE } from '../geometry/tolerances.js';
+import { overlapSolid } from '../geometry/overlap-solid.js';
+import { Probe } from '../geometry/probe.js';
+import { GRAZE, SKIN } from '../geometry/tolerances.js';
 import { Vec3 } from '../math/vec3.js';
 import type { Approach } from '../portals/approach.js';
-import { type Face, ON_PLANE } from '../portals/face.js';
+import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
 import type { AnyLink } from '../portals/link.js';
 import { Leaf } from '../spatial/nodes.js';
 import type { Leg } from './leg.js';
 import { Opening, Stay } from './opening.js';
 import type { Search } from './search.js';
 
-/** A slanting sweep straddles a plane well before its centre gets there. Faces are sought this many of its sizes on. */
-const FACES_AHEAD = 16;
-
 const trial = new Contact();
 const offset = new Vec3();
+const dot = new Probe();
+const dots = [dot];
+dot.radius = SKIN / 2;
+dot.travelled = dot.start = dot.limit = 0;
 
 export class SweepTracer {
   /** For characters: closed faces are walls, and a shape small enough for an opening slides in along its edges. */
@@ -47,7 +50,6 @@ export class SweepTracer {
     const link = face?.openLink(search.criteria.party, leg.moment.tick) ?? null;
     const fitted = this.fits;
     if (face !== null) {
-      ahead.measure(face, probe);
       const passes = link !== null && leg.depth < search.criteria.maxPortals;
       probe.limit = Math.min(probe.limit, passes ? ahead.leave : ahead.crossing);
       const eased = this.walking || (entrance === null && ahead.startsInDoorway(face));
@@ -69,16 +71,19 @@ export class SweepTracer {
     const { index } = leg.scope;
     let doorway: Face | null = null;
     approach.distance = Infinity;
-    const { limit, radius, half } = probe;
-    if (!this.walking) probe.limit += FACES_AHEAD * (radius + half.x + half.y + half.z);
-    search.findFaces(leg, true);
+    const { limit } = probe;
+    // A slanting sweep straddles a plane any distance before its centre gets there.
+    if (!this.walking) probe.limit = 1 / 0;
+    search.findFaces(leg, true, this.walking ? null : approach);
     probe.limit = limit;
-    for (let i = 0; i < search.faces.length; i++) {
+    for (let i = 0; i < search.faces.length && this.walking; i++) {
       const face = index.owners[search.faces.at(i)] as Face;
       const isOpen = face.openLink(search.criteria.party, leg.moment.tick) !== null;
-      if (!isOpen && this.walking) this.sweepClosedFace(leg, search.faces.at(i));
+      if (!isOpen) this.sweepClosedFace(leg, search.faces.at(i));
       else approach.consider(face, probe.center, probe.direction);
     }
+    if (approach.face !== null && !this.ahead.measure(approach.face, probe).isReachedBy(probe) && !this.walking)
+      approach.face = null;
     for (let i = 0; i < search.faces.length && leg.depth === 0; i++) {
       const face = index.owners[search.faces.at(i)] as Face;
       if (face === approach.face || face.openLink(search.criteria.party, leg.moment.tick) === null) continue;
@@ -98,6 +103,8 @@ export class SweepTracer {
     // A door that closed on the shape lets it walk out, but no farther in.
     if (contact.inside && face.toOwnAxes(offset, leg.probe.direction).z <= GRAZE) return;
     if (contact.inside) contact.normal.opposite(face.inward);
+    // It must win a tie with its wall, whichever way the two round.
+    contact.distance = Math.max(0, contact.distance - GRAZE);
     search.keepAperture(leg, face, false);
   }
 
@@ -136,10 +143,21 @@ export class SweepTracer {
   }
 
   /** A shape that has only just reached the plane is inside nothing beyond it: it has met a wall that is flush there. */
-  private meetAtPlane({ probe }: Leg, { inward }: Face, contact: Contact): void {
+  private meetAtPlane({ probe }: Leg, face: Face, contact: Contact): void {
+    const { start } = probe;
+    const { clip } = this.behind.pieces[0];
     contact.inside = false;
-    contact.normal.copy(inward);
-    contact.point.difference(contact.point, probe.reachToward(offset, inward));
+    contact.normal.copy(face.inward);
+    contact.point.difference(contact.point, probe.reachToward(offset, face.inward));
+    dot.center.copy(contact.point);
+    if (overlapSolid(dots, 1, this.search.candidates.solid, trial)) return;
+    // That is off the collider. Coming from just before the wall tells where on the shape it touches.
+    probe.start = contact.distance + (2 * WALL_TOLERANCE) / face.toOwnAxes(offset, probe.direction).z;
+    if (castSolid(probe, this.search.candidates.solid, clip, trial) && !trial.inside) {
+      contact.point.copy(trial.point);
+      contact.triangle = trial.triangle;
+    }
+    probe.start = start;
   }
 
   /** Sweeps against each piece of the candidate that both openings leave. */

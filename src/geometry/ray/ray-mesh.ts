@@ -9,6 +9,7 @@ import { startMeshWalk } from '../mesh-walk.js';
 import type { Probe } from '../probe.js';
 import type { Target } from '../target.js';
 import { GRAZE } from '../tolerances.js';
+import { isOn, NEAR_MISS } from './near-miss.js';
 
 /** A triangle that looks thinner than this share of the grazing margin is seen edge-on. Its neighbours cover for it. */
 const EDGE_ON = 1e-3;
@@ -17,6 +18,12 @@ const EDGE_ON = 1e-3;
 const SHORTEST_SLIVER = 1e-4;
 
 const edge = new Vec3();
+
+function endsOn(ray: Probe, target: Target, mesh: Mesh, triangle: number, contact: Contact): boolean {
+  target.loadTriangle(mesh, triangle);
+  contact.distance = ray.limit;
+  return isOn(ray, target, contact);
+}
 
 export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact): boolean {
   const walk = startMeshWalk(ray, target, mesh);
@@ -80,8 +87,9 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
       const met = aDepth + shareB * (bDepth - aDepth) + shareC * (cDepth - aDepth);
       const distance =
         Math.max(Math.min(aDepth, bDepth, cDepth), Math.min(Math.max(aDepth, bDepth, cDepth), met)) * pace;
-      if (distance < -GRAZE || distance > walk.limit) continue;
-      walk.limit = Math.max(0, distance);
+      if (distance < -GRAZE || distance > walk.limit + NEAR_MISS) continue;
+      if (distance > walk.limit && (found >= 0 || !endsOn(ray, target, mesh, i, contact))) continue;
+      walk.limit = Math.max(0, Math.min(distance, walk.limit));
       found = i;
       // Read now, so that the wait for memory overlaps the rest of the walk.
       triangle = mesh.triangles[i];

@@ -1,37 +1,21 @@
 // Rays against shapes that are the common part of several slabs or half-spaces. The ray is inside from the last
 // entry to the first exit.
-import { Vec3 } from '../../math/vec3.js';
 import type { Contact } from '../contact.js';
 import { type Hull, Plane } from '../hull.js';
-import { Gap } from '../nearest/gap.js';
-import { pointGap } from '../nearest/measure-gap.js';
 import type { Probe } from '../probe.js';
 import type { Target } from '../target.js';
 import { GRAZE, PARALLEL } from '../tolerances.js';
+import { isOn, NEAR_MISS } from './near-miss.js';
 
 /** The stretch of the ray inside the shape. */
 const inside = { enter: NaN, exit: NaN };
 
-/**
- * At a shallow slope, rounding moves the place where a ray meets a side a long way along the ray. A miss by less than this
- * (metres) is therefore measured again, square to the surface.
- */
-const NEAR_MISS = 1e-4;
-
-const spot = new Vec3();
-const gap = new Gap();
-
 /** Whether the ray touches the shape at either end of what it has of the stretch. If so, the stretch becomes that place. */
-function grazes({ center, direction, limit }: Probe, target: Target): boolean {
+function grazes(ray: Probe, target: Target, contact: Contact): boolean {
   for (let end = 0; end < 2; end++) {
-    const distance = Math.min(limit, end === 0 ? inside.exit : inside.enter);
-    spot.x = center.x + direction.x * distance;
-    spot.y = center.y + direction.y * distance;
-    spot.z = center.z + direction.z * distance;
-    pointGap(gap, spot, target);
-    const { x, y, z } = gap.span;
-    if (x * x + y * y + z * z > GRAZE * GRAZE) continue;
-    inside.enter = inside.exit = distance;
+    contact.distance = Math.min(ray.limit, end === 0 ? inside.exit : inside.enter);
+    if (!isOn(ray, target, contact)) continue;
+    inside.enter = inside.exit = contact.distance;
     return true;
   }
   return false;
@@ -40,7 +24,7 @@ function grazes({ center, direction, limit }: Probe, target: Target): boolean {
 /** Turns the stretch into a verdict. A ray that starts on the surface hits only if it does not leave at once. */
 function judge(ray: Probe, target: Target, contact: Contact): boolean {
   const miss = inside.enter - Math.min(inside.exit + 2 * GRAZE, ray.limit);
-  if (miss > 0 && (miss > NEAR_MISS || !grazes(ray, target))) return false;
+  if (miss > 0 && (miss > NEAR_MISS || !grazes(ray, target, contact))) return false;
   const { enter, exit } = inside;
   if (enter < -GRAZE) return exit > GRAZE && contact.startInside(ray);
   contact.distance = Math.max(0, enter);

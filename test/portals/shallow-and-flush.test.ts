@@ -1,0 +1,45 @@
+import { describe, expect, it } from 'vitest';
+import { expectHit, expectMiss, expectNear } from '../support/expectations.js';
+import { negate, range, vec, Z } from '../support/math.js';
+import { at, BALL, boxProbe, rayFrom, VOLUMES } from '../support/probes.js';
+import { doorScene, emptyScene, openPortal, place, placeWall } from '../support/scenes.js';
+import { BLOCKS, box, sphere } from '../support/shapes.js';
+
+describe.each(BLOCKS)('a ray that starts on a face in a %s wall and heads away', (_, block) => {
+  it('is clear of the wall while the face is open, in both scopes', () => {
+    const { scope, far, cast, back } = doorScene();
+    placeWall(scope, 5, 6, block);
+    placeWall(far, 104, 105, block);
+    const collider = placeWall(scope, 0, 1, block);
+    expectHit(cast(rayFrom(0.3, 0.2, 5), negate(Z)), { collider, distance: 4 });
+    expectMiss(back.cast(rayFrom(0.3, 0.2, 105), vec(1, 0, 0.01)));
+  });
+});
+
+describe.each(VOLUMES)('a $kind swept at a shallow angle to a face', (probe) => {
+  it.each([0.012, 0.004])('meets what stands beyond it at any range that reaches there, slope %d', (slope) => {
+    const { world, scope, cast } = emptyScene();
+    const far = world.createScope('far');
+    openPortal(world, { scope }, { scope: far }, { halfWidth: 2, halfHeight: 3 });
+    const collider = place(far, box(0.5), vec(-30, 0, 0.52));
+    const [start, direction] = [at(probe, vec(-60, 0, -60 * slope)), vec(1, 0, slope)];
+    const { distance } = cast(start, direction, Infinity);
+    expect(distance).toBeLessThan(30);
+    for (const extra of [0.001, 1, 10]) expectHit(cast(start, direction, distance + extra), { collider, distance });
+  });
+});
+
+it('a shape too large for an opening is stopped at a point of what is flush beyond it', () => {
+  const { far, cast } = doorScene();
+  place(far, sphere(0.5), vec(1.5, 0.5, 105));
+  const hit = cast(at(boxProbe(2, 2, 0.5), vec(0, 0, 0)), Z);
+  expectHit(hit, { distance: 4.5, normal: negate(Z) });
+  expectNear(Math.hypot(hit.point.x - 1.5, hit.point.y - 0.5, hit.point.z - 5), 0.25, 0.2501, "the point's distance from the ball's centre");
+});
+
+it('a sweep down a long row of doors stops at the first closed one', () => {
+  const { world, scope, cast } = emptyScene();
+  const portals = range(500).map((index) => world.createPortal({ near: { scope, position: vec(0, 0, 503 - index) }, halfWidth: 1, halfHeight: 1 }));
+  expectHit(cast(at(BALL, vec()), Z, Infinity), { portal: portals.at(-1), distance: 4 });
+  expectMiss(cast(at(BALL, vec()), Z, 3.9));
+});

@@ -1,0 +1,60 @@
+import { describe, expect, it } from 'vitest';
+import { expectHit, expectMiss } from '../support/expectations.js';
+import { unit, vec } from '../support/math.js';
+import { openPortal, place } from '../support/scenes.js';
+import { capsule } from '../support/shapes.js';
+import { cast, overlap, POINT } from './ask.js';
+import { circle, flatScene, polygon, rectangle, xy } from './plane.js';
+
+const from = (x, y) => ({ position: xy(x, y) });
+
+function scopeWith(points) {
+  const { scope } = flatScene();
+  place(scope, polygon(points));
+  return scope;
+}
+
+const DIAMOND = [xy(1, 0), xy(0, 1), xy(-1, 0), xy(0, -1)];
+
+describe.each([
+  ['counter-clockwise', DIAMOND],
+  ['clockwise', DIAMOND.toReversed()],
+])('a polygon wound %s', (_, points) => {
+  it('is not hit by a ray that leaves its edge, and is by one that heads in', () => {
+    const scope = scopeWith(points);
+    expectMiss(cast(scope, POINT, from(0.5, 0.5), xy(0, 1), 9));
+    expectHit(cast(scope, POINT, from(0.5, 0.5), xy(0, -1), 9), { distance: 0 });
+    expectHit(cast(scope, POINT, from(0.5, 0.5 - 1e-7), xy(0, -1), 9), { distance: 0 });
+  });
+
+  it.each([1, -1])('gives the normal of the wall that faces a ray which grazes its corner, heading %i', (way) => {
+    const hit = cast(scopeWith(points), POINT, from(1, -3 * way), xy(0, way), 9);
+    expectHit(hit, { distance: 3, normal: unit(vec(1, -way)) });
+  });
+
+  it('stops a bare segment that starts on its edge', () => {
+    expectHit(cast(scopeWith(points), capsule(0, 1), from(0.5, 1.5), xy(0, -1), 9), { distance: 0 });
+    expectHit(cast(scopeWith(points), capsule(0, 1), from(0.5, 1.2), xy(0, 1), 9), { flags: ['StartedInside'] });
+  });
+});
+
+it('a polygon that crosses itself is met on its near side in both halves', () => {
+  const scope = scopeWith([xy(-2, -1), xy(2, 1), xy(2, -1), xy(-2, 1)]);
+  for (const x of [-1, 1]) expectHit(cast(scope, POINT, from(x, 3), xy(0, -1), 9), { distance: 2.5 });
+});
+
+it("a rectangle that meets a polygon's corner with its own gets a normal of unit length", () => {
+  const scope = scopeWith([xy(0.5, 0.5), xy(1, 0), xy(0.5, -0.5), xy(0, -0.0001), xy(-1, -1), xy(-0.5, 0), xy(-1.5, 1.5), xy(0, 1)]);
+  const { normal } = cast(scope, rectangle(0.5), from(3, 4.5), xy(-1, -1), 9);
+  expect(Math.hypot(normal.x, normal.y)).toBeCloseTo(1, 9);
+});
+
+it('an overlap finds a polygon beyond a face though it and the opening touch different walls', () => {
+  const { world, scope } = flatScene();
+  const far = world.createScope('far', { dimensions: 2 });
+  openPortal(world, { scope }, { scope: far }, { halfWidth: 4 });
+  const collider = place(far, polygon([xy(-0.1, -1.5), xy(9, -1.5), xy(9, 1.5), xy(-0.1, 1.5)]));
+  expectHit(overlap(scope, circle(1), from(-0.5, 0))[0], { collider, distance: 0.4 });
+  collider.setShape(polygon([xy(-9, -3), xy(9, -3), xy(9, 0.2), xy(-9, 9)]));
+  expectHit(overlap(scope, circle(1), from(-0.5, 0))[0], { collider, distance: 0 });
+});
