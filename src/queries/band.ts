@@ -99,8 +99,9 @@ export function truncateOverlap(search: Search, leg: Leg): void {
     contact.point.copy(probe.center);
     contact.normal.clear().y = 1;
   } else {
+    if (isHeld && -center.z <= room.z) return;
     // Only the prism over the opening counts, so the test is with the part of that which lies past the band.
-    const from = isHeld ? (scope.custody as Custody).bandDepth + WALL_TOLERANCE / 1000 : 0;
+    const from = isHeld ? (scope.custody as Custody).bandDepth : 0;
     const halfDepth = leg.probes[leg.depth].half.z + WALL_TOLERANCE;
     const { inward } = entrance;
     entrance.outline(form);

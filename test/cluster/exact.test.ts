@@ -1,0 +1,256 @@
+import { createCrossings, createHit, createHits, HitFlags } from 'portalcast';
+import { createWorld } from 'portalcast/level';
+import { describe, expect, it } from 'vitest';
+import { load } from '../level/fixtures.js';
+import { add, ORIGIN, range, vec } from '../support/math.js';
+import { BUSES } from '../support/nats-server.js';
+import { probeArguments } from '../support/probes.js';
+import { isOverlap, QUERY_NAMES, randomQuery } from '../support/queries.js';
+import { Random, seeds } from '../support/random.js';
+import { anyTarget, gridMesh, sphere } from '../support/shapes.js';
+import { addBall, breakable, eventually, FORWARD, shootExactly, startForTest, startTown, ticksPass } from './town.js';
+
+const { ThroughPortal, Truncated } = HitFlags;
+const SCOPES = ['one', 'two', 'three', 'four'];
+const OWNERS = [['one'], ['two', 'three'], ['four']];
+const PARTIES = ['red', 'blue'];
+
+function randomLevel(random) {
+  const face = (scope) => ({ scope, ...random.pose(3) });
+  const prop = (name) => ({
+    name,
+    ...random.pose(5),
+    layer: random.below(3),
+    data: random.below(3),
+    colliders: [anyTarget(random)],
+  });
+  const links = () =>
+    (random.chance(0.6) ? [undefined] : PARTIES).map((party) => ({
+      party,
+      far: face(random.pick(SCOPES)),
+      open: random.chance(0.85),
+    }));
+  return load({
+    version: 1,
+    scopes: SCOPES.map((id) => ({ id, entities: range(30).map((i) => prop(`${id} ${i}`)) })),
+    portals: range(8).map((i) => ({
+      id: `door ${i}`,
+      near: face(SCOPES[i % 4]),
+      halfWidth: 2.5,
+      halfHeight: 2.5,
+      links: links(),
+    })),
+  });
+}
+
+/** What the game does in a tick. It depends only on the tick and the entity, so any world can do its share. */
+function play(seed, tick, bodies, toggleLink) {
+  for (const entity of bodies) {
+    const random = new Random(seed, tick, entity.name);
+    const goal = add(entity.position, random.point(1.5));
+    entity.children[0].moveTo(random.point(0.6));
+    if (random.chance(0.02)) entity.destroy();
+    else if (random.chance(0.05)) entity.colliders[0].setShape(sphere(random.between(0.2, 0.8)));
+    else entity.moveTo(goal, random.twist());
+  }
+  toggleLink(new Random(seed, tick));
+}
+
+async function ask(queries, world, { name, probe, direction, maxDistance, options, scopeId, party, capacity }) {
+  const hits = createHits(capacity);
+  const path = isOverlap(name) ? [] : [direction, maxDistance];
+  const results = isOverlap(name) || name === 'raycastAll' ? hits : hits[0];
+  const count = +(await queries[name](
+    { party },
+    world.scope(scopeId),
+    ...probeArguments(probe),
+    ...path,
+    results,
+    options,
+  ));
+  const found = hits
+    .slice(0, count)
+    .map(({ scope, entity, flags, link, portal, triangle, portalCount, distance, point, normalInScope }) => ({
+      what: [scope.id, entity?.name, flags, link?.party, portal?.id, triangle, portalCount],
+      numbers: [distance, ...Object.values(point), ...Object.values(normalInScope)],
+    }));
+  return { found, portalCount: results === hits ? undefined : results.portalCount };
+}
+
+function expectSame(actual, expected, question) {
+  // Of solids that all hold the origin, which comes first is not promised.
+  const isTied = (hit, _, all) =>
+    hit.numbers[0] === 0 || all.some((other) => other !== hit && Math.abs(other.numbers[0] - hit.numbers[0]) < 1e-9);
+  const view = ({ found, portalCount }, shown) => ({
+    portalCount,
+    found: found.map((hit, i) =>
+      isTied(hit, i, found) ? shown(hit.numbers[0]) : { ...hit, numbers: hit.numbers.map(shown) },
+    ),
+  });
+  expect(
+    view(actual, (value) => value),
+    JSON.stringify(question),
+  ).toEqual(view(expected, (value) => expect.closeTo(value, 4)));
+}
+
+describe.each(BUSES)('exact queries, on $name', ({ use }) => {
+  const newGame = use();
+
+  it.each(seeds(2))('give what a single world does, now and in the past, seed %i', async (seed) => {
+    const random = new Random('exact', seed);
+    const level = await randomLevel(random);
+    const options = { historyTicks: 4000 };
+    const connect = newGame();
+    const workers = [];
+    for (const scopes of OWNERS) workers.push(await startForTest(scopes[0], scopes, level, await connect(), options));
+    const single = createWorld(level, options);
+    const ownerOf = (id) => workers[OWNERS.findIndex((scopes) => scopes.includes(id))];
+    const bodiesOf = (world) =>
+      world.scopes.flatMap(({ entities }) => entities).filter(({ body, ghost }) => body === 'rigid' && !ghost);
+    for (const i of range(24)) {
+      const [id, pose, party] = [random.pick(SCOPES), random.pose(3), random.pick(PARTIES)];
+      for (const world of [single, ownerOf(id).world]) {
+        const body = addBall(world.scope(id), `body ${i}`, pose.position, {
+          rotation: pose.rotation,
+          party,
+          data: i % 3,
+        });
+        world
+          .scope(id)
+          .createEntity({ name: `limb ${i}`, parent: body, data: 1 })
+          .addCollider({ shape: sphere(0.4) });
+      }
+    }
+    const catchUp = (tick) => {
+      while (single.tick < tick) single.step();
+    };
+    const settle = () =>
+      eventually(() => expect(workers.flatMap(({ world }) => bodiesOf(world)).length).toBe(bodiesOf(single).length));
+    const toggleIn = (world) => (chooser) => {
+      const link = chooser.pick(chooser.pick(world.portals).links);
+      if (link.isOpen) link.close();
+      else link.open();
+    };
+
+    // Each round is one tick of play, made when all the workers are at one tick and all the entities have arrived.
+    const played = [];
+    for (const round of range(6)) {
+      await ticksPass(2, ...workers);
+      await settle();
+      await eventually(() => {
+        const { tick } = workers[0].world;
+        expect(workers.map(({ world }) => world.tick)).toEqual([tick, tick, tick]);
+        catchUp(tick);
+        // A door is changed in a round of its own, as the other workers hear of it a moment later.
+        const toggles = round % 3 === 1;
+        play(seed, round, toggles ? [] : bodiesOf(single), toggles ? toggleIn(single) : () => {});
+        for (const [i, { world }] of workers.entries())
+          play(seed, round, toggles ? [] : bodiesOf(world), toggles && i === 0 ? toggleIn(world) : () => {});
+        played.push(tick);
+      });
+    }
+    await ticksPass(3, ...workers);
+    await settle();
+    catchUp(workers[0].world.tick);
+
+    const questions = range(1500).map(() => {
+      const portal = random.pick(single.portals);
+      const { scope, position } = random.chance(0.6) ? portal.near : random.pick(portal.links).far;
+      const question = randomQuery(random, random.pick(QUERY_NAMES), position);
+      question.options = {
+        maxPortals: random.pick([0, 1, 1, 2, 4]),
+        layers: random.pick([-1, -1, 3]),
+        filter: random.pick([undefined, undefined, (collider) => collider.entity.data !== 0]),
+        tick: random.pick([undefined, random.pick(played) + random.pick([0, 1, random.next()])]),
+        rewindNear: random.chance(0.8),
+        startedInside: random.pick(['hit', 'ignore']),
+      };
+      return { ...question, scopeId: scope.id, party: random.pick(PARTIES), capacity: random.pick([2, 64]) };
+    });
+    const askers = questions.map(({ scopeId }) => (random.chance(0.8) ? ownerOf(scopeId) : random.pick(workers)));
+    const answers = await Promise.all(questions.map((question, i) => ask(askers[i].exact, askers[i].world, question)));
+    for (const [i, question] of questions.entries())
+      expectSame(answers[i], await ask(single.queries, single, question), question);
+    const farHits = answers.filter(({ found }, i) =>
+      found.some(({ what }) => what[1] && ownerOf(what[0]) !== askers[i]),
+    );
+    expect(farHits.length).toBeGreaterThan(100);
+    expect(workers.reduce((sum, { stats }) => sum + stats.handoversIn, 0)).toBeGreaterThan(0);
+  });
+
+  it('find what is beyond the band, with a read-only stand-in for it', async () => {
+    const { a, b, street, hall } = await startTown(newGame());
+    const [hit, crossings] = [createHit(), createCrossings(1)];
+    const origin = vec(0, 0, 0);
+    const answer = a.exact.raycast(null, street, origin, FORWARD, 100, hit, undefined, crossings);
+    origin.x = 50;
+    expect(await answer).toBe(true);
+    const link = a.world.portal('door').links[0];
+    expect(hit).toMatchObject({
+      distance: 19,
+      flags: ThroughPortal,
+      scope: a.world.scope('hall'),
+      link,
+      portalCount: 1,
+    });
+    expect(hit.entity).toMatchObject({
+      id: hall.find('gong').id,
+      name: 'gong',
+      data: { note: 'C' },
+      ghost: true,
+      destroyed: false,
+    });
+    expect([hit.collider.entity, hit.collider.shape, crossings[0].distance]).toEqual([hit.entity, sphere(1), 5]);
+    expect(a.world.scope('hall').entities).toEqual([]);
+
+    const message = new Promise((resolve) => b.on('message', resolve));
+    a.send(hit.entity, { damage: 3 });
+    expect(await message).toEqual({ entity: hall.find('gong'), message: { damage: 3 } });
+  });
+
+  it('see a change that was made just before, on either worker', async () => {
+    const { a, b, street, hall } = await startTown(newGame());
+    b.world.portal('door').links[0].close();
+    expect((await shootExactly(a, street)).flags).toBe(HitFlags.Aperture);
+    await eventually(() => expect(a.world.portal('door').links[0].isOpen).toBe(false));
+    a.world.portal('door').links[0].open();
+    expect((await shootExactly(a, street)).entity.name).toBe('gong');
+    hall
+      .createEntity({ name: 'sheet', position: vec(0, 0, 115), rotation: { x: 1, y: 0, z: 0, w: 1 } })
+      .addCollider({ shape: gridMesh(200, 2) });
+    expect((await shootExactly(a, street)).collider.shape.indices).toHaveLength(240_000);
+
+    const runner = addBall(street, 'runner', vec(0, 0, 4));
+    runner.moveTo(vec(0, 0, 10));
+    const { tick } = a.world;
+    while (a.world.tick < tick + 3) {
+      expect(await shootExactly(a, street)).toMatchObject({ distance: 9.75, entity: { id: runner.id } });
+      await new Promise(setImmediate);
+    }
+  });
+
+  it('reject bad input', async () => {
+    const { a, street } = await startTown(newGame());
+    await expect(a.exact.raycast(null, street, ORIGIN, ORIGIN, 1, createHit())).rejects.toThrow(/direction/);
+    await expect(a.exact.overlapSphere(null, street, ORIGIN, -1, createHits(1))).rejects.toThrow(/radius/);
+    const filter = () => expect.fail('from the filter');
+    await expect(shootExactly(a, street, { filter })).rejects.toThrow('from the filter');
+  });
+
+  it('are truncated when the owner does not answer', async () => {
+    const connect = newGame();
+    const { a, b, street, level } = await startTown(connect, {}, { exactTimeoutMs: 100 });
+    await b.stop();
+    await eventually(async () =>
+      expect(await shootExactly(a, street)).toMatchObject({ flags: ThroughPortal | Truncated, distance: 5 }),
+    );
+    const line = breakable(await connect());
+    await startForTest('c', ['hall'], level, line.bus);
+    await eventually(async () => expect((await shootExactly(a, street)).entity?.name).toBe('gong'));
+    line.cut();
+    const { unanswered } = a.stats;
+    expect((await shootExactly(a, street)).flags).toBe(ThroughPortal | Truncated);
+    expect(a.stats.unanswered).toBe(unanswered + 1);
+    line.mend();
+  });
+});
