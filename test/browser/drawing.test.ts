@@ -14,6 +14,8 @@ describe.skipIf(!findProgram('chromium'))('drawing with three.js', () => {
       stranger: ['closed', 'street'],
       back: ['street', 'hall'],
       fromBehind: ['street', 'street'],
+      inFog: ['sky', 'sky'],
+      finePixels: ['hall', 'street'],
       noScene: ['closed', 'street'],
       shut: ['closed', 'street'],
       opened: ['vault', 'street'],

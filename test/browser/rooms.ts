@@ -60,11 +60,16 @@ function nameAt(pixels, x, y) {
 const centreAndSide = (pixels) => [nameAt(pixels, SIZE / 2, SIZE / 2), nameAt(pixels, 2, SIZE / 2)];
 
 export function sights() {
-  const { world, scenes, door, look } = build();
+  const { world, scenes, door, renderer, look } = build();
   const fromStreet = (party) => centreAndSide(look('street', [0, 0, -4], 0, { party }));
   const seen = Object.fromEntries(['red', 'blue', 'late', 'stranger'].map((party) => [party, fromStreet(party)]));
   seen.back = centreAndSide(look('hall', [104, 0, 0], -Math.PI / 2, { party: 'stranger' }));
   seen.fromBehind = centreAndSide(look('street', [0.8, 0, 0.15], Math.PI, { party: 'red' }));
+  scenes.street.fog = new THREE.Fog(COLORS.sky, 0, 2);
+  seen.inFog = fromStreet('red');
+  scenes.street.fog = null;
+  renderer.setDrawingBufferSize(SIZE / 1.5, SIZE / 1.5, 1.5);
+  seen.finePixels = fromStreet('red');
   delete scenes.hall;
   seen.noScene = fromStreet('red');
   door.linkFor('blue').close();

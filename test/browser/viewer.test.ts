@@ -37,6 +37,10 @@ describe.skipIf(!findProgram('chromium'))('the viewer', () => {
     await page.getByTitle('near face of door').click();
     const through = await castAt(...CENTRE);
     expect(through).toEqual(expect.arrayContaining([MARKUP, `street → ${MARKUP}`, '0, 0, -1', 'ThroughPortal']));
+    await page.mouse.dblclick(...CENTRE);
+    await drawn();
+    expect(await page.getByLabel('Scope').inputValue()).toBe(MARKUP);
+    await page.getByTitle('near face of door').click();
     await page.getByRole('checkbox', { name: `open to ${MARKUP}` }).uncheck();
     expect(await castAt(...CENTRE)).toEqual(expect.arrayContaining(['Closed portal door', '0, 0, 0', 'Aperture']));
     await page.getByLabel('Party').selectOption('blue');

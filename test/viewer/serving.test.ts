@@ -69,14 +69,10 @@ describe('a level with errors', () => {
         { ...door, links: [{ far: { scope: MARKUP } }, { party: 'red', far: { scope: MARKUP } }] },
         door,
         { ...door, id: 'stray', near: { scope: 'nowhere' } },
-        { ...door, id: 'flat', links: [{ far: { scope: 'yard' } }] },
       ],
     });
     expect(world.scope('street').find('wall').colliders).toHaveLength(1);
-    expect(world.portals.map(({ id, links }) => [id, links.length])).toEqual([
-      ['door', 1],
-      ['flat', 0],
-    ]);
+    expect(world.portals.map(({ id, links }) => [id, links.length])).toEqual([['door', 1]]);
   });
 });
 

@@ -23,7 +23,7 @@ export interface Piece {
 const SEGMENTS = 24;
 const CREASE_DEGREES = 25;
 /** Finding the creases of more triangles than this would hold up a frame for seconds. */
-const MOST_CREASED = 100_000;
+const MOST_CREASED = 400_000;
 
 type Point = (cosine: number, sine: number) => [number, number, number];
 
@@ -49,7 +49,7 @@ function piece(surface: () => BufferGeometry, lines?: () => Vector3[]): Piece {
 const square = () => shapeGeometry({ type: 'rectangle', halfWidth: 1, halfHeight: 1 });
 const BOX = piece(() => shapeGeometry({ type: 'box', halfExtents: UNIT_SCALE }));
 const RECTANGLE = piece(square);
-const CIRCLE = piece(() => new CircleGeometry(1, SEGMENTS));
+const CIRCLE = piece(() => new CircleGeometry(1, 2 * SEGMENTS));
 const SPHERE = piece(
   () => new SphereGeometry(1, SEGMENTS, SEGMENTS / 2),
   () => [...ring(0), ...meridians(1)],

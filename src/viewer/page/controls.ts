@@ -97,7 +97,10 @@ export function portalsSection(stage: Stage): HTMLElement | false {
   const isHere = ({ near, links }: Portal<Dimensions>) =>
     near.scope === stage.scope || links.some(({ far }) => far.scope === stage.scope);
   const list = element('div');
-  onEntering(stage, () => fill(list, stage.world.portals.filter(isHere).flatMap(rows)));
+  onEntering(stage, () => {
+    const here = stage.world.portals.filter(isHere);
+    fill(list, here.length > 0 ? here.flatMap(rows) : ['None in this scope.']);
+  });
   return stage.world.portals.length > 0 && section('Portals', list);
 }
 

@@ -54,6 +54,9 @@ export function findingsSection(stage: Stage, findings: readonly Finding[]): HTM
       Object.assign(pin.style, { left: `calc(${pixel.x}px + ${2 * before}em)`, top: `${pixel.y}px` });
     }
   });
-  const list = fill(element('div'), rows.length > 0 ? rows : [element('p', {}, 'No mistakes found.')]);
+  const list = fill(
+    element('div', { className: 'findings' }),
+    rows.length > 0 ? rows : [element('p', {}, 'No mistakes found.')],
+  );
   return section(rows.length > 0 ? `Findings (${rows.length})` : 'Findings', list);
 }

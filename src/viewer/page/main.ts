@@ -21,8 +21,8 @@ try {
     element('h1', { title: level.file }, name),
     pointOfView(stage, templates),
     showSection(stage, casting),
-    portalsSection(stage),
     findingsSection(stage, findings),
+    portalsSection(stage),
   ]);
   document.body.append(stage.canvas, casting.panel, hintBar(stage));
 } catch (thrown) {

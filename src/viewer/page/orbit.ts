@@ -48,7 +48,7 @@ export class Orbit {
       camera.position.copy(center).setZ(1);
       camera.zoom = 1 / radius;
     } else {
-      const distance = radius / Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
+      const distance = radius / Math.sin((FIELD_OF_VIEW * Math.PI) / 360);
       camera.position.copy(from).setLength(distance).add(center);
     }
     controls.update();

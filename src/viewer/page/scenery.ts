@@ -23,7 +23,7 @@ export class Scenery {
     const tint = TINTS[index % TINTS.length];
     const isFlat = scope.dimensions === 2;
     const sun = new DirectionalLight(tint, isFlat ? 0 : 2.3);
-    sun.position.set(-0.5, 0.7, -0.45).setLength(ball.radius).add(ball.center);
+    sun.position.set(-0.3, 0.7, -0.62).setLength(ball.radius).add(ball.center);
     sun.target.position.copy(ball.center);
     sun.castShadow = !isFlat;
     const reach = ball.radius;
@@ -38,13 +38,12 @@ export class Scenery {
     sun.shadow.mapSize.setScalar(SHADOW_PIXELS);
     sun.shadow.normalBias = (4 * reach) / SHADOW_PIXELS;
     sun.shadow.bias = -2 / SHADOW_PIXELS;
-    // Nothing moves here, so a shadow is drawn once.
+    // Nothing moves here, so shadows are drawn only when asked for.
     sun.shadow.autoUpdate = false;
-    sun.shadow.needsUpdate = true;
     this.sun = sun;
     // This one casts no shadow, and so tells the walls of a closed room apart.
-    const fill = new DirectionalLight(tint, 0.9);
-    fill.position.set(0.8, 0.15, 0.3);
+    const fill = new DirectionalLight(tint, 0.6);
+    fill.position.set(0.6, 0.1, 0.8);
     scene.background = new Color(SKIES[index % SKIES.length]);
     scene.add(drawing, sun, sun.target, fill, new HemisphereLight(tint, '#4a4f66', 1.1));
   }

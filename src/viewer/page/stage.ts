@@ -116,7 +116,10 @@ export class Stage {
     Object.assign(this.solid.show, { colliders: true, volumes: true });
     const drawing = new Group().add(this.solid.objectOf(scope), this.outlines.objectOf(scope));
     const scenery = new Scenery(scope, this.world.scopes.indexOf(scope), drawing);
+    let hadSolids: boolean | undefined;
     scenery.scene.onBeforeRender = () => {
+      scenery.sun.shadow.needsUpdate ||= hadSolids !== this.solid.show.colliders;
+      hadSolids = this.solid.show.colliders;
       this.renderer.clippingPlanes = scope === this.scope ? this.ceilings() : [];
       scenery.sun.shadow.intensity = this.renderer.clippingPlanes.length > 0 ? 0 : 0.75;
     };
