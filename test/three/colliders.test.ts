@@ -140,7 +140,7 @@ describe('shapeGeometry', () => {
     { shape: { type: 'capsule', radius: 0.7, halfHeight: 2 } },
     { shape: { type: 'cylinder', radius: 0.7, halfHeight: 2 } },
     { shape: { type: 'hull', positions: cloud }, scale },
-    { shape: { type: 'hull', positions: [1, 0, 1, -1, 0, 1, 0.1, 0, 0, -1, 0, -1, 1, 0, -1] } },
+    { shape: { type: 'hull', positions: [1.4, 0, 1, -1, 0, 1.7, 0.1, 0, 0, -1, 0, -1, 1, 0, -1] } },
     { shape: { type: 'mesh', positions: cloud, indices: [0, 1, 2] }, scale },
   ])('draws a $shape.type where rays find it', (options) => {
     const random = new Random('geometry');
