@@ -1,8 +1,9 @@
 // The clients whose entities are owned here, but who are connected to other workers.
 import type { Dimensions } from '../index.js';
 import type { Host } from '../replication/host.js';
+import { diedHere } from './deaths.js';
 import type { NewsLetter, OrderLetter } from './letters.js';
-import { diedHere, type Order, ServedClient } from './served-client.js';
+import { type Order, ServedClient } from './served-client.js';
 
 /** A client counts as gone after this many seconds with no word from its worker, which sends some every second. */
 const SILENCE_SECONDS = 10;

@@ -56,11 +56,6 @@ export type Order =
   /** Its entity has been destroyed, so its news is to go straight to the worker that last owned that. */
   | { readonly kind: 'forward'; readonly address: number; readonly entity: number };
 
-/** Whether the game destroyed it here, rather than that it lives on in another process. */
-export function diedHere(entity: AnyEntity | null): boolean {
-  return entity?.gone === true && !entity.departed && !entity.mirrored && !entity.home.remote;
-}
-
 /** One connection of a client, as the game sees it. On a cluster, it may be connected to another worker. */
 export class ServedClient<D extends Dimensions = 3> {
   /** Its party. */

@@ -7,6 +7,7 @@ import { type Hello, packJson, Say, unpackGameMessage, type Welcome } from '../r
 import { requireTransport, type Transport } from '../replication/transport.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { Connection } from './connection.js';
+import { deathWatch } from './deaths.js';
 import { Guests } from './guests.js';
 import type { Letter, News } from './letters.js';
 import { type Limits, readLimits } from './limits.js';
@@ -67,7 +68,11 @@ export class Server<D extends Dimensions = 3> {
       this.events.emit('leave', client, 'the worker that it was connected to has gone'),
     );
     this.streams = new Streams(this.host, (tick) => this.afterTick(tick));
-    this.cleanUps.push(this.streams.close, this.host.onLetter(this.read.bind(this)));
+    this.cleanUps.push(
+      this.streams.close,
+      world.scene.observers.add(deathWatch),
+      this.host.onLetter(this.read.bind(this)),
+    );
   }
 
   /** The clients that are connected to this process, in a new array. */

@@ -4,9 +4,10 @@ import type { Host, Tracker } from '../replication/host.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { AnyScope } from '../scene/scope.js';
 import type { Connection } from './connection.js';
+import { diedHere } from './deaths.js';
 import type { News, NewsLetter } from './letters.js';
 import { LoneTracker } from './lone-host.js';
-import { diedHere, type Order, type Role, ServedClient } from './served-client.js';
+import { type Order, type Role, ServedClient } from './served-client.js';
 import { type Standpoint, Stream } from './stream.js';
 
 /** A role, once its entity or scope has been found. */

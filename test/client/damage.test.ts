@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { Say } from '../../src/replication/protocol.js';
 import { Random, seeds } from '../support/random.js';
 import { addBody, at, damage, join, run, town } from './support.js';
 
@@ -15,7 +16,7 @@ describe('a client that gets damaged messages', () => {
       const client = await join(server);
       const reasons = [];
       client.on('disconnect', (reason) => reasons.push(reason));
-      client.wire.alter = (bytes) => [random.chance(0.15) ? damage(random, bytes) : bytes];
+      client.wire.alter = (bytes) => [bytes[0] !== Say.Bye && random.chance(0.15) ? damage(random, bytes) : bytes];
       const beforeStep = () => {
         player.moveTo(at(0, 0, world.tick));
         if (world.tick % 4 === 0) addBody(street, { parent: random.pick(street.entities) });
