@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-const SUITES = ['queries', 'portals', 'build', 'rewind', 'character', 'triggers', '2d', 'load', 'rapier'];
+const SUITES = ['queries', 'portals', 'build', 'rewind', 'character', 'triggers', '2d', 'load', 'rapier', 'workers'];
 
 export const HELP = `Usage: npm run bench -- [suite...] [level.glb...] [options]
 

@@ -6,7 +6,7 @@ const WARM_UP_MS = effort(200, 0);
 const ROUND_MS = effort(25, 0);
 const ROUNDS = effort(5, 1);
 
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /** Repeats whole passes for at least `milliseconds`, and returns the time that one took. */
 function repeat(pass, milliseconds) {
