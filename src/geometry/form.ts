@@ -62,14 +62,16 @@ function buildModel(shape: Extract<Shape | Shape2D, { type: 'hull' | 'mesh' | 'p
     if (positions.length === 0) throw new RangeError('shape.positions must hold at least one point');
     return new Hull(positions);
   }
-  const { indices } = shape;
+  return new Mesh(positions, requireIndices(shape.indices, positions.length / 3), null);
+}
+
+function requireIndices(indices: ArrayLike<number>, vertexCount: number): ArrayLike<number> {
   requireTriples(indices, 'shape.indices');
-  const vertexCount = positions.length / 3;
   for (let i = 0; i < indices.length; i++) {
     if (Number.isInteger(indices[i]) && indices[i] >= 0 && indices[i] < vertexCount) continue;
     throw invalid(`shape.indices[${i}]`, `the index of one of the ${vertexCount} vertices`, indices[i]);
   }
-  return new Mesh(positions, indices, null);
+  return indices;
 }
 
 /** A checked shape, unplaced. */

@@ -58,15 +58,27 @@ export class Bounds {
 
   /** Becomes the box around a flat array of x, y, z triples. */
   aroundPoints(points: ArrayLike<number>): this {
-    for (const [offset, axis] of (['x', 'y', 'z'] as const).entries()) {
-      let min = points[offset] ?? 0;
-      let max = min;
-      for (let i = offset; i < points.length; i += 3) {
-        min = Math.min(min, points[i]);
-        max = Math.max(max, points[i]);
+    const { center, half } = this;
+    let [minX, minY, minZ] = [points[0] ?? 0, points[1] ?? 0, points[2] ?? 0];
+    let [maxX, maxY, maxZ] = [minX, minY, minZ];
+    center.clear();
+    half.clear();
+    // In laps, or V8 compiles the loop before the lines after it have run, and then keeps bailing out there.
+    for (let i = 0; i < points.length; ) {
+      for (const lapEnd = Math.min(points.length, i + 192); i < lapEnd; i += 3) {
+        minX = Math.min(minX, points[i]);
+        minY = Math.min(minY, points[i + 1]);
+        minZ = Math.min(minZ, points[i + 2]);
+        maxX = Math.max(maxX, points[i]);
+        maxY = Math.max(maxY, points[i + 1]);
+        maxZ = Math.max(maxZ, points[i + 2]);
       }
-      this.center[axis] = (min + max) / 2;
-      this.half[axis] = (max - min) / 2;
+      center.x = (minX + maxX) / 2;
+      center.y = (minY + maxY) / 2;
+      center.z = (minZ + maxZ) / 2;
+      half.x = (maxX - minX) / 2;
+      half.y = (maxY - minY) / 2;
+      half.z = (maxZ - minZ) / 2;
     }
     return this;
   }

@@ -1,54 +1,101 @@
-// Cuts a run of boxes in two by the surface area heuristic, estimated over a few bins per axis.
+// Cuts a run of boxes in two by the surface area heuristic, estimated over a few bins per axis from a sample of the run.
 import { Slot, Words } from './nodes.js';
 
 const MAX_BINS = 16;
+/** A run is judged by at least this many of its boxes, evenly spaced, and by one more in every so many. */
+const MIN_SAMPLE = 24;
+const ONE_IN = 64;
+/** Boxes of this share of their run's size decide what a cut costs, however few they are, so all of those count too. */
+const LARGE_SHARE = 1 / 12;
+const MAX_SAMPLE = 2048;
 
-/** Per axis, a row of slots: each bin's box, with its number of items in place of a child. */
-const bins = new Words(3 * MAX_BINS * Slot.Size);
+/** The boxes that a run is judged by, each with the number that it stands for in place of a child. */
+const sample = new Words(MAX_SAMPLE * Slot.Size);
+const { boxes: sampleBoxes, links: weights } = sample;
+/** A row of slots: each bin's box, with its number of items in place of a child. */
+const { boxes: binBoxes, links: binCounts } = new Words(MAX_BINS * Slot.Size);
 /** The cost of everything from a bin onward. */
 const costAbove = new Float64Array(MAX_BINS);
-/** Per axis, the lowest centre and the number of bins per unit. Centres are doubled throughout. */
+/** Per axis, the lowest centre and how far the highest is from it. Centres are doubled throughout. */
 const lowest = new Float64Array(3);
-const binsPerUnit = new Float64Array(3);
+const spread = new Float64Array(3);
+/** The best cut so far: the boxes whose centres are below `at` go first. */
+const best = { cost: NaN, axis: 0, at: NaN };
 
-function measureCenters({ boxes }: Words, start: number, end: number, binCount: number): void {
-  for (let axis = 0; axis < 3; axis++) {
-    let min = Infinity;
-    let max = -Infinity;
-    for (let item = start + axis; item < end; item += Slot.Size) {
-      const center = boxes[item + Slot.MinX] + boxes[item + Slot.MaxX];
-      min = Math.min(min, center);
-      max = Math.max(max, center);
-    }
-    lowest[axis] = min;
-    binsPerUnit[axis] = max > min ? (binCount * 0.9999) / (max - min) : 0;
+/** @returns where the sample ends */
+function takeSample(items: Words, start: number, end: number, around: Words, slot: number): number {
+  const { boxes } = items;
+  const count = ((end - start) / Slot.Size) | 0;
+  // It is odd, as meshes repeat in twos and fours.
+  const stride = (count / Math.min(MAX_SAMPLE / 4, MIN_SAMPLE + count / ONE_IN)) | 1;
+  let large = 0;
+  for (let min = slot + Slot.MinX, max = slot + Slot.MaxX; min < slot + Slot.MaxX; min++, max++)
+    large += (around.boxes[max] - around.boxes[min]) * LARGE_SHARE;
+  let taken = 0;
+  for (let item = start, turn = 0; item < end; item = (item + Slot.Size) | 0) {
+    const width = boxes[(item + Slot.MaxX) | 0] - boxes[(item + Slot.MinX) | 0];
+    const height = boxes[(item + Slot.MaxY) | 0] - boxes[(item + Slot.MinY) | 0];
+    const isLarge = width + height + boxes[(item + Slot.MaxZ) | 0] - boxes[(item + Slot.MinZ) | 0] > large;
+    if (!isLarge && turn-- > 0) continue;
+    if (!isLarge) turn = stride - 1;
+    for (let word = 0; word < Slot.Child; word++) sampleBoxes[taken + word] = boxes[item + word];
+    weights[taken + Slot.Child] = isLarge ? 1 : stride;
+    taken += Slot.Size;
+    // The rest of the room is kept for the evenly spaced ones.
+    if (taken === (MAX_SAMPLE / 2) * Slot.Size) large = 1 / 0;
   }
+  return taken;
 }
 
-function fillBins({ boxes }: Words, start: number, end: number, axis: number, binCount: number): void {
-  const { boxes: binBoxes, links: counts } = bins;
-  const first = axis * MAX_BINS * Slot.Size;
+function measureCenters({ boxes }: Words, start: number, end: number): void {
+  let minX = Infinity;
+  let minY = Infinity;
+  let minZ = Infinity;
+  let maxX = -Infinity;
+  let maxY = -Infinity;
+  let maxZ = -Infinity;
+  for (let item = start; item < end; item = (item + Slot.Size) | 0) {
+    const x = boxes[(item + Slot.MinX) | 0] + boxes[(item + Slot.MaxX) | 0];
+    const y = boxes[(item + Slot.MinY) | 0] + boxes[(item + Slot.MaxY) | 0];
+    const z = boxes[(item + Slot.MinZ) | 0] + boxes[(item + Slot.MaxZ) | 0];
+    minX = Math.min(minX, x);
+    minY = Math.min(minY, y);
+    minZ = Math.min(minZ, z);
+    maxX = Math.max(maxX, x);
+    maxY = Math.max(maxY, y);
+    maxZ = Math.max(maxZ, z);
+  }
+  lowest[0] = minX;
+  lowest[1] = minY;
+  lowest[2] = minZ;
+  spread[0] = maxX - minX;
+  spread[1] = maxY - minY;
+  spread[2] = maxZ - minZ;
+}
+
+function fillBins(end: number, axis: number, binCount: number): void {
   const origin = lowest[axis];
-  const scale = binsPerUnit[axis];
-  for (let bin = 0; bin < binCount; bin++) bins.clearSlot(first + bin * Slot.Size);
-  for (let item = start; item < end; item += Slot.Size) {
-    const center = boxes[item + Slot.MinX + axis] + boxes[item + Slot.MaxX + axis];
-    const bin = first + (((center - origin) * scale) | 0) * Slot.Size;
-    binBoxes[bin + Slot.MinX] = Math.min(binBoxes[bin + Slot.MinX], boxes[item + Slot.MinX]);
-    binBoxes[bin + Slot.MinY] = Math.min(binBoxes[bin + Slot.MinY], boxes[item + Slot.MinY]);
-    binBoxes[bin + Slot.MinZ] = Math.min(binBoxes[bin + Slot.MinZ], boxes[item + Slot.MinZ]);
-    binBoxes[bin + Slot.MaxX] = Math.max(binBoxes[bin + Slot.MaxX], boxes[item + Slot.MaxX]);
-    binBoxes[bin + Slot.MaxY] = Math.max(binBoxes[bin + Slot.MaxY], boxes[item + Slot.MaxY]);
-    binBoxes[bin + Slot.MaxZ] = Math.max(binBoxes[bin + Slot.MaxZ], boxes[item + Slot.MaxZ]);
-    counts[bin + Slot.Child]++;
+  const scale = (binCount * 0.9999) / spread[axis];
+  for (let bin = 0; bin < binCount * Slot.Size; bin += Slot.Size) {
+    binBoxes[bin + Slot.MinX] = binBoxes[bin + Slot.MinY] = binBoxes[bin + Slot.MinZ] = Infinity;
+    binBoxes[bin + Slot.MaxX] = binBoxes[bin + Slot.MaxY] = binBoxes[bin + Slot.MaxZ] = -Infinity;
+    binCounts[bin + Slot.Child] = 0;
+  }
+  for (let item = 0; item < end; item = (item + Slot.Size) | 0) {
+    const center = sampleBoxes[item + Slot.MinX + axis] + sampleBoxes[item + Slot.MaxX + axis];
+    const bin = ((((center - origin) * scale) | 0) & (MAX_BINS - 1)) * Slot.Size;
+    binBoxes[bin + Slot.MinX] = Math.min(binBoxes[bin + Slot.MinX], sampleBoxes[item + Slot.MinX]);
+    binBoxes[bin + Slot.MinY] = Math.min(binBoxes[bin + Slot.MinY], sampleBoxes[item + Slot.MinY]);
+    binBoxes[bin + Slot.MinZ] = Math.min(binBoxes[bin + Slot.MinZ], sampleBoxes[item + Slot.MinZ]);
+    binBoxes[bin + Slot.MaxX] = Math.max(binBoxes[bin + Slot.MaxX], sampleBoxes[item + Slot.MaxX]);
+    binBoxes[bin + Slot.MaxY] = Math.max(binBoxes[bin + Slot.MaxY], sampleBoxes[item + Slot.MaxY]);
+    binBoxes[bin + Slot.MaxZ] = Math.max(binBoxes[bin + Slot.MaxZ], sampleBoxes[item + Slot.MaxZ]);
+    binCounts[bin + Slot.Child] += weights[item + Slot.Child];
   }
 }
-
-const best = { cost: NaN, axis: 0, bin: 0 };
 
 /** Gathers bins from the top down, noting each cost, then from the bottom up, trying each cut. */
 function findCheapestCut(axis: number, binCount: number): void {
-  const { boxes, links } = bins;
   for (let upward = 0; upward < 2; upward++) {
     let minX = Infinity;
     let minY = Infinity;
@@ -58,55 +105,67 @@ function findCheapestCut(axis: number, binCount: number): void {
     let maxZ = -Infinity;
     let count = 0;
     for (let step = 0; step < binCount - 1; step++) {
-      const bin = upward ? step : binCount - 1 - step;
-      const slot = (axis * MAX_BINS + bin) * Slot.Size;
-      minX = Math.min(minX, boxes[slot + Slot.MinX]);
-      minY = Math.min(minY, boxes[slot + Slot.MinY]);
-      minZ = Math.min(minZ, boxes[slot + Slot.MinZ]);
-      maxX = Math.max(maxX, boxes[slot + Slot.MaxX]);
-      maxY = Math.max(maxY, boxes[slot + Slot.MaxY]);
-      maxZ = Math.max(maxZ, boxes[slot + Slot.MaxZ]);
-      count += links[slot + Slot.Child];
+      const bin = (upward ? step : binCount - 1 - step) & (MAX_BINS - 1);
+      const slot = bin * Slot.Size;
+      minX = Math.min(minX, binBoxes[slot + Slot.MinX]);
+      minY = Math.min(minY, binBoxes[slot + Slot.MinY]);
+      minZ = Math.min(minZ, binBoxes[slot + Slot.MinZ]);
+      maxX = Math.max(maxX, binBoxes[slot + Slot.MaxX]);
+      maxY = Math.max(maxY, binBoxes[slot + Slot.MaxY]);
+      maxZ = Math.max(maxZ, binBoxes[slot + Slot.MaxZ]);
+      count += binCounts[slot + Slot.Child];
       const cost = count * ((maxX - minX) * (maxY - minY + maxZ - minZ) + (maxY - minY) * (maxZ - minZ));
       if (!upward) costAbove[bin] = cost;
       else if (cost + costAbove[bin + 1] < best.cost) {
         best.cost = cost + costAbove[bin + 1];
         best.axis = axis;
-        best.bin = bin;
+        best.at = lowest[axis] + ((bin + 1) * spread[axis]) / binCount;
       }
     }
   }
 }
 
+/** Works inward from both ends, so that only boxes on the wrong side are moved. */
 function partition({ boxes, links }: Words, start: number, end: number): number {
-  const { axis, bin } = best;
-  const origin = lowest[axis];
-  const scale = binsPerUnit[axis];
-  let middle = start;
-  for (let item = start; item < end; item += Slot.Size) {
-    const center = boxes[item + Slot.MinX + axis] + boxes[item + Slot.MaxX + axis];
-    if ((((center - origin) * scale) | 0) > bin) continue;
+  const { axis, at } = best;
+  const min = Slot.MinX + axis;
+  const max = Slot.MaxX + axis;
+  let low = start;
+  let high = end - Slot.Size;
+  for (;;) {
+    while (low <= high && boxes[(low + min) | 0] + boxes[(low + max) | 0] < at) low = (low + Slot.Size) | 0;
+    while (low < high && boxes[(high + min) | 0] + boxes[(high + max) | 0] >= at) high = (high - Slot.Size) | 0;
+    if (low >= high) return low;
     for (let word = 0; word < Slot.Size; word++) {
-      const held = links[item + word];
-      links[item + word] = links[middle + word];
-      links[middle + word] = held;
+      const held = links[(low + word) | 0];
+      links[(low + word) | 0] = links[(high + word) | 0];
+      links[(high + word) | 0] = held;
     }
-    middle += Slot.Size;
+    low = (low + Slot.Size) | 0;
+    high = (high - Slot.Size) | 0;
   }
-  return middle;
 }
 
-/** Reorders the slots from `start` to `end` into two groups, neither empty, and returns where the second begins. */
-export function split(items: Words, start: number, end: number): number {
+/**
+ * Reorders the slots from `start` to `end` into two groups, neither empty, and returns where the second begins.
+ * @param around has the box around them all in `slot`. With `null` they are simply halved across their longest axis.
+ */
+export function split(items: Words, start: number, end: number, around: Words | null, slot: number): number {
   const count = ((end - start) / Slot.Size) | 0;
-  const binCount = Math.min(MAX_BINS, 2 + (count >> 1));
+  const sampleEnd = around === null ? 0 : takeSample(items, start, end, around, slot);
+  if (around === null) measureCenters(items, start, end);
+  else measureCenters(sample, 0, sampleEnd);
+  const longest = spread[0] >= Math.max(spread[1], spread[2]) ? 0 : spread[1] >= spread[2] ? 1 : 2;
+  best.axis = longest;
+  best.at = lowest[longest] + spread[longest] / 2;
   best.cost = Infinity;
-  measureCenters(items, start, end, binCount);
-  for (let axis = 0; axis < 3; axis++) {
-    if (binsPerUnit[axis] === 0) continue;
-    fillBins(items, start, end, axis, binCount);
+  const binCount = Math.min(MAX_BINS, 4 + (count >> 4));
+  for (let axis = 0; axis < 3 && around !== null; axis++) {
+    if (spread[axis] === 0) continue;
+    fillBins(sampleEnd, axis, binCount);
     findCheapestCut(axis, binCount);
   }
+  const middle = partition(items, start, end);
   // With all centres in one spot, any cut is as good as another.
-  return best.cost < Infinity ? partition(items, start, end) : start + (count >> 1) * Slot.Size;
+  return middle > start && middle < end ? middle : start + (count >> 1) * Slot.Size;
 }

@@ -146,7 +146,7 @@ export class Tree {
       this.arrivalsEnd += Slot.Size;
     }
     nodes.reset();
-    build(nodes, 0, arrivals, this.size, 1);
+    build(nodes, 0, arrivals, this.size, false);
     this.adopt(0);
   }
 
@@ -295,7 +295,7 @@ export class Tree {
         pieces.copySlot(fullest, pieces, end);
       }
     }
-    build(nodes, root, pieces, (end / Slot.Size) | 0, 1);
+    build(nodes, root, pieces, (end / Slot.Size) | 0, false);
     this.adopt(root);
   }
 
