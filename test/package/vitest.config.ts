@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+/** These checks meet the built package as its users do, so its names have no aliases here. */
+export default defineConfig({
+  test: {
+    include: ['test/{package,docs}/*.check.ts'],
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    maxConcurrency: 3,
+    globalSetup: 'test/support/name-skipped-suites.ts',
+  },
+});
