@@ -2,7 +2,7 @@
 // and that part follows later edits to the level.
 import { NEVER } from '../history/pose-log.js';
 import type { LevelEntity } from '../level/index.js';
-import { isSameBytes } from '../replication/encoding.js';
+import { decode, encode, isSameBytes } from '../replication/encoding.js';
 import type { ShapeTable } from '../replication/shapes.js';
 import { collectShapes, type EntityState } from '../replication/state.js';
 import type { AnyCollider } from '../scene/collider.js';
@@ -13,9 +13,12 @@ import type { Context } from './context.js';
 import type { Residents } from './residents.js';
 import { retrieve, store } from './stored.js';
 
+/** How many entities are encoded at a time, between other work. */
+const PAGE_SIZE = 256;
+
 interface Checkpoint {
-  /** Parents first. */
-  readonly entities: EntityState[];
+  /** Each is an encoded list of entities' states. Parents come first. */
+  readonly pages: Uint8Array[];
   readonly shapes: ShapeTable;
   /** The ids of the level's entities that are no longer in the scope. */
   readonly removed: number[];
@@ -69,8 +72,9 @@ export class Checkpoints implements SceneObserver {
     if (original) original.isTouched = true;
   }
 
-  capture(scope: AnyScope): Uint8Array {
-    const { describer, world } = this.context;
+  /** Reads the scope at once, and then takes its time over encoding it. */
+  async capture(scope: AnyScope): Promise<Uint8Array> {
+    const { describer, world, waits } = this.context;
     const entities: EntityState[] = [];
     const shapes: ShapeTable = new Map();
     for (const entity of scope.entities) {
@@ -85,12 +89,18 @@ export class Checkpoints implements SceneObserver {
       if (!leavesOutColliders) collectShapes(shapes, colliders);
     }
     const removed = (this.built.get(scope) ?? []).filter(({ gone, home }) => gone || home !== scope);
-    return store<Checkpoint>({ entities, shapes, removed: removed.map(({ id }) => id) });
+    const pages: Uint8Array[] = [];
+    for (let first = 0; first < entities.length; first += PAGE_SIZE) {
+      await waits.pause(0);
+      pages.push(encode(entities.slice(first, first + PAGE_SIZE)));
+    }
+    return store<Checkpoint>({ pages, shapes, removed: removed.map(({ id }) => id) });
   }
 
   /** Changes a scope, which is as the level made it, to match a checkpoint. Call it inside `scene.mirror`. */
   restore(scope: AnyScope, bytes: Uint8Array): void {
-    const { entities, shapes, removed } = retrieve<Checkpoint>(bytes, `the checkpoint of scope "${scope.id}"`);
+    const { pages, shapes, removed } = retrieve<Checkpoint>(bytes, `the checkpoint of scope "${scope.id}"`);
+    const entities = pages.flatMap((page) => decode<EntityState[]>(page));
     const present = new Set(entities.map(({ id }) => id));
     this.residents.admit(scope, entities, shapes);
     // One that left and came back is in both lists.

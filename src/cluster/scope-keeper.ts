@@ -115,9 +115,9 @@ export class ScopeKeeper implements Keeper {
 
   private async commit(tenure: Tenure, saves: Saves, keeps: boolean): Promise<void> {
     const { context, checkpoints, journal, arrivals } = this.parts;
-    const bytes = checkpoints.capture(tenure.scope);
     const { serial } = journal;
     const position = Math.max(arrivals.position, tenure.replayed);
+    const bytes = await checkpoints.capture(tenure.scope);
     // It leaves out those who have departed, so the journal must have them first.
     await context.waits.until(() => tenure.isOver || (tenure.sequence > 0 && journal.settled >= serial));
     const earlier = tenure.mark?.file;
