@@ -61,7 +61,7 @@ export function quickhull(points: readonly Vec3[]): HullFace[] {
   const base = new Vec3().cross(line, from(a, c)).normalize();
   const d = best(points.keys(), (i) => Math.abs(dot(base, from(a, i))));
   const apex = dot(base, from(a, d));
-  if (offLine(c) <= 1e3 * tolerance || Math.abs(apex) <= 1e3 * tolerance) return [];
+  if (offLine(c) <= 10 * tolerance || Math.abs(apex) <= 10 * tolerance) return [];
 
   const snap = (part: number): bigint => BigInt(Math.round((part / size) * GRID_STEPS));
   const grid = points.map((_, i): Exact => {

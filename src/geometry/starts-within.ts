@@ -34,10 +34,9 @@ export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null):
   lead.sum(center, probe.reachToward(lead, cutter.normal));
   clip.pullIn(kept.copy(lead));
   const short = Math.sqrt((kept.x - lead.x) ** 2 + (kept.y - lead.y) ** 2);
-  return (
-    short <= cutter.slack + GRAZE &&
-    outline.contains(kept) &&
-    holdsAround(outline, lead, away.opposite(cutter.normal)) &&
-    holdsAround(outline, lead, cutter.normal)
-  );
+  if (short > cutter.slack + GRAZE || !outline.contains(kept)) return false;
+  // A wall that is flush with the plane has been cut off with it, so nothing else would stop a probe that heads in.
+  const { direction } = probe;
+  if (direction.x * cutter.normal.x + direction.y * cutter.normal.y > GRAZE) return true;
+  return holdsAround(outline, lead, away.opposite(cutter.normal)) && holdsAround(outline, lead, cutter.normal);
 }

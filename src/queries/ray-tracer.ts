@@ -73,6 +73,7 @@ export class RayTracer {
   /** If a contact is with the wall that the ray came out of, looks again from past it. Returns whether one is left. */
   private leaveWall({ probe }: Leg, entrance: Face, contact: Contact): boolean {
     const { start, limit } = probe;
+    const isEntered = !contact.inside && contact.distance > start + 10 * ON_PLANE;
     const clear = start - WALL_TOLERANCE / entrance.toOwnAxes(offset, probe.direction).z;
     let hit = true;
     // Only from past the wall can it be told from a solid that holds the exit, however soon the ray ends.
@@ -83,6 +84,8 @@ export class RayTracer {
     }
     probe.start = start;
     probe.limit = limit;
+    // A solid that begins within the wall's tolerance and goes on past it is met where it begins.
+    if (hit && contact.inside && isEntered) return castSolid(probe, this.search.candidates.solid, null, contact);
     if (hit && contact.inside) {
       contact.distance = start;
       contact.point.copy(probe.center);

@@ -34,12 +34,25 @@ it('a shape too large for an opening is stopped at a point of what is flush beyo
   place(far, sphere(0.5), vec(1.5, 0.5, 105));
   const hit = cast(at(boxProbe(2, 2, 0.5), vec(0, 0, 0)), Z);
   expectHit(hit, { distance: 4.5, normal: negate(Z) });
-  expectNear(Math.hypot(hit.point.x - 1.5, hit.point.y - 0.5, hit.point.z - 5), 0.25, 0.2501, "the point's distance from the ball's centre");
+  expectNear(
+    Math.hypot(hit.point.x - 1.5, hit.point.y - 0.5, hit.point.z - 5),
+    0.25,
+    0.2501,
+    "the point's distance from the ball's centre",
+  );
 });
 
 it('a sweep down a long row of doors stops at the first closed one', () => {
   const { world, scope, cast } = emptyScene();
-  const portals = range(500).map((index) => world.createPortal({ near: { scope, position: vec(0, 0, 503 - index) }, halfWidth: 1, halfHeight: 1 }));
+  const portals = range(500).map((index) =>
+    world.createPortal({ near: { scope, position: vec(0, 0, 503 - index) }, halfWidth: 1, halfHeight: 1 }),
+  );
   expectHit(cast(at(BALL, vec()), Z, Infinity), { portal: portals.at(-1), distance: 4 });
   expectMiss(cast(at(BALL, vec()), Z, 3.9));
+});
+
+it('a ray meets a solid that begins just past the far face where it begins', () => {
+  const { far, cast } = doorScene();
+  const collider = placeWall(far, 105.0005, 106);
+  expectHit(cast(rayFrom(0, 0, 0), Z), { collider, distance: 5.0005, flags: ['ThroughPortal'] }, 1e-6);
 });

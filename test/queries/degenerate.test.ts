@@ -13,21 +13,28 @@ function sceneOf(shape, { position, rotation } = { position: ORIGIN }) {
   return scene;
 }
 
-describe.each([...BLOCKS, ['cylinder', (radius, halfHeight) => cylinder(radius, halfHeight)]])('on a %s 10 km across, a ray at a slope of 1e-4', (name, block) => {
-  function expectHits(spot, heading, maxDistance) {
-    const random = new Random('grazes', name);
-    for (const _ of range(100)) {
-      const frame = random.pose(100);
-      const direction = rotate(frame.rotation, unit(heading));
-      const ray = at(RAY, along(toOuter(frame, spot), direction, -700));
-      expectHit(sceneOf(block(5000, 10, 5000), frame).cast(ray, direction, maxDistance), { distance: 700 }, 1e-6 / 1e-4);
+describe.each([...BLOCKS, ['cylinder', (radius, halfHeight) => cylinder(radius, halfHeight)]])(
+  'on a %s 10 km across, a ray at a slope of 1e-4',
+  (name, block) => {
+    function expectHits(spot, heading, maxDistance) {
+      const random = new Random('grazes', name);
+      for (const _ of range(100)) {
+        const frame = random.pose(100);
+        const direction = rotate(frame.rotation, unit(heading));
+        const ray = at(RAY, along(toOuter(frame, spot), direction, -700));
+        expectHit(
+          sceneOf(block(5000, 10, 5000), frame).cast(ray, direction, maxDistance),
+          { distance: 700 },
+          1e-6 / 1e-4,
+        );
+      }
     }
-  }
 
-  it('hits the edge that it grazes on its way down', () => expectHits(vec(5000, 10, 0), vec(1, -1e-4, 0), 2000));
-  it('hits the edge that it grazes on its way up', () => expectHits(vec(-5000, 10, 0), vec(1, 1e-4, 0), 2000));
-  it('hits the top that it ends on', () => expectHits(vec(900, 10, 70), vec(1, -1e-4, 0), 700));
-});
+    it('hits the edge that it grazes on its way down', () => expectHits(vec(5000, 10, 0), vec(1, -1e-4, 0), 2000));
+    it('hits the edge that it grazes on its way up', () => expectHits(vec(-5000, 10, 0), vec(1, 1e-4, 0), 2000));
+    it('hits the top that it ends on', () => expectHits(vec(900, 10, 70), vec(1, -1e-4, 0), 700));
+  },
+);
 
 describe.each([1e-3, 1e-4, 1e-6, 1e-9])('a sliver 10 km long and %d m wide', (width) => {
   it.each([sphereProbe(0.5), capsuleProbe(0.5, 0), sphereProbe(0.01)])('stops a $kind of radius $radius', (probe) => {
@@ -35,7 +42,9 @@ describe.each([1e-3, 1e-4, 1e-6, 1e-9])('a sliver 10 km long and %d m wide', (wi
     for (const _ of range(200)) {
       // The corners themselves are turned, so that no coordinate is exact.
       const frame = random.pose(100);
-      const corners = [vec(-5000), vec(5000), vec(random.between(-900, 900), width)].map((corner) => toOuter(frame, corner));
+      const corners = [vec(-5000), vec(5000), vec(random.between(-900, 900), width)].map((corner) =>
+        toOuter(frame, corner),
+      );
       const start = toOuter(frame, vec(random.between(-4000, 4000), random.between(0, width / 10), 3));
       const hit = sceneOf(mesh(corners)).cast(at(probe, start), rotate(frame.rotation, negate(Z)));
       expectHit(hit, { distance: 3 - probe.radius, flags: [] }, 1e-6);
@@ -47,14 +56,17 @@ describe.each([
   ['a bare segment', capsuleProbe(0, 1)],
   ['a flat box', boxProbe(1, 1, 0)],
 ])('%s that stands on a solid', (_, probe) => {
-  it.each([box(3, 1, 3), boxHull(3, 1, 3), cylinder(3, 1)])('slides over a $type, lifts off it, and cannot dig in', (shape) => {
-    const { cast } = sceneOf(shape);
-    const standing = at(probe, vec(0.3, 2, 0.2));
-    expectMiss(cast(standing, X));
-    expectMiss(cast(standing, Y));
-    expectHit(cast(standing, vec(1, -1, 0)), { distance: 0, normal: Y, flags: [] });
-    expectHit(cast(at(probe, vec(0.3, 1.999, 0.2)), Y), { distance: 0, flags: ['StartedInside'] });
-  });
+  it.each([box(3, 1, 3), boxHull(3, 1, 3), cylinder(3, 1)])(
+    'slides over a $type, lifts off it, and cannot dig in',
+    (shape) => {
+      const { cast } = sceneOf(shape);
+      const standing = at(probe, vec(0.3, 2, 0.2));
+      expectMiss(cast(standing, X));
+      expectMiss(cast(standing, Y));
+      expectHit(cast(standing, vec(1, -1, 0)), { distance: 0, normal: Y, flags: [] });
+      expectHit(cast(at(probe, vec(0.3, 1.999, 0.2)), Y), { distance: 0, flags: ['StartedInside'] });
+    },
+  );
 });
 
 it('a ray meets a capsule of no radius with a normal that is square to it', () => {
@@ -63,4 +75,13 @@ it('a ray meets a capsule of no radius with a normal that is square to it', () =
   expectHit(cast(rayFrom(0, 5, 0), negate(Y)), { distance: 3, normal: Y });
   expectNear(cast(rayFrom(0, 1, 0), Y).distance, 0);
   expect(cast(rayFrom(0, 2.1, 0), Y)).toBeNull();
+});
+
+it('a speck that starts on a cylinder hits it where it is', () => {
+  const { cast } = sceneOf(cylinder(0.5, 1), { position: vec(0.5) });
+  expectHit(cast(at(sphereProbe(1e-6), vec(1e-6)), X), { distance: 0, point: ORIGIN, normal: negate(X) }, 1e-5);
+});
+
+it('a ray that starts on the end of a hair-thin hull and runs along it hits it', () => {
+  expectHit(sceneOf(boxHull(512, 1e-4, 1e-6)).cast(rayFrom(-512, 0, 0), X), { distance: 0 });
 });

@@ -34,6 +34,7 @@ describe.each([
 
   it('stops a bare segment that starts on its edge', () => {
     expectHit(cast(scopeWith(points), capsule(0, 1), from(0.5, 1.5), xy(0, -1), 9), { distance: 0 });
+    expectHit(cast(scopeWith(points), capsule(0, 1), from(0, 1.5), xy(0, 1), 9), { flags: ['StartedInside'] });
     expectHit(cast(scopeWith(points), capsule(0, 1), from(0.5, 1.2), xy(0, 1), 9), { flags: ['StartedInside'] });
   });
 });
@@ -44,7 +45,16 @@ it('a polygon that crosses itself is met on its near side in both halves', () =>
 });
 
 it("a rectangle that meets a polygon's corner with its own gets a normal of unit length", () => {
-  const scope = scopeWith([xy(0.5, 0.5), xy(1, 0), xy(0.5, -0.5), xy(0, -0.0001), xy(-1, -1), xy(-0.5, 0), xy(-1.5, 1.5), xy(0, 1)]);
+  const scope = scopeWith([
+    xy(0.5, 0.5),
+    xy(1, 0),
+    xy(0.5, -0.5),
+    xy(0, -0.0001),
+    xy(-1, -1),
+    xy(-0.5, 0),
+    xy(-1.5, 1.5),
+    xy(0, 1),
+  ]);
   const { normal } = cast(scope, rectangle(0.5), from(3, 4.5), xy(-1, -1), 9);
   expect(Math.hypot(normal.x, normal.y)).toBeCloseTo(1, 9);
 });
@@ -57,4 +67,12 @@ it('an overlap finds a polygon beyond a face though it and the opening touch dif
   expectHit(overlap(scope, circle(1), from(-0.5, 0))[0], { collider, distance: 0.4 });
   collider.setShape(polygon([xy(-9, -3), xy(9, -3), xy(9, 0.2), xy(-9, 9)]));
   expectHit(overlap(scope, circle(1), from(-0.5, 0))[0], { collider, distance: 0 });
+});
+
+it.each([0, 0.0005])('a polygon that begins %d beyond a far face stops a circle', (gap) => {
+  const { world, scope } = flatScene();
+  const far = world.createScope('far', { dimensions: 2 });
+  openPortal(world, { scope }, { scope: far }, { halfWidth: 4 });
+  const collider = place(far, polygon([xy(gap, -9), xy(9, -9), xy(9, 9), xy(gap, 9)]));
+  expectHit(cast(scope, circle(0.5), from(-3, 0), xy(1, 0), 20), { collider, distance: 2.5 + gap }, 1e-3);
 });

@@ -13,7 +13,7 @@ const MAX_STEPS = 48;
 /** A probe this close (metres) has arrived. Steps aim half of it short, so that the gap keeps its direction. */
 const ARRIVED = 2e-7;
 /** A sharp probe against a sharp target is shrunk by this and rounded back out, so that touching cores stay apart. */
-const ROUNDING = 1.1e-4;
+const ROUNDING = 1.04e-4;
 /** From this approach speed on, the last bit of the gap is worth closing exactly. */
 const STEEP = 0.01;
 

@@ -61,7 +61,9 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
 }
 
 /** Whether a polygon's wall is one that the probe could only leave by. At a corner it ties with the wall that is met. */
-function facesAway({ direction }: Probe, { a, b }: Target, { outerSide }: Mesh): boolean {
+function isWayOut({ direction }: Probe, { a, b }: Target, { outerSide }: Mesh, clip: Clip | null): boolean {
+  // Where the way in may have been cut off, a later wall is all that stops the probe.
+  if (trial.inside || (clip !== null && trial.distance > GRAZE)) return false;
   return ((b.y - a.y) * direction.x - (b.x - a.x) * direction.y) * outerSide > GRAZE;
 }
 
@@ -88,7 +90,7 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       target.loadTriangle(mesh, i);
       if (!mayMeet(probe, target) || !sweepConvex(probe, target, clip, trial)) continue;
-      if (mesh.outerSide !== 0 && clip === null && !trial.inside && facesAway(probe, target, mesh)) continue;
+      if (mesh.outerSide !== 0 && isWayOut(probe, target, mesh, clip)) continue;
       contact.copy(trial);
       contact.triangle = mesh.triangles[i];
       if (trial.inside) return true;

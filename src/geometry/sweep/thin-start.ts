@@ -3,7 +3,7 @@ import { Vec3 } from '../../math/vec3.js';
 import type { Contact } from '../contact.js';
 import { Gap } from '../nearest/gap.js';
 import { measureGap } from '../nearest/measure-gap.js';
-import type { Probe } from '../probe.js';
+import { type Probe, ProbeKind } from '../probe.js';
 import { Kind } from '../shapes.js';
 import type { Target } from '../target.js';
 import { GRAZE, SKIN } from '../tolerances.js';
@@ -16,10 +16,21 @@ const SURELY_INTO = 1e-7;
 const gap = new Gap();
 const origin = new Vec3();
 const step = new Vec3();
+const edge = new Vec3();
 
 /** Whether the target is a line in the plane of a 2D scope, where stepping out of that plane is no way to get free. */
 function isInPlane({ center, direction }: Probe, { kind, size }: Target): boolean {
   return size.z === 0 && kind !== Kind.Box && center.z === 0 && direction.z === 0;
+}
+
+/** Whether the gap stands square on a triangle. Beside an edge, the probe may be cutting the mesh between two of them. */
+function isSquareTo({ a, b, c }: Target): boolean {
+  for (let i = 0; i < 2; i++) {
+    const { x, y, z } = edge.difference(i === 0 ? b : c, a);
+    const along = x * gap.span.x + y * gap.span.y + z * gap.span.z;
+    if (along * along > GRAZE * GRAZE * (x * x + y * y + z * z)) return false;
+  }
+  return true;
 }
 
 /** Judges a sweep whose core starts on its target's. It hits at 0 unless it only touches, and does not head in. */
@@ -27,7 +38,9 @@ export function hitsFromCore(probe: Probe, target: Target, contact: Contact): bo
   const { center, direction } = probe;
   const radius = probe.radius + (target.clip === null ? target.radius : 0);
   let slowest = 1 / 0;
+  let widest = 0;
   contact.startInside(probe);
+  if (probe.kind === ProbeKind.Point) return true;
   origin.copy(center);
   for (let i = 0; i < (isInPlane(probe, target) ? 4 : 6); i++) {
     const length = i & 1 ? SIDESTEP : -SIDESTEP;
@@ -39,9 +52,12 @@ export function hitsFromCore(probe: Probe, target: Target, contact: Contact): bo
     const { x, y, z } = gap.span;
     const distance = Math.sqrt(x * x + y * y + z * z);
     if (distance <= GRAZE || (step.x * x + step.y * y + step.z * z) / distance - distance + radius > SKIN) continue;
+    if (target.kind === Kind.Triangle && !isSquareTo(target)) continue;
     const approach = -(x * direction.x + y * direction.y + z * direction.z) / distance;
-    if (approach >= slowest) continue;
-    slowest = approach;
+    slowest = Math.min(slowest, approach);
+    // The step that opens the widest gap is the one most nearly along the normal.
+    if (distance <= widest) continue;
+    widest = distance;
     contact.normal.copy(gap.span).normalize();
     contact.point.copy(gap.point);
     contact.inside = false;

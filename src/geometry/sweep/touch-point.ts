@@ -11,6 +11,9 @@ import type { Target } from '../target.js';
 /** Features this close (metres) are the ones that touch. */
 const TOUCHING = 1e-7;
 
+/** A point that is this far (metres) from the box is not where it touches. */
+const ASTRAY = 1e-5;
+
 const center = new Vec3();
 const own = new Vec3();
 const edge = new Probe();
@@ -44,4 +47,18 @@ export function findTouchPoint(box: Probe, target: Target, { distance, normal, p
     shortest = span.x * span.x + span.y * span.y + span.z * span.z;
     point.copy(gap.point);
   }
+  if (shortest > ASTRAY * ASTRAY && distance > 0) findAnywhere(box, target, point);
+}
+
+/** Within the skin, the first touch may be on another side than the normal points to. It is sought from a hair before. */
+function findAnywhere(box: Probe, target: Target, point: Vec3): void {
+  const { direction } = box;
+  own.copy(box.center);
+  box.center.x = center.x - direction.x * ASTRAY;
+  box.center.y = center.y - direction.y * ASTRAY;
+  box.center.z = center.z - direction.z * ASTRAY;
+  measureGap(gap, box, target);
+  box.center.copy(own);
+  const { x, y, z } = gap.span;
+  if (x !== 0 || y !== 0 || z !== 0) point.copy(gap.point);
 }
