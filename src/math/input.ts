@@ -2,6 +2,7 @@
 import type { Pose } from './pose.js';
 import { Quat, type Rotation } from './quat.js';
 import { Vec3, type Vector, type Vector2 } from './vec3.js';
+import { Crowd, members, readByKind } from './vector-kinds.js';
 
 /** How many dimensions a scope has. */
 export type Dimensions = 2 | 3;
@@ -43,15 +44,26 @@ function invalidMember(value: unknown, members: string, name: string): Error {
   return invalid(`${name}.${member}`, COORDINATE, record[member]);
 }
 
+const vectors = new Crowd();
+const quaternions = new Crowd();
+
+function takeByKind(out: Vec3, value: object, dimensions: Dimensions): boolean {
+  if (!readByKind(value, dimensions)) return false;
+  out.x = members[0];
+  out.y = members[1];
+  out.z = members[2];
+  return true;
+}
+
 /** Copies a vector's members if they are numbers, of whatever size. */
 function takeVector(out: Vec3, value: Vector | Vector2, dimensions: Dimensions): boolean {
-  // V8 reads a double without boxing only at a site that has seen at most four classes, so each kind has its own.
   if (value instanceof Vec3) {
     out.copy(value);
     if (dimensions === 2) out.z = 0;
     return true;
   }
   if (typeof value !== 'object' || value === null) return false;
+  if (vectors.isTooMixedWith(value)) return takeByKind(out, value, dimensions);
   if (dimensions === 2) {
     const { x, y } = value;
     if (typeof x !== 'number' || typeof y !== 'number') return false;
@@ -108,17 +120,33 @@ function rescale(q: Quat, name: string): void {
   for (const member of ['x', 'y', 'z', 'w'] as const) q[member] /= largest;
 }
 
-/** Reads a quaternion of any length as a unit one. */
-function readQuaternion(out: Quat, value: Rotation, name: string): Quat {
-  if (typeof value !== 'object' || value === null) throw invalidMember(value, 'xyzw', name);
-  const { x, y, z, w } = value;
-  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number' || typeof w !== 'number') {
-    throw invalidMember(value, 'xyzw', name);
+function takeQuaternion(out: Quat, value: Rotation): boolean {
+  if (value instanceof Quat) {
+    out.copy(value);
+    return true;
   }
+  if (typeof value !== 'object' || value === null) return false;
+  if (quaternions.isTooMixedWith(value)) {
+    if (!readByKind(value, 4)) return false;
+    out.x = members[0];
+    out.y = members[1];
+    out.z = members[2];
+    out.w = members[3];
+    return true;
+  }
+  const { x, y, z, w } = value;
+  if (typeof x !== 'number' || typeof y !== 'number' || typeof z !== 'number' || typeof w !== 'number') return false;
   out.x = x;
   out.y = y;
   out.z = z;
   out.w = w;
+  return true;
+}
+
+/** Reads a quaternion of any length as a unit one. */
+function readQuaternion(out: Quat, value: Rotation, name: string): Quat {
+  if (!takeQuaternion(out, value)) throw invalidMember(value, 'xyzw', name);
+  const { x, y, z, w } = out;
   const square = x * x + y * y + z * z + w * w;
   if (!(square > 1e-200 && square < 1e200)) rescale(out, name);
   return out.normalize();

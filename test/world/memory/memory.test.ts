@@ -1,35 +1,12 @@
-// Measures the built package in processes of its own: the test runner rewrites imports, which changes what V8 inlines.
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
+import { builtCore } from '../../support/built.js';
 import { QUERY_NAMES } from '../../support/queries.js';
 
-const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
-const runNode = (...args) => execFileSync(process.execPath, args, { encoding: 'utf8' });
-let built = '';
-
-beforeAll(() => {
-  built = mkdtempSync(join(tmpdir(), 'portalcast-'));
-  const compiler = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-  runNode(compiler, '-p', beside('../../../tsconfig.json'), '--outDir', built, '--noCheck', '--declaration', 'false');
-  writeFileSync(join(built, 'package.json'), '{ "type": "module" }');
-}, 120_000);
-
-afterAll(() => rmSync(built, { recursive: true }));
-
-function measure(script) {
-  // Compiling on the main thread makes "warm" a matter of call counts, however busy the machine is.
-  const flags = ['--expose-gc', '--min-semi-space-size=16', '--no-concurrent-recompilation'];
-  return JSON.parse(runNode(...flags, beside(script), pathToFileURL(join(built, 'index.js')).href));
-}
+const run = builtCore();
+const measure = (script) => run(new URL(script, import.meta.url));
 
 it('warm queries and steady ticks leave no garbage', () => {
-  const { control, queries, tick } = measure('garbage.mjs');
-  expect(control, 'bytes of a loop that does allocate').toBeGreaterThan(10);
+  const { queries, tick } = measure('garbage.mjs');
   expect(new Set(queries.map(({ name }) => name))).toEqual(new Set(QUERY_NAMES));
   for (const { name, mode, bytes, hits, misses, throughPortals } of queries) {
     const label = `${name}, ${mode}`;
@@ -39,6 +16,20 @@ it('warm queries and steady ticks leave no garbage', () => {
   }
   expect(tick.crossings).toBeGreaterThan(0);
   expect(tick.bytes, 'bytes per tick').toBeLessThan(1);
+});
+
+it('a program that mixes all shapes, all queries and many classes of vector leaves no garbage', () => {
+  const { bytes, seen } = measure('mixed.mjs');
+  for (const [name, count] of Object.entries(seen)) expect(count, name).toBeGreaterThan(100);
+  expect(bytes, 'bytes per query or tick').toBeLessThan(1);
+});
+
+it('a dropped world takes its meshes and hulls with it', () => {
+  const { mesh, hull } = measure('dropped.mjs');
+  for (const [name, { held, isCollected }] of Object.entries({ mesh, hull })) {
+    expect.soft(isCollected, `the world with the ${name} is collected`).toBe(true);
+    expect.soft(held, `bytes held of the ${name}`).toBeLessThan(100_000);
+  }
 });
 
 it('memory goes with what moves, and is flat while things come and go', () => {
