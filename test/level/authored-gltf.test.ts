@@ -200,7 +200,19 @@ describe('custom properties', () => {
     expect(warnings.map(({ fix }) => fix)).toEqual(['Did you mean "trigger"?', 'Did you mean "tag"?']);
   });
 
-  test('wrong values are errors that name the node', async () => {
+  test('values that another tool wrote under our keys are warnings, and stay with the game', async () => {
+    const extras = { trigger: 'onClick', body: { mass: 2 }, layer: 40, active: 'always', tag: ['a'], portal: true };
+    const nodes = [{ name: 'a', mesh: 0, extras: { ...extras, collider: 'box' } }];
+    const level = await load(glb(nodes));
+    const paths = ['', '', ...['active', 'body', 'portal', 'tag', 'trigger'].map((key) => `.extras.${key}`)];
+    expect(level.warnings.map(({ place }) => place.path.replace('nodes[0]', '')).sort()).toEqual(paths);
+    expect(level.portals).toEqual([]);
+    const hit = shoot(await build(glb(nodes)), at(0, 0, -5));
+    expect([hit.distance, hit.entity.layer, hit.entity.active]).toEqual([4, 0, true]);
+    expect(hit.entity.data).toMatchObject(extras);
+  });
+
+  test('wrong values name the node, and a trigger or link that cannot work is an error', async () => {
     const nodes = [
       { name: 'a', extras: { trigger: 'dor' } },
       { name: 'b', extras: { trigger: 'pulse', event: 'burn' } },
@@ -208,10 +220,10 @@ describe('custom properties', () => {
       { name: 'd', extras: { portalExit: 'doors' } },
     ];
     expect(await refusal(load(glb(nodes)))).toMatchObject([
-      { place: { node: 'a' }, fix: 'Did you mean "door"?' },
-      { place: { node: 'b', path: 'nodes[1].extras.interval' } },
-      { place: { node: 'c' }, code: 'invalid-value' },
-      { place: { node: 'd' }, code: 'missing-portal' },
+      { severity: 'error', place: { node: 'b', path: 'nodes[1].extras.interval' } },
+      { severity: 'error', place: { node: 'd' }, code: 'missing-portal' },
+      { severity: 'warning', place: { node: 'a' }, fix: 'Did you mean "door"?' },
+      { severity: 'warning', place: { node: 'c' }, code: 'invalid-value' },
     ]);
   });
 });

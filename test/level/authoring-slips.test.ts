@@ -1,5 +1,6 @@
+import { checkLevel } from 'portalcast/level';
 import { expect, test } from 'vitest';
-import { at, build, glb, load, refusal, shoot } from './fixtures.js';
+import { at, build, glb, load, shoot } from './fixtures.js';
 
 const wall = { mesh: 0, translation: [0, 0, 5] };
 
@@ -20,7 +21,9 @@ test.each([
 test.each([{ layer: 40 }, { layer: '-1' }, { layer: 1.5 }, { trigger: 'event', triggeringLayers: '1, 40' }])(
   'a number that is no layer is not taken for a name: %j',
   async (extras) => {
-    expect(await refusal(load(glb([{ extras }])))).toMatchObject([{ code: 'missing-layer' }]);
+    expect((await checkLevel(glb([{ extras }]))).findings).toContainEqual(
+      expect.objectContaining({ code: 'missing-layer' }),
+    );
   },
 );
 

@@ -110,3 +110,9 @@ test('the summary counts a shared mesh once, and tells what does not collide', a
     scopes: [{ id: 'main', entities: 3, colliders: { mesh: 2 }, triangles: 24, visualMeshes: 1 }],
   });
 });
+
+test("a doorway beyond the world's range is a finding", async () => {
+  const portal = { near: { scope: 'main', position: { x: 0, y: 0, z: 1e200 } }, halfWidth: 1, halfHeight: 1 };
+  const { findings } = await checkLevel(toBytes(levelOf([], { portals: [portal] })));
+  expect(findings[0]).toMatchObject({ severity: 'error', message: expect.stringContaining('position.z') });
+});

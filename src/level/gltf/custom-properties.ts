@@ -2,11 +2,13 @@ import * as z from 'zod';
 import { entitySettings } from '../file/level-schema.js';
 import { sharedTriggerSettings, type TriggerDefinition, triggerSchema } from '../file/trigger-schema.js';
 import { id } from '../file/value-schemas.js';
+import type { Problem } from '../findings.js';
 import { type Place, within } from '../place.js';
 import { quote } from '../printable.js';
 import type { Report } from '../report.js';
 import { nearestName } from '../suggest.js';
 import { isRecord, salvage } from '../validate.js';
+import type { GltfNode } from './gltf-schemas.js';
 
 const { body, tag, layer, party, active } = entitySettings;
 
@@ -30,16 +32,23 @@ const kindSchema = z.object({ trigger: z.enum(triggerSchema.options.map(({ shape
 export type CustomProperties = z.infer<typeof propertiesSchema> & { trigger?: TriggerDefinition };
 
 /** Reads a node's `extras`. Keys that mean nothing here belong to the game, and reach it as the entity's `data`. */
-export function readCustomProperties(extras: unknown, node: Place, report: Report): CustomProperties {
+export function readCustomProperties({ extras, mesh }: GltfNode, node: Place, report: Report): CustomProperties {
   if (!isRecord(extras)) return {};
   const place = within(node, 'extras');
-  const properties = salvage(propertiesSchema, convert(extras, propertiesSchema.shape), place, report) ?? {};
+  const passOver = { error: (problem: Problem) => report.warn(asForeign(problem)) };
+  const properties = salvage(propertiesSchema, convert(extras, propertiesSchema.shape), place, passOver) ?? {};
   const marker = convert(extras, kindSchema.shape);
-  const kind = 'trigger' in marker ? salvage(kindSchema, marker, place, report)?.trigger : undefined;
+  const kind = 'trigger' in marker ? salvage(kindSchema, marker, place, passOver)?.trigger : undefined;
   const settings = triggerSchema.options.find(({ shape }) => shape.kind.value === kind)?.shape;
   const known = ['trigger', ...Object.keys({ ...propertiesSchema.shape, ...(settings ?? sharedTriggerSettings) })];
   warnOfTypos(Object.keys(extras), known, place, report);
-  if (!('trigger' in marker)) {
+  if (kind === undefined) {
+    if (properties.portal !== undefined && mesh !== undefined) {
+      const message = "A portal takes its size from an empty's scale, but this node is a mesh.";
+      const fix = 'Put "portal" on an empty of the opening\'s size.';
+      passOver.error({ code: 'invalid-value', place: within(place, 'portal'), message, fix });
+      return { ...properties, portal: undefined };
+    }
     if (properties.open && properties.portal !== undefined && properties.portalExit === undefined) {
       const message = 'The custom property "open" has no effect on a portal\'s near face.';
       report.warn({
@@ -55,6 +64,11 @@ export function readCustomProperties(extras: unknown, node: Place, report: Repor
   const trigger = settings && salvage(triggerSchema, { ...convert(extras, settings), kind }, place, report);
   // On a trigger, `portal` says which portal it opens.
   return { ...properties, trigger, portal: undefined };
+}
+
+/** Other tools use these words too, so a value that means nothing here is left to the game. */
+function asForeign({ code, place, message, fix }: Problem): Problem {
+  return { code, place, fix, message: `${message} The custom property has no effect.` };
 }
 
 /** Picks out the known keys. Blender's values are often text, or 0 and 1, so each gets the first reading that fits. */

@@ -1,4 +1,3 @@
-import { refuse } from '../findings.js';
 import type { Report } from '../report.js';
 import type { GltfFile } from './gltf-file.js';
 import { type GltfShape, hullOf } from './hulls.js';
@@ -51,12 +50,17 @@ export function shapesOfNode(
   if (asked === 'none') return [];
   if (asked === 'box' || asked === 'sphere') {
     if (gltf.mesh === undefined) return [{ shape: EMPTY_SHAPES[asked], isTrigger }];
-    const message = `A ${asked} collider takes its size from an empty's scale, but this node is a mesh.`;
-    refuse('invalid-value', place, message, 'Set "collider" to hull or mesh, or put it on an empty.');
+    const message = `A ${asked} collider takes its size from an empty's scale, but this node is a mesh, so it collides as its hull.`;
+    report.warn({
+      code: 'guessed-shape',
+      place,
+      message,
+      fix: 'Set "collider" to hull or mesh, or put it on an empty.',
+    });
   }
   if (gltf.mesh !== undefined) {
     const mesh = readMesh(file, gltf.mesh, place);
-    return mesh ? [{ shape: asked === 'hull' || isTrigger ? hullOf(mesh) : mesh, isTrigger, followsMesh: true }] : [];
+    return mesh ? [{ shape: asked !== 'mesh' || isTrigger ? hullOf(mesh) : mesh, isTrigger, followsMesh: true }] : [];
   }
 
   if (!isTrigger && !hint.colliderOnly) {

@@ -42,7 +42,7 @@ export function listSceneNodes(file: GltfFile, report: Report): SceneNode[] {
     if (hint.skip) return;
     checkDepth(depth, MAX_ENTITY_DEPTH, 'node', place);
     reportExtensions(Object.keys(gltf.extensions ?? {}), file.root.extensionsRequired, file.place, report);
-    const properties = readCustomProperties(gltf.extras, place, report);
+    const properties = readCustomProperties(gltf, place, report);
     const local = childTransform((parent?.local ?? IDENTITY).stretch, gltf);
     const world = parent ? compose(parent.world, local) : local;
     const node = { index, gltf, place, parent, hint, properties, local, world };

@@ -49,7 +49,8 @@ function addEntity(node: SceneNode, above: PlacedNode | undefined, fileScope: Le
     body: bodyOf(node),
     tag,
     // A body's shapes are child nodes in glTF, and its layer is meant for them.
-    layer: load.layers.resolve(properties.layer, place) ?? parent?.entity.layer,
+    // CAD tools write layers of their own, so an unknown one is only a warning.
+    layer: load.layers.resolve(properties.layer, place, 'warn') ?? parent?.entity.layer,
     party,
     active,
     data: isRecord(gltf.extras) ? gltf.extras : undefined,
@@ -80,8 +81,8 @@ function addPortalFaces({ node, scope }: PlacedNode, load: Load): void {
 
   const [halfWidth, halfHeight] = [0, 1].map((axis) => vec3.length(axisOf(local.stretch, axis)));
   load.portals.push({ id: portal, near: face, halfWidth, halfHeight, links: [], place });
-  if (node.gltf.mesh !== undefined || halfWidth * halfHeight === 0) {
-    const message = "A portal takes its size from an empty's scale, but this node is a mesh or has a scale of 0.";
+  if (halfWidth * halfHeight === 0) {
+    const message = "A portal takes its size from an empty's scale, but this node has a scale of 0.";
     load.report.error({
       code: 'invalid-value',
       place,
