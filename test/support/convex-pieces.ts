@@ -66,7 +66,7 @@ function hullPiece(points) {
   const edges = isSolid ? [] : points.flatMap((a, index) => points.slice(index).map((b) => [a, b]));
   return polytope(points, (point) => {
     const height = ({ corners, normal }) => dot(subtract(point, corners[0]), normal);
-    if (isSolid && faces.every((face) => height(face) <= ON_PLANE)) return point;
+    if (isSolid && faces.every((face) => height(face) <= 0)) return point;
     const candidates = faces.filter((face) => height(face) >= 0).map(({ corners }) => nearestOnPolygon(corners, point));
     for (const [a, b] of edges) candidates.push(nearestOnSegment(a, b, point));
     return least(candidates, (candidate) => distance(candidate, point));

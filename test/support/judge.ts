@@ -64,8 +64,7 @@ export function judgePiece(hit, targets, judge) {
 }
 
 /** Checks that a cast ends on the piece, at a point of both shapes. Gives the probe there. */
-export function judgeArrival({ probe, direction, maxDistance }, hit, piece) {
-  const accuracy = accuracyOf(probe);
+export function judgeArrival({ probe, direction, maxDistance }, hit, piece, accuracy = accuracyOf(probe)) {
   assert.ok(hit.distance >= 0 && hit.distance <= maxDistance, 'the distance is out of range');
   const arrived = at(probe, along(probe.position, direction, hit.distance));
   const body = roundedBox(arrived, probe.halfExtents, probe.radius);

@@ -12,6 +12,7 @@ import {
   ORIGIN,
   range,
   subtract,
+  times,
   toOuter,
   unit,
   vec,
@@ -35,12 +36,16 @@ function offsetToEdge(piece, start, end) {
   if (!isFalling(0)) return offsetAt(0);
   if (isFalling(1)) return offsetAt(1);
   let [low, high] = [0, 1];
-  while (high - low > 1e-15) {
+  let shortest = offsetAt(high);
+  // Along a sliver the slope is lost in rounding, so the best point on the way is kept.
+  while (high - low > 1e-15 && length(shortest) > CONTACT / 10) {
     const middle = (low + high) / 2;
-    if (isFalling(middle)) low = middle;
+    const offset = offsetAt(middle);
+    if (length(offset) <= length(shortest) + CONTACT / 1000) shortest = offset;
+    if (dot(offset, subtract(end, start)) < 0) low = middle;
     else high = middle;
   }
-  return offsetAt(high);
+  return shortest;
 }
 
 /** Covers a piece that is nearest to the middle of a side, or cuts it there. The side's edges cover the rest. */
@@ -128,7 +133,8 @@ export function touches(probe, piece, margin = 0) {
 const NEIGHBOURS = range(27).map((index) =>
   vec((index % 3) - 1, (Math.floor(index / 3) % 3) - 1, Math.floor(index / 9) - 1),
 );
-const SIDESTEPS = NEIGHBOURS.filter((step) => length(step) > 0).map(unit);
+/** Steps whose ends hold a ball of radius 1 between them. */
+const SIDESTEPS = NEIGHBOURS.filter((step) => length(step) > 0).map((step) => times(unit(step), 1.13));
 
 /**
  * Whether `test` holds for a probe with `depth` to spare: with that much taken off it, and, as a thin one has nothing to
