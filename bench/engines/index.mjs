@@ -2,6 +2,8 @@
 //
 //   queries.mjs    build(scene) returns { ray(), rayAll(), sweep(shape), overlap(shape), dispose() }; the first four
 //                  each make a query (see harness/probing.mjs)
+//   live.mjs       build(scene) returns { queries, add(colliders), remove(handle), move(handle, pose), step() };
+//                  `add` returns a handle for each, which can move if the scene `isMoving`
 //   triggers.mjs   build(zones, events) returns { move(visitor, position), step() }, and counts into `events`
 //   rewind.mjs     build(match) returns { shooter(fraction) }, and may add { setPoses(frame), presentRay() }
 //   character.mjs  build(level, starts) returns a crowd (see scenes/walk.mjs)

@@ -7,6 +7,12 @@ export const SAME_HITS = { within: 0.01, share: 0.99 };
 /** Havok rounds the edges of boxes and takes no radius for that, so its shapes travel a little farther. */
 export const SAME_SHAPE_HITS = { ...SAME_HITS, byEngine: { Havok: { within: 0.1, share: 0.96 } } };
 
+/** Beside shapes kilometres wide, a few in a hundred of Rapier's sweeps differ from those of all the other engines. */
+export const SAME_HITS_ON_VAST_SHAPES = {
+  ...SAME_HITS,
+  byEngine: { ...SAME_SHAPE_HITS.byEngine, Rapier: { ...SAME_HITS, share: 0.93 } },
+};
+
 /** Two ways of asking portalcast the same thing. */
 export const SAME_HITS_EXACTLY = { within: 0.001, share: 0.999 };
 

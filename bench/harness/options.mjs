@@ -3,7 +3,21 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-const SUITES = ['queries', 'portals', 'build', 'rewind', 'character', 'triggers', '2d', 'load', 'rapier', 'workers'];
+const SUITES = [
+  'queries',
+  'scenes',
+  'stalls',
+  'interfaces',
+  'portals',
+  'build',
+  'rewind',
+  'character',
+  'triggers',
+  '2d',
+  'load',
+  'rapier',
+  'workers',
+];
 
 export const HELP = `Usage: npm run bench -- [suite...] [level.glb...] [options]
 
@@ -17,6 +31,8 @@ Options:
   --ours          Only portalcast: no peer runs, and none checks its answers
   --quick         Tiny counts and no figures: only checks that the answers agree
   --help          This text
+
+Each row goes to stderr as it finishes. With SLOWEST_TICKS=10 in the environment, stalls lists that many there too.
 
 Exit code: 1 if answers disagree or an engine fails, 2 for a mistake in the command.
 A missed goal is marked in its table and leaves the exit code alone.

@@ -34,6 +34,18 @@ export function countingNearest(raycast) {
   };
 }
 
+const bodiesSeen = [];
+
+/** Answers with the number of different bodies among some hits, for engines that report each triangle. */
+export function countBodies(hitCount, bodyOfHit) {
+  let count = 0;
+  for (let hit = 0; hit < hitCount; hit++) {
+    bodiesSeen[count] = bodyOfHit(hit);
+    if (bodiesSeen.indexOf(bodiesSeen[count]) === count) count++;
+  }
+  outcome[ANSWER] = count;
+}
+
 export function answerAll(query, probes, answers = new Float64Array(probes.length)) {
   for (let index = 0; index < probes.length; index++) {
     query(probes[index]);

@@ -36,7 +36,7 @@ const COLUMNS = {
     "Peer's bytes": ({ rival }) => garbageCell(rival),
   },
   cost: { ...OURS_COLUMN, Baseline: rivalCell, Cost: ratioCell, ...SHARED_COLUMNS },
-  limit: { ...OURS_COLUMN, Goal: goalCell },
+  limit: { ...OURS_COLUMN, ...SHARED_COLUMNS },
 };
 const QUICK_COLUMNS = { Agreement: agreementCell, Result: ({ faults }) => (faults.length > 0 ? 'failed' : 'ok') };
 
@@ -63,6 +63,15 @@ function means(results, { meanGoal }) {
     const goal = meanGoal && !group ? `, goal ${verdict(`≥ ${meanGoal}x`, mean >= meanGoal)}` : '';
     return `Geometric mean of ${logs.length} speed-ups${group ? ` on ${group}` : ''}: ${times(mean)}${goal}.`;
   });
+}
+
+/** One row as a line of plain text. */
+export function formatLine(name, result) {
+  const columns = QUICK ? QUICK_COLUMNS : COLUMNS[result.row.kind];
+  const cells = Object.entries(result.ours ? columns : {}).map(
+    ([title, cell]) => cell(result) && `${title} ${cell(result)}`,
+  );
+  return [`${name}: ${result.row.name}`, ...cells, ...result.faults].filter(Boolean).join(' | ');
 }
 
 export function formatSuite(name, suite, results) {

@@ -3,12 +3,14 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { matchingShare } from './agreement.mjs';
 import { QUICK } from './effort.mjs';
+import { formatLine } from './report.mjs';
 import { OURS } from './rows.mjs';
 
 // The young generation starts at the size that a busy process would grow it to, which helps engines that allocate.
 const NODE_FLAGS = ['--expose-gc', '--min-semi-space-size=16'];
 
 const processKey = ({ engine, scene }) => JSON.stringify([engine, scene]);
+const sourcesOf = (row) => [row.ours, ...row.rivals, ...row.witnesses];
 
 /** Loads a suite and lists the rows and sources that the options leave in. */
 export async function planRows(name, { levels, pattern, oursOnly }) {
@@ -27,40 +29,56 @@ export async function planRows(name, { levels, pattern, oursOnly }) {
 
 export async function runRows(suite, rows) {
   const jobs = new Map();
-  for (const source of rows.flatMap((row) => [row.ours, ...row.rivals, ...row.witnesses])) {
+  for (const source of rows.flatMap(sourcesOf)) {
     const job = jobs.get(processKey(source)) ?? { suite, engine: source.engine, scene: source.scene, tasks: new Set() };
     job.tasks.add(source.task);
     jobs.set(processKey(source), job);
   }
 
   const readings = new Map();
+  const ended = new Set();
+  const results = new Map();
+  const readingOf = (source) => readings.get(processKey(source))?.[source.task];
+  const isSettled = (source) => readingOf(source) !== undefined || ended.has(processKey(source));
+  // Rows are told as they finish, so that an interrupted run is not lost.
+  const tellFinished = () => {
+    for (const row of rows.filter((row) => !results.has(row) && sourcesOf(row).every(isSettled))) {
+      const result = judge(row, (source) => ({ ...source, ...readingOf(source) }));
+      results.set(row, result);
+      showProgress('');
+      console.error(formatLine(suite, result));
+    }
+  };
+
   for (const [key, job] of jobs) {
     showProgress(`${suite}: ${job.engine} (${readings.size + 1} of ${jobs.size})`);
-    readings.set(key, await runInChild(job));
+    readings.set(key, {});
+    await runInChild(job, ({ task, reading }) => {
+      readings.get(key)[task] = reading;
+      tellFinished();
+    });
+    ended.add(key);
+    tellFinished();
   }
   showProgress('');
-  return rows.map((row) => judge(row, (source) => ({ ...source, ...readings.get(processKey(source))[source.task] })));
+  return rows.map((row) => results.get(row));
 }
 
 function showProgress(text) {
   if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
 }
 
-/** Resolves to the readings by task. Those that a crash prevented are absent. */
-async function runInChild(job) {
+/** Calls `onReading` for each task, except those that a crash prevents. */
+async function runInChild(job, onReading) {
   const child = fork(new URL('./child.mjs', import.meta.url), QUICK ? ['--quick'] : [], {
     execArgv: NODE_FLAGS,
     serialization: 'advanced',
     // Whatever an engine prints goes to stderr, so that stdout stays Markdown.
     stdio: ['ignore', 2, 2, 'ipc'],
   });
-  const readings = {};
-  child.on('message', ({ task, reading }) => {
-    readings[task] = reading;
-  });
+  child.on('message', onReading);
   child.send(job);
   await once(child, 'close');
-  return readings;
 }
 
 function judge(row, read) {

@@ -5,6 +5,7 @@ import { garbageOf } from './memory.mjs';
 const WARM_UP_MS = effort(200, 0);
 const ROUND_MS = effort(25, 0);
 const ROUNDS = effort(5, 1);
+export const GARBAGE_ROUNDS = effort(3, 1);
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
@@ -24,12 +25,30 @@ function repeat(pass, milliseconds) {
 /** Time and garbage per operation in the steady state, where `pass()` does `operations` of them. */
 export function timeSteady(pass, operations) {
   globalThis.gc();
-  repeat(pass, WARM_UP_MS);
+  warmUp(pass);
   const perPass = median(Array.from({ length: ROUNDS }, () => repeat(pass, ROUND_MS)));
   // A stray allocation by the compiler can only add, so the least of a few passes is taken where passes are short.
-  const garbage = Array.from({ length: perPass < ROUND_MS * 1e6 ? 3 : 1 }, () => garbageOf(pass));
+  const garbage = Array.from({ length: perPass < ROUND_MS * 1e6 ? GARBAGE_ROUNDS : 1 }, () => garbageOf(pass));
   return { value: perPass / operations, garbage: Math.min(...garbage) / operations };
 }
+
+/**
+ * Time and garbage per operation, where `change()` runs before each pass, outside the clock. It runs `rounds` times for
+ * the time and `GARBAGE_ROUNDS` more, whatever the engine's speed, so that all engines end in the same state.
+ */
+export function timeAfterEach(change, pass, operations, rounds) {
+  const measure = (length, gauge) =>
+    Array.from({ length }, () => {
+      change();
+      return gauge() / operations;
+    });
+  return {
+    value: median(measure(rounds, () => repeat(pass, 0))),
+    garbage: Math.min(...measure(GARBAGE_ROUNDS, () => garbageOf(pass))),
+  };
+}
+
+export const warmUp = (pass) => repeat(pass, WARM_UP_MS);
 
 /** Times a job that is done once, such as a build. `release` gets each result, outside the clock. */
 export async function timeWhole(job, release, rounds = 5) {

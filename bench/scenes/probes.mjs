@@ -1,7 +1,7 @@
 // The eight queries, and their input.
 //
 // A scene has `colliders`, each `{ shape, position, rotation }` with a shape in portalcast's terms, and ways to draw
-// a `freePoint` (where every swept shape fits), an `anyPoint` and an `aim`.
+// a `freePoint` (where every swept shape fits), an `anyPoint` and an `aim`. It says if it `hasMeshes`, more than one.
 // A probe is `{ origin, direction, range, rotation }`; a capsule's also has its two `ends`.
 import { Vector3 } from 'three';
 import { list, plain, Random, UPRIGHT, vector } from './random.mjs';

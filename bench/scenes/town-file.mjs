@@ -1,4 +1,7 @@
 // Writes a level to load: a row of lots, each with ground of its own and crates that all share one mesh.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { Document, NodeIO } from '@gltf-transform/core';
 import { BoxGeometry } from 'three';
 import { meshOf } from './mesh.mjs';
@@ -9,7 +12,7 @@ const LOT_WIDTH = 32;
 const LOTS_PER_ROW = 10;
 const CRATES_PER_LOT = 20;
 
-export async function writeTown(path, lots) {
+async function writeTown(path, lots) {
   const random = new Random('town');
   const document = new Document();
   const buffer = document.createBuffer();
@@ -36,4 +39,13 @@ export async function writeTown(path, lots) {
     }
   }
   await new NodeIO().write(path, document);
+}
+
+/** @returns the path of a town that lasts as long as this process */
+export async function temporaryTown(lots) {
+  const folder = mkdtempSync(join(tmpdir(), 'portalcast-town-'));
+  process.on('exit', () => rmSync(folder, { recursive: true }));
+  const path = join(folder, 'town.glb');
+  await writeTown(path, lots);
+  return path;
 }

@@ -1,13 +1,11 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { Box3, Vector3 } from 'three';
 import { startEngine } from '../engines/index.mjs';
 import { SAME_HITS } from '../harness/agreement.mjs';
 import { cost, race } from '../harness/rows.mjs';
 import { readParts } from '../scenes/gltf.mjs';
 import { list, plain, Random } from '../scenes/random.mjs';
-import { writeTown } from '../scenes/town-file.mjs';
+import { temporaryTown } from '../scenes/town-file.mjs';
 import { firstAnswerTasks } from '../tasks/first-answer.mjs';
 
 export const summary =
@@ -25,14 +23,6 @@ export function plan(levels) {
     cost({ ...tenfold, name: 'ten times the level: time', task: 'time' }),
     cost({ ...tenfold, name: 'ten times the level: memory', task: 'memory', unit: 'B' }),
   ];
-}
-
-async function temporaryTown(lots) {
-  const folder = mkdtempSync(join(tmpdir(), 'portalcast-town-'));
-  process.on('exit', () => rmSync(folder, { recursive: true }));
-  const path = join(folder, 'town.glb');
-  await writeTown(path, lots);
-  return path;
 }
 
 /** Rays from outside at parts all over the file, which need no floor and work at any scale. */

@@ -1,18 +1,19 @@
 // Queries go through collectors, with input arrays that are reused. Havok's lower-level ray call is not used: the
 // layout of its buffers is undocumented.
-import { ANSWER, countingNearest, MISS, NORMAL, outcome, POINT } from '../../harness/probing.mjs';
-import { addBody, havok, makeShape, TICK } from './library.mjs';
+import { ANSWER, countBodies, countingNearest, MISS, NORMAL, outcome, POINT } from '../../harness/probing.mjs';
+import { addBodies, havok, makeShape, TICK } from './library.mjs';
 
 const EVERY_GROUP = [0xffffffff, 0xffffffff];
 const HIT_TRIGGERS = false;
 const IGNORED_BODY = [0n];
-/** Where a contact holds its position and its normal. */
+/** Where a contact holds its body, its position and its normal. */
+const CONTACT_BODY = 0;
 const CONTACT_POINT = 3;
 const CONTACT_NORMAL = 4;
 
 const [from, to, turn] = [3, 3, 4].map((length) => Array.from({ length }, () => 0.5));
 const [, nearest] = havok.HP_QueryCollector_Create(1);
-const [, every] = havok.HP_QueryCollector_Create(64);
+const [, every] = havok.HP_QueryCollector_Create(1024);
 const countIn = (collector) => havok.HP_QueryCollector_GetNumHits(collector)[1];
 
 function setPath({ origin, direction, range }) {
@@ -42,10 +43,11 @@ function recordNearest(getResult, range) {
   }
 }
 
-export const start = () => (scene) => {
-  const [, world] = havok.HP_World_Create();
-  for (const collider of scene.colliders) addBody(world, makeShape(collider.shape), collider);
-  havok.HP_World_Step(world, TICK);
+const bodyIn = (getResult) => (index) => getResult(every, index)[1].at(-1)[CONTACT_BODY][0];
+const bodyOfRayHit = bodyIn(havok.HP_QueryCollector_GetCastRayResult);
+const bodyOfOverlap = bodyIn(havok.HP_QueryCollector_GetShapeProximityResult);
+
+export function queriesIn(world, scene) {
   // Havok reports each triangle, so on one mesh a collector of one hit is enough.
   const isOneMesh = scene.colliders.length === 1;
 
@@ -58,7 +60,8 @@ export const start = () => (scene) => {
   const raycastAll = (probe) => {
     setPath(probe);
     havok.HP_World_CastRayWithCollector(world, every, rayInput);
-    outcome[ANSWER] = countIn(every);
+    if (scene.hasMeshes) countBodies(countIn(every), bodyOfRayHit);
+    else outcome[ANSWER] = countIn(every);
   };
   return {
     ray: () => raycast,
@@ -78,8 +81,16 @@ export const start = () => (scene) => {
       return (probe) => {
         setPathAndTurn(probe);
         havok.HP_World_ShapeProximityWithCollector(world, collector, input);
-        outcome[ANSWER] = countIn(collector);
+        if (scene.hasMeshes) countBodies(countIn(every), bodyOfOverlap);
+        else outcome[ANSWER] = countIn(collector);
       };
     },
   };
+}
+
+export const start = () => (scene) => {
+  const [, world] = havok.HP_World_Create();
+  addBodies(world, scene.colliders);
+  havok.HP_World_Step(world, TICK);
+  return queriesIn(world, scene);
 };

@@ -7,6 +7,7 @@ export const jolt = await initJolt();
 const FIXED_LAYER = 0;
 const MOVING_LAYER = 1;
 const LAYER_COUNT = 2;
+const EDGE_RADIUS = 0;
 
 /** Reused for every call that takes a pose. */
 export const place = new jolt.RVec3(0, 0, 0);
@@ -24,6 +25,12 @@ export function recordJoltVector(offset, vector) {
   outcome[offset + 2] = vector.GetZ();
 }
 
+function created(settings) {
+  const result = settings.Create();
+  if (result.HasError()) throw new Error(result.GetError().c_str());
+  return result.Get();
+}
+
 function meshShape({ positions, indices }) {
   const settings = new jolt.MeshShapeSettings();
   const { mTriangleVertices, mIndexedTriangles } = settings;
@@ -39,19 +46,29 @@ function meshShape({ positions, indices }) {
   });
   // Jolt refuses a mesh with degenerate triangles, which real levels have.
   settings.Sanitize();
-  const result = settings.Create();
-  if (result.HasError()) throw new Error(result.GetError().c_str());
-  return result.Get();
+  return created(settings);
+}
+
+function hullShape({ positions }) {
+  const settings = new jolt.ConvexHullShapeSettings();
+  settings.mMaxConvexRadius = EDGE_RADIUS;
+  const point = new jolt.Vec3(0, 0, 0);
+  for (let offset = 0; offset < positions.length; offset += 3) {
+    point.Set(...positions.subarray(offset, offset + 3));
+    settings.mPoints.push_back(point);
+  }
+  return created(settings);
 }
 
 const SHAPES = {
   sphere: ({ radius }) => new jolt.SphereShape(radius),
   capsule: ({ halfHeight, radius }) => new jolt.CapsuleShape(halfHeight, radius),
   box({ halfExtents: { x, y, z } }) {
-    const edgeRadius = 0;
     halfSize.Set(x, y, z);
-    return new jolt.BoxShape(halfSize, edgeRadius);
+    return new jolt.BoxShape(halfSize, EDGE_RADIUS);
   },
+  cylinder: ({ halfHeight, radius }) => new jolt.CylinderShape(halfHeight, radius, EDGE_RADIUS),
+  hull: hullShape,
   mesh: meshShape,
 };
 

@@ -1,5 +1,14 @@
 // Jolt's objects are made once and reused. A wrapper of a member points into its owner, so it too is fetched once.
-import { ANSWER, countingNearest, MISS, NORMAL, outcome, POINT, recordPointOnRay } from '../../harness/probing.mjs';
+import {
+  ANSWER,
+  countBodies,
+  countingNearest,
+  MISS,
+  NORMAL,
+  outcome,
+  POINT,
+  recordPointOnRay,
+} from '../../harness/probing.mjs';
 import { addBodies, jolt, makeShape, makeWorld, place, recordJoltVector, setPose, turn } from './library.mjs';
 
 const anyTree = new jolt.BroadPhaseLayerFilter();
@@ -21,7 +30,7 @@ function transformOf({ origin, rotation }) {
   return jolt.RMat44.prototype.sRotationTranslation(turn, place);
 }
 
-function rayQueries(narrowPhase, locks, isOneMesh) {
+function rayQueries(narrowPhase, locks, { isOneMesh, hasMeshes }) {
   const settings = new jolt.RayCastSettings();
   settings.mBackFaceModeTriangles = jolt.EBackFaceMode_CollideWithBackFaces;
   const cast = (probe, collector) => {
@@ -49,7 +58,13 @@ function rayQueries(narrowPhase, locks, isOneMesh) {
     cast(probe, every);
     outcome[ANSWER] = hits.size();
   };
-  return { ray: () => raycast, rayAll: () => (isOneMesh ? countingNearest(raycast) : raycastAll) };
+  const raycastAllMeshes = (probe) => {
+    cast(probe, every);
+    countBodies(hits.size(), bodyOfHit);
+  };
+  const bodyOfHit = (index) => hits.at(index).mBodyID.GetIndex();
+  const raycastMany = hasMeshes ? raycastAllMeshes : raycastAll;
+  return { ray: () => raycast, rayAll: () => (isOneMesh ? countingNearest(raycast) : raycastMany) };
 }
 
 function sweepQuery(narrowPhase, shape) {
@@ -79,14 +94,41 @@ function sweepQuery(narrowPhase, shape) {
   };
 }
 
-function overlapQuery(narrowPhase, shape, isOneMesh) {
+function overlapQuery(narrowPhase, shape, { isOneMesh, hasMeshes }) {
   const settings = new jolt.CollideShapeSettings();
   settings.mActiveEdgeMode = jolt.EActiveEdgeMode_CollideWithAll;
   settings.mBackFaceMode = jolt.EBackFaceMode_CollideWithBackFaces;
-  // Jolt reports each triangle, so on one mesh it may stop at the first.
-  const found = isOneMesh
-    ? new jolt.CollideShapeAnyHitCollisionCollector()
-    : new jolt.CollideShapeAllHitCollisionCollector();
+  // Jolt reports each triangle, so on a mesh it may stop at the first.
+  const found =
+    isOneMesh || hasMeshes
+      ? new jolt.CollideShapeAnyHitCollisionCollector()
+      : new jolt.CollideShapeAllHitCollisionCollector();
+  if (hasMeshes) {
+    // It has no collector of one hit per body, so it asks again without the bodies that it has found.
+    const others = new jolt.IgnoreMultipleBodiesFilter();
+    const { mBodyID2 } = found.mHit;
+    return (probe) => {
+      const transform = transformOf(probe);
+      others.Clear();
+      for (outcome[ANSWER] = 0; ; outcome[ANSWER]++) {
+        found.Reset();
+        narrowPhase.CollideShape(
+          shape,
+          unscaled,
+          transform,
+          settings,
+          place,
+          found,
+          anyTree,
+          anyLayer,
+          others,
+          anyShape,
+        );
+        if (!found.HadHit()) return;
+        others.IgnoreBody(mBodyID2);
+      }
+    };
+  }
   const hits = found.mHits;
   return (probe) => {
     const transform = transformOf(probe);
@@ -96,12 +138,12 @@ function overlapQuery(narrowPhase, shape, isOneMesh) {
   };
 }
 
-export function queriesIn({ runtime, system }, isOneMesh = false) {
+export function queriesIn({ runtime, system }, contents = {}) {
   const narrowPhase = system.GetNarrowPhaseQueryNoLock();
   return {
-    ...rayQueries(narrowPhase, system.GetBodyLockInterfaceNoLock(), isOneMesh),
+    ...rayQueries(narrowPhase, system.GetBodyLockInterfaceNoLock(), contents),
     sweep: (shape) => sweepQuery(narrowPhase, makeShape(shape)),
-    overlap: (shape) => overlapQuery(narrowPhase, makeShape(shape), isOneMesh),
+    overlap: (shape) => overlapQuery(narrowPhase, makeShape(shape), contents),
     optimize: () => system.OptimizeBroadPhase(),
     dispose: () => jolt.destroy(runtime),
   };
@@ -110,5 +152,5 @@ export function queriesIn({ runtime, system }, isOneMesh = false) {
 export const start = () => (scene) => {
   const world = makeWorld(scene.colliders.length);
   addBodies(world, scene.colliders);
-  return queriesIn(world, scene.colliders.length === 1);
+  return queriesIn(world, { isOneMesh: scene.colliders.length === 1, hasMeshes: scene.hasMeshes });
 };

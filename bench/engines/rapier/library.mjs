@@ -11,6 +11,8 @@ export async function loadRapier({ module }) {
     box: ({ halfExtents: { x, y, z } }) => ColliderDesc.cuboid(x, y, z),
     rectangle: ({ halfWidth, halfHeight }) => ColliderDesc.cuboid(halfWidth, halfHeight),
     capsule: ({ halfHeight, radius }) => ColliderDesc.capsule(halfHeight, radius),
+    cylinder: ({ halfHeight, radius }) => ColliderDesc.cylinder(halfHeight, radius),
+    hull: ({ positions }) => ColliderDesc.convexHull(positions),
     mesh: ({ positions, indices }) => ColliderDesc.trimesh(positions, indices),
   };
   const describe = (shape) => describers[shape.type](shape);

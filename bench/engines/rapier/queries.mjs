@@ -9,9 +9,9 @@ function tally() {
   return true;
 }
 
-export function queriesIn({ rapier, describe, makeWorld }, { colliders: input, dimensions }) {
-  const { broadPhase: tree, narrowPhase: pairs, bodies, colliders } = makeWorld(input);
-  const flat = dimensions === 2;
+export function queriesIn({ rapier, describe, makeWorld }, scene, world = makeWorld(scene.colliders)) {
+  const { broadPhase: tree, narrowPhase: pairs, bodies, colliders } = world;
+  const flat = scene.dimensions === 2;
   const blank = () => (flat ? { x: 0.5, y: 0.5 } : { x: 0.5, y: 0.5, z: 0.5 });
   const ray = new rapier.Ray(blank(), blank());
   const aim = ({ origin, direction }) => {

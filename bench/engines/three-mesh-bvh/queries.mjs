@@ -1,6 +1,7 @@
-// For scenes of one mesh. The library has no sweeps, and its overlaps stop at the first triangle.
+// The library has no sweeps. Its overlaps are for one mesh, and stop at the first triangle.
 import { Box3, DoubleSide, Matrix4, Quaternion, Ray, Sphere, Vector3 } from 'three';
 import { ANSWER, countingNearest, MISS, NORMAL, outcome, POINT, recordVector } from '../../harness/probing.mjs';
+import { raysAmongMeshes } from './instances.mjs';
 import { buildTree, capsuleTest } from './library.mjs';
 
 const OVERLAPS = {
@@ -20,6 +21,7 @@ const OVERLAPS = {
 };
 
 export const start = (options) => (scene) => {
+  if (scene.hasMeshes) return raysAmongMeshes(scene.colliders, options);
   const tree = buildTree(scene.colliders[0].shape, options);
   const ray = new Ray();
   const raycast = ({ origin, direction, range }) => {
