@@ -1,5 +1,5 @@
 import type { Dimensions, Entity, Queries, Scope, World } from '../index.js';
-import { invalid, requireChoice } from '../math/input.js';
+import { Emitter } from '../replication/emitter.js';
 import type { Host, LetterHandler } from '../replication/host.js';
 import { type AnyEntity, requireEntity } from '../scene/entity.js';
 import { switchAll } from '../triggers/ready-made/targets.js';
@@ -43,6 +43,8 @@ export interface WorkerStats {
   readonly checkpoints: number;
 }
 
+type Calls = { [Name in keyof WorkerEvents]: [WorkerEvents<Dimensions>[Name]] };
+
 const EVENTS = ['tick', 'acquired', 'lost', 'departing', 'arrived', 'message'] as const;
 
 /** One process's share of a world. Made by `startWorker`. */
@@ -58,7 +60,7 @@ export class Worker {
   /** @internal */
   readonly host: Host;
 
-  private readonly handlers = new Map<string, readonly ((event: never) => void)[]>();
+  private readonly events: Emitter<Calls>;
   private readonly letterHandlers = new Set<LetterHandler<never>>();
   private readonly inquirer: Exact['inquirer'];
   private handoversIn = 0;
@@ -74,6 +76,7 @@ export class Worker {
     const { context, keeper, departures, arrivals, mail, broadcast } = parts;
     const { world, address } = context;
     const exact = new Exact(parts);
+    this.events = new Emitter(EVENTS, context.report);
     this.id = context.settings.id;
     this.world = world;
     this.queries = world.queries;
@@ -91,16 +94,16 @@ export class Worker {
         return () => void this.letterHandlers.delete(handler);
       },
     };
-    ticker.onTick = () => this.emit('tick', { tick: world.tick + 1 });
-    keeper.onResumed = (scope, resumed) => this.emit('acquired', { scope, resumed });
-    keeper.onCleared = (scope) => this.emit('lost', { scope });
+    ticker.onTick = () => this.events.emit('tick', { tick: world.tick + 1 });
+    keeper.onResumed = (scope, resumed) => this.events.emit('acquired', { scope, resumed });
+    keeper.onCleared = (scope) => this.events.emit('lost', { scope });
     departures.onDeparting = (entity) => {
       this.handoversOut++;
-      this.emit('departing', { entity });
+      this.events.emit('departing', { entity });
     };
     arrivals.onArrived = (entity, from) => {
       this.handoversIn++;
-      this.emit('arrived', { entity, from });
+      this.events.emit('arrived', { entity, from });
     };
     mail.onLetter = (purpose, body, entity) => this.openLetter(purpose, body, entity);
   }
@@ -132,11 +135,7 @@ export class Worker {
     name: Name,
     handler: (event: WorkerEvents<D>[Name]) => void,
   ): () => void {
-    const { handlers } = this;
-    requireChoice(name, EVENTS, 'name');
-    if (typeof handler !== 'function') throw invalid('handler', 'a function', handler);
-    handlers.set(name, [...(handlers.get(name) ?? []), handler]);
-    return () => void handlers.set(name, handlers.get(name)?.filter((other) => other !== handler) ?? []);
+    return this.events.on(name, handler as (...values: Calls[Name]) => void);
   }
 
   /** The live entity with that id, if this worker owns it. */
@@ -161,22 +160,9 @@ export class Worker {
     return this.stopping;
   }
 
-  private emit<Name extends keyof WorkerEvents>(name: Name, event: WorkerEvents<Dimensions>[Name]): void {
-    for (const handler of this.handlers.get(name) ?? []) this.call(() => handler(event as never));
-  }
-
-  /** An async handler's error is reported too, rather than left to end the process. */
-  private call(handler: () => unknown): void {
-    const { guard, report } = this.parts.context;
-    guard(() => {
-      const result = handler();
-      if (result instanceof Promise) result.catch(report);
-    });
-  }
-
   private openLetter(purpose: Purpose, body: unknown, entity: AnyEntity | null): void {
     if (purpose === 'client') for (const handler of this.letterHandlers) handler(body as never, entity);
     else if (purpose === 'switch') switchAll([entity as AnyEntity], body as 'on' | 'off' | 'flip');
-    else this.emit('message', { entity: entity as AnyEntity, message: body });
+    else this.events.emit('message', { entity: entity as AnyEntity, message: body });
   }
 }
