@@ -80,6 +80,9 @@ function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
   walk.isTurned = shape.kind >= ProbeKind.Capsule && count > 0;
   if (walk.isTurned) fitBox(walk, shape);
   walk.limit = (shape.radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + GRAZE) ** 2;
+  // A polygon's walls are met as lines, as in a sweep.
+  const { size } = target;
+  if (mesh.outline !== null) size.z = 0;
   let found = -1;
   for (let run = walk.nextNearest(); run !== Leaf.None; run = walk.nextNearest()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
@@ -93,6 +96,7 @@ function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
       found = i;
     }
   }
+  size.z = walk.scale.z;
   if (found < 0) return false;
   toCenter.point.copy(nearest.point);
   toCenter.span.copy(nearest.span);

@@ -5,7 +5,7 @@ import { along, negate, ORIGIN, range, rotate, toOuter, unit, vec, X, Y, Z } fro
 import { at, boxProbe, capsuleProbe, RAY, rayFrom, sphereProbe } from '../support/probes.js';
 import { Random } from '../support/random.js';
 import { emptyScene, place } from '../support/scenes.js';
-import { BLOCKS, box, boxHull, capsule, cylinder, mesh } from '../support/shapes.js';
+import { BLOCKS, box, boxHull, capsule, cylinder, hull, mesh } from '../support/shapes.js';
 
 function sceneOf(shape, { position, rotation } = { position: ORIGIN }) {
   const scene = emptyScene();
@@ -84,4 +84,11 @@ it('a speck that starts on a cylinder hits it where it is', () => {
 
 it('a ray that starts on the end of a hair-thin hull and runs along it hits it', () => {
   expectHit(sceneOf(boxHull(512, 1e-4, 1e-6)).cast(rayFrom(-512, 0, 0), X), { distance: 0 });
+});
+
+it('a ray that runs into the knife edge of a hull is right to a micrometre', () => {
+  const wedge = hull([vec(-2048), vec(2048), vec(-2048, 0.001), vec(0, 0, 1536)]);
+  const rotation = { x: -0.4999999999999999, y: -0.5, z: -0.5000000000000001, w: -0.5 };
+  const { cast } = sceneOf(wedge, { position: vec(-3072, 1024, -4096), rotation });
+  expectHit(cast(rayFrom(-2560, 5120, -4096), negate(Y), 3072), { distance: 8192 / 3 }, 1e-6);
 });

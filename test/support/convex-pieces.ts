@@ -67,7 +67,9 @@ function hullPiece(points) {
   return polytope(points, (point) => {
     const height = ({ corners, normal }) => dot(subtract(point, corners[0]), normal);
     if (isSolid && faces.every((face) => height(face) <= 0)) return point;
-    const candidates = faces.filter((face) => height(face) >= 0).map(({ corners }) => nearestOnPolygon(corners, point));
+    const candidates = faces
+      .filter((face) => height(face) >= -ON_PLANE)
+      .map(({ corners }) => nearestOnPolygon(corners, point));
     for (const [a, b] of edges) candidates.push(nearestOnSegment(a, b, point));
     return least(candidates, (candidate) => distance(candidate, point));
   });

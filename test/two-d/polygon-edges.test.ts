@@ -76,3 +76,24 @@ it.each([0, 0.0005])('a polygon that begins %d beyond a far face stops a circle'
   const collider = place(far, polygon([xy(gap, -9), xy(9, -9), xy(9, 9), xy(gap, 9)]));
   expectHit(cast(scope, circle(0.5), from(-3, 0), xy(1, 0), 20), { collider, distance: 2.5 + gap }, 1e-3);
 });
+
+it("an overlap's normal stays in the plane beside a polygon's corner", () => {
+  const scope = scopeWith([
+    xy(0.125, 0.125),
+    xy(0.1875, 0),
+    xy(0.125, -0.125),
+    xy(0, -0.001),
+    xy(-0.125, 0),
+    xy(0, 0.125),
+  ]);
+  const [{ normal }] = overlap(scope, rectangle(0.1875, 0.0625), from(-0.0625, -0.125));
+  expect(Math.hypot(normal.x, normal.y)).toBeCloseTo(1, 12);
+});
+
+it('a circle that comes out of a face on the slanting edge of a polygon meets it', () => {
+  const { world, scope } = flatScene();
+  const far = world.createScope('far', { dimensions: 2 });
+  openPortal(world, { scope }, { scope: far }, { halfWidth: 4 });
+  const collider = place(far, polygon([xy(-3, -3), xy(3, 3), xy(-3, 3)]));
+  expectHit(cast(scope, circle(0.5), from(-3, 0), xy(1, 0), 20), { collider, distance: 2.5 }, 2e-3);
+});

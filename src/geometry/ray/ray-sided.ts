@@ -3,9 +3,13 @@
 import type { Contact } from '../contact.js';
 import { type Hull, Plane } from '../hull.js';
 import type { Probe } from '../probe.js';
+import { advance } from '../sweep/advance.js';
 import type { Target } from '../target.js';
 import { GRAZE, PARALLEL } from '../tolerances.js';
 import { isOn, NEAR_MISS } from './near-miss.js';
+
+/** A ray that meets a side at a smaller slope than this may be placed a micrometre out. */
+const GLANCING = 1e-5;
 
 /** The stretch of the ray inside the shape. */
 const inside = { enter: NaN, exit: NaN };
@@ -127,5 +131,8 @@ export function rayHull(ray: Probe, target: Target, { planes }: Hull, contact: C
   normal.y = planes[entry + Plane.Y] / scale.y;
   normal.z = planes[entry + Plane.Z] / scale.z;
   normal.normalize();
-  return judge(ray, target, contact);
+  if (!judge(ray, target, contact)) return false;
+  // The sides of a knife edge are so nearly parallel that rounding can put their meeting outside the hull.
+  const isGlancing = normal.x * ray.direction.x + normal.y * ray.direction.y + normal.z * ray.direction.z > -GLANCING;
+  return !isGlancing || isOn(ray, target, contact) || advance(ray, target, contact);
 }

@@ -63,7 +63,7 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
 /** Whether a polygon's wall is one that the probe could only leave by. At a corner it ties with the wall that is met. */
 function isWayOut({ direction }: Probe, { a, b }: Target, { outerSide }: Mesh, clip: Clip | null): boolean {
   // Where the way in may have been cut off, a later wall is all that stops the probe.
-  if (trial.inside || (clip !== null && trial.distance > GRAZE)) return false;
+  if (trial.inside || (clip !== null && (trial.distance > GRAZE || !clip.keeps(trial.point)))) return false;
   return ((b.y - a.y) * direction.x - (b.x - a.x) * direction.y) * outerSide > GRAZE;
 }
 
