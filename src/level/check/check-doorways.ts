@@ -1,5 +1,4 @@
-import { type Collider, createHit, type Entity, type Scope, type World } from '../../index.js';
-import { MAX_COORDINATE } from '../../math/input.js';
+import { type Collider, createHit, type Dimensions, type Entity, type Scope, type World } from '../../index.js';
 import type { Level, LevelFace, LevelPortal } from '../level.js';
 import type { EntityInScope } from '../list-entities.js';
 import { quote } from '../printable.js';
@@ -28,7 +27,8 @@ export function checkDoorways(level: Level, world: World, entities: readonly Ent
     const faces = [{ face: portal.near, side: -1 }, ...portal.links.map(({ far }) => ({ face: far, side: 1 }))];
     for (const { face, side } of faces) {
       const scope = world.scope(face.scope);
-      const blockers = scope && isInRange(portal, face) ? probe(portal, face, side, world, scope, stays) : [];
+      const blockers =
+        scope && suits(portal, scope) ? unlessRefused(() => probe(portal, face, side, world, scope, stays)) : [];
       const fixed = blockers.filter(
         (blocker) => blocker && !selfAndAncestors(blocker).some(({ body }) => body === 'rigid'),
       );
@@ -49,9 +49,19 @@ export function checkDoorways(level: Level, world: World, entities: readonly Ent
   }
 }
 
-/** Rays cannot start beyond the world's range. Building the level reports a face that is out of it. */
-function isInRange({ halfWidth, halfHeight = 0 }: LevelPortal, face: LevelFace): boolean {
-  return Math.hypot(...fromLevelPose(face).position) + halfWidth + halfHeight < MAX_COORDINATE;
+/** A 3D opening means nothing in a 2D scope, nor the other way round. Reading the level reports either. */
+function suits({ halfHeight }: LevelPortal, { dimensions }: Scope<Dimensions>): boolean {
+  return (halfHeight === undefined) === (dimensions === 2);
+}
+
+/** The world refuses the rays of a face that it would refuse too. Building the level reports such a face. */
+function unlessRefused(cast: () => (Entity | null)[]): (Entity | null)[] {
+  try {
+    return cast();
+  } catch (thrown) {
+    if (thrown instanceof RangeError) return [];
+    throw thrown;
+  }
 }
 
 function selfAndAncestors(entity: Entity): Entity[] {
