@@ -31,14 +31,15 @@ export {
   type ResultVector,
 } from './queries/hit.js';
 export type { Queries } from './queries/queries.js';
+export type { AnyHit } from './queries/report.js';
 export { Collider, type ColliderOptions } from './scene/collider.js';
-export { type Body, Entity, type EntityOptions } from './scene/entity.js';
+export { type AnyEntity, type Body, Entity, type EntityOptions } from './scene/entity.js';
 export type { Party } from './scene/party.js';
 export { Scope } from './scene/scope.js';
 export { type CheckpointConfig, CheckpointVolume, lastCheckpoint } from './triggers/ready-made/checkpoint-volume.js';
 export { type DespawnConfig, DespawnVolume } from './triggers/ready-made/despawn-volume.js';
 export { type DoorConfig, DoorVolume } from './triggers/ready-made/door-volume.js';
-export { type EventConfig, EventVolume } from './triggers/ready-made/event-volume.js';
+export { type EventConfig, EventVolume, type VisitorCallback } from './triggers/ready-made/event-volume.js';
 export {
   createTrigger,
   registerTriggerKind,

@@ -16,14 +16,14 @@ import { socketTransport } from './socket.js';
 /** A WebSocket URL, a function that makes a transport for each attempt, or one transport, which cannot reconnect. */
 export type Endpoint = string | URL | Transport | (() => Transport | Promise<Transport>);
 
-export interface LineSettings {
+interface LineSettings {
   readonly credentials: unknown;
   readonly reconnect: boolean;
   readonly timeout: number;
 }
 
 /** What its first two throw counts as damage to the message. */
-export interface LineHandler {
+interface LineHandler {
   welcomed(welcome: Welcome): void;
   received(message: Uint8Array): void;
   lost(reason: string, willRetry: boolean): void;

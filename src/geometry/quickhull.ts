@@ -10,7 +10,7 @@ const GRID_STEPS = 2 ** 52;
 
 type Exact = readonly [bigint, bigint, bigint];
 
-export interface HullFace {
+interface HullFace {
   /** Indices of points, counter-clockwise seen from outside. */
   readonly corners: readonly [number, number, number];
   readonly normal: Vec3;

@@ -13,7 +13,7 @@ export const enum Way {
   Portal,
 }
 
-export class Waypoint {
+class Waypoint {
   readonly position = new Vec3();
   way = Way.Travel;
   /** The turn of the portal, if `way` is one. */

@@ -17,7 +17,7 @@ const SWEEP_TICKS = 32;
 const FEW_COLUMNS = 1024;
 
 /** What the log keeps on each thing that it follows. */
-export interface Logged {
+interface Logged {
   readonly pose: Pose;
   /** The latest tick after which it moved. */
   movedAt: number;

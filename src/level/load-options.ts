@@ -23,5 +23,6 @@ export interface LoadOptions {
   limits?: Partial<Limits>;
   /** Gets each of the level's warnings. By default they go to `console.warn`. */
   onWarning?: (warning: Finding) => void;
+  /** Told how far the load has come. */
   onProgress?: (progress: Progress) => void;
 }

@@ -24,6 +24,7 @@ type AnyEntity = Entity<Dimensions>;
 export interface BuildOptions {
   /** Picks the triggers that become volumes; by default all do. The others keep their colliders. */
   triggerFilter?: (trigger: LevelTrigger) => boolean;
+  /** Told how many entities have been built. */
   onProgress?: (progress: Progress) => void;
 }
 

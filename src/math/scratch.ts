@@ -2,7 +2,7 @@
 // the queries, so it is cleared whenever a world is collected. That happens between tasks, never in the middle of a call.
 
 /** Something that can let go of the shapes that it points at. */
-export interface Releasable {
+interface Releasable {
   release(): void;
 }
 

@@ -10,7 +10,7 @@ const ATTEMPTS = 5;
 const RETRY_MS = 200;
 
 /** Where a game's durable state lives. */
-export type Streams = Record<'leases' | 'shared' | 'files' | 'handovers', Stream>;
+type Streams = Record<'leases' | 'shared' | 'files' | 'handovers', Stream>;
 
 function checkReplicas({ nats }: Connection, replicas: number, subject: string): void {
   const version = nats.info?.version ?? '0.0';

@@ -52,7 +52,7 @@ export class Leg {
     if (scope.custody !== null) this.narrow(scope.custody, criteria);
   }
 
-  /** Whether an entity of a scope that lives elsewhere counts. */
+  /** @internal Whether an entity of a scope that lives elsewhere counts. */
   sees({ mirrored, gone }: AnyEntity): boolean {
     return mirrored ? this.sight === Sight.Band : !gone && this.sight !== Sight.Blind;
   }

@@ -20,7 +20,7 @@ export const enum Stay {
   Never,
 }
 
-export class Piece {
+class Piece {
   clip: Clip | null = null;
   from = NaN;
   to = NaN;

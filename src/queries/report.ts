@@ -7,6 +7,7 @@ import { Crossing, Flag, Hit } from './hit.js';
 import type { Leg } from './leg.js';
 import type { Search } from './search.js';
 
+/** A hit of either dimension. */
 export type AnyHit = Hit<Dimensions>;
 
 export function requireHit(hit: AnyHit, name: string): AnyHit {

@@ -10,7 +10,7 @@ export interface Cut {
   readonly offset: number;
 }
 
-export const heightOver = ({ axis, sign, offset }: Cut, point: Vec3): number => sign * point[axis] - offset;
+const heightOver = ({ axis, sign, offset }: Cut, point: Vec3): number => sign * point[axis] - offset;
 
 export const opposite = ({ axis, sign, offset }: Cut): Cut => ({ axis, sign: -sign, offset: -offset });
 

@@ -11,8 +11,8 @@ function refuse(what: string): never {
 }
 
 // Through any of these, a value would drag its whole world along.
-for (const Class of [World, Scope, Entity, Collider, Portal, Link]) {
-  addExtension({ Class, write: () => refuse(`a live ${Class.name}; keep its id there instead`) });
+for (const [name, Class] of Object.entries({ World, Scope, Entity, Collider, Portal, Link })) {
+  addExtension({ Class, write: () => refuse(`a live ${name}; keep its id there instead`) });
 }
 
 const messages = new Packr({ moreTypes: true });

@@ -33,10 +33,12 @@ function describeFace({ scope, pose }: Face): FaceState {
   return { scope: scope.id, pose: writePose(pose) };
 }
 
+/** @internal */
 export function describePortal({ id, nearAt, halfWidth, halfHeight }: AnyPortal): PortalState {
   return { id, near: describeFace(nearAt.current), halfWidth, halfHeight };
 }
 
+/** @internal */
 export function describeLink({ party, farAt, isOpen }: AnyLink): LinkState {
   return { party, far: describeFace(farAt.current), isOpen };
 }

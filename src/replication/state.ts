@@ -27,7 +27,7 @@ export interface Values {
   readonly secrets: Uint8Array | null;
 }
 
-/** An entity's `data`, its `baggage`, and each collider's `data`. */
+/** @internal An entity's `data`, its `baggage`, and each collider's `data`. */
 export type Secrets = [data: unknown, baggage: AnyEntity['baggage'], ...colliders: unknown[]];
 
 export interface EntityState extends Values {

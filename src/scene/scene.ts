@@ -12,7 +12,7 @@ import { Observers } from './observer.js';
 import { Placement } from './placement/placement.js';
 
 /** How the layers above take part in changes to the scene. */
-export interface SceneHooks {
+interface SceneHooks {
   /** Takes a root with a body to a pose, through any portals on the way. */
   travel(entity: AnyEntity, goal: Pose): Link<2 | 3> | null;
   /** A collider appeared, vanished, or changed its shape or its ancestors. */

@@ -13,7 +13,7 @@ import {
 import type { Transport } from '../replication/transport.js';
 import { Allowance, type Limits, nestsDeeperThan } from './limits.js';
 
-export interface ConnectionHandler {
+interface ConnectionHandler {
   hello(hello: Hello): void;
   /** One of the game's messages, checked but still packed. */
   message(message: Uint8Array): void;

@@ -16,7 +16,7 @@ import { refuseDamaged } from './split-glb.js';
 type ListName = 'scenes' | 'nodes' | 'meshes' | 'accessors' | 'bufferViews' | 'buffers';
 
 /** The bytes of a buffer view, unpacked. */
-export interface BufferView {
+interface BufferView {
   bytes: Uint8Array;
   byteStride?: number;
 }

@@ -6,7 +6,7 @@ import { readMesh } from './read-mesh.js';
 import { readOmiShape } from './read-omi-shape.js';
 
 /** A shape that a node asks for, before the node's scale. */
-export interface NodeShape {
+interface NodeShape {
   shape: GltfShape;
   isTrigger: boolean;
   /** Whether it stands for the node's mesh, and so repeats with the mesh's instances. */

@@ -50,7 +50,7 @@ const local = new Bounds();
 const before = new Pose();
 const measured = { reach: NaN };
 
-export class Part {
+class Part {
   record = 0;
   collider: AnyCollider | null = null;
   entity: AnyEntity | null = null;
@@ -123,7 +123,7 @@ export class Rig {
     return true;
   }
 
-  /** Whether an entity has gone so far in this step that the rig had better start afresh. */
+  /** @internal Whether an entity has gone so far in this step that the rig had better start afresh. */
   isLeftBehindBy({ travel }: AnyEntity): boolean {
     return travel > 2 * this.numbers[Head.Reach];
   }

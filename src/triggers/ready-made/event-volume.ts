@@ -2,7 +2,8 @@ import { type Dimensions, invalid } from '../../math/input.js';
 import type { Entity } from '../../scene/entity.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireOwner } from './ready-made-volume.js';
 
-type Callback<D extends Dimensions> = (visitor: Entity<D>) => void;
+/** What an `EventVolume` calls. */
+export type VisitorCallback<D extends Dimensions> = (visitor: Entity<D>) => void;
 
 /** Event names for `world.on('trigger', …)`, and callbacks, all optional. */
 export interface EventConfig<D extends Dimensions = 3> extends ReadyMadeOptions {
@@ -12,16 +13,16 @@ export interface EventConfig<D extends Dimensions = 3> extends ReadyMadeOptions 
   readonly firstIn?: string;
   /** When it loses its last visitor, after that one's exit. */
   readonly lastOut?: string;
-  readonly onEnter?: Callback<D>;
-  readonly onExit?: Callback<D>;
-  readonly onFirstIn?: Callback<D>;
-  readonly onLastOut?: Callback<D>;
+  readonly onEnter?: VisitorCallback<D>;
+  readonly onExit?: VisitorCallback<D>;
+  readonly onFirstIn?: VisitorCallback<D>;
+  readonly onLastOut?: VisitorCallback<D>;
 }
 
 /** One of the four occasions. Its callback is queued like any handler, so one that throws costs no other. */
 class Occasion<D extends Dimensions> {
   readonly name: string | null;
-  private readonly callback: Callback<D> | undefined;
+  private readonly callback: VisitorCallback<D> | undefined;
 
   constructor(
     config: EventConfig<D>,
