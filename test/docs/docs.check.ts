@@ -4,10 +4,11 @@ import { dirname, extname, join } from 'node:path';
 import { createWorld, loadLevel } from 'portalcast/level';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { useBrowser } from '../support/browser.js';
+import { ROOT } from '../support/built.js';
 import { findProgram } from '../support/programs.js';
 import { traceOutput } from './output.js';
 import { joinSnippets, readPage } from './page.js';
-import { Project, ROOT } from './project.js';
+import { Project } from './project.js';
 
 const CODE = ['ts', 'js'];
 /** Any other label is refused, so that a misspelt one exempts nothing. */

@@ -3,7 +3,6 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { format, promisify } from 'node:util';
 import { NodeIO } from '@gltf-transform/core';
 import { KHRDracoMeshCompression } from '@gltf-transform/extensions';
@@ -13,8 +12,7 @@ import ts from 'typescript';
 import { build, preview } from 'vite';
 import { htmlPage } from '../../src/viewer/serve.js';
 import { glb } from '../level/files.js';
-
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+import { ROOT } from '../support/built.js';
 
 const STRICT = {
   strict: true,
