@@ -28,12 +28,14 @@ export interface Messages {
 
 /** Small durable values by key, each at most 512 kB. */
 export interface Table {
+  /** `null` if the key has no value. */
   read(key: string): Promise<Entry | null>;
   /**
    * @param expected write only if this is the key's revision; 0 if it has never been written
    * @returns the new revision, or `null` if `expected` was wrong
    */
   write(key: string, value: Uint8Array, expected?: number): Promise<number | null>;
+  /** Removes a key's value, if it has one. */
   erase(key: string): Promise<void>;
   /** Gives every key's entry, resolves, and then gives each change in order. After an outage it catches up. */
   watch(handler: (entry: Entry) => void): Promise<Unsubscribe>;
@@ -41,6 +43,7 @@ export interface Table {
 
 /** Durable values of any size. A name is saved at most once, and is loaded only after its save has resolved. */
 export interface Files {
+  /** Resolves once the whole value is stored. */
   save(folder: string, name: string, value: Uint8Array): Promise<void>;
   /** `null` if it is not there, or no longer whole. */
   load(folder: string, name: string): Promise<Uint8Array | null>;
@@ -61,6 +64,8 @@ export interface Log {
   follow(handler: (entry: LogEntry) => void): Promise<Unsubscribe>;
   /** Drops a topic's entries that come before a sequence. */
   trim(topic: string, before: number): Promise<void>;
+  /** Drops one entry, if it is still there. It must not be its topic's latest. */
+  remove(topic: string, sequence: number): Promise<void>;
 }
 
 /**

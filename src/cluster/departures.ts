@@ -66,6 +66,18 @@ function findEntrance(root: AnyEntity, tick: number): Entrance {
 
 const depthOf = (entity: AnyEntity): number => (entity.above === null ? 0 : 1 + depthOf(entity.above));
 
+const rootOf = (entity: AnyEntity): AnyEntity => (entity.above === null ? entity : rootOf(entity.above));
+
+/** Travellers by where they came from, and then by where they went. */
+type Groups = Map<AnyScope, Map<AnyScope, Set<AnyEntity>>>;
+
+function groupOf(groups: Groups, from: AnyScope, to: AnyScope): Set<AnyEntity> {
+  const byDestination = groups.get(from) ?? new Map<AnyScope, Set<AnyEntity>>();
+  const group = byDestination.get(to) ?? new Set();
+  groups.set(from, byDestination.set(to, group));
+  return group;
+}
+
 export class Departures implements SceneObserver {
   /** Told of each root just before it is handed over, and of the ids that have changed scope. */
   onDeparting: (root: AnyEntity) => void = () => {};
@@ -95,16 +107,18 @@ export class Departures implements SceneObserver {
       if (leaves && !told.has(entity)) this.onDeparting(entity);
       told.add(entity);
     }
-    const groups = new Map<AnyScope, Map<AnyScope, Set<AnyEntity>>>();
-    const add = (entity: AnyEntity, trip: Trip) => {
-      if (entity.gone || entity.home === trip.from) return;
-      const byDestination = groups.get(trip.from) ?? new Map();
-      groups.set(trip.from, byDestination.set(entity.home, (byDestination.get(entity.home) ?? new Set()).add(entity)));
+    const [detours, groups]: Groups[] = [new Map(), new Map()];
+    for (const [entity, trip] of trips) {
+      const { home } = entity;
+      if (entity.gone || home === trip.from) continue;
+      // One that joined a subtree on its way goes by the scope that its root set out from, so that they arrive as one.
+      const from = (home.remote && trips.get(rootOf(entity))?.from) || trip.from;
+      if (from !== trip.from) groupOf(detours, trip.from, from).add(entity);
       // A child that was made since has made no trip of its own.
-      for (const child of entity.children) if (!trips.has(child) && entity.home.remote) add(child, trip);
-    };
-    for (const [entity, trip] of trips) add(entity, trip);
-    const passages = [...groups].flatMap(([from, byDestination]) =>
+      for (const member of home.remote && entity.above === null ? subtreeOf(entity) : [entity])
+        groupOf(groups, from, home).add(member);
+    }
+    const passages = [...detours, ...groups].flatMap(([from, byDestination]) =>
       [...byDestination].map(([to, entities]) => ({ to, entities, passage: this.record(from, to, entities) })),
     );
     trips.clear();
@@ -124,12 +138,13 @@ export class Departures implements SceneObserver {
     const { world, describer } = this.context;
     const { owners, trips } = this;
     const tenure = owners.tenureOf(from) as Tenure;
+    const toTenure = to.remote ? undefined : owners.tenureOf(to);
     const passage: Passage = {
       to: owners.keyOf(to),
       toScope: to.id,
       fromScope: from.id,
       fromTenure: tenure.id,
-      toTenure: to.remote ? 0 : (owners.tenureOf(to) as Tenure).id,
+      toTenure: toTenure?.id ?? 0,
       sentAt: world.tick,
       entities: [],
       shapes: new Map(),
@@ -145,7 +160,7 @@ export class Departures implements SceneObserver {
       if (to.remote && entity.above === null)
         passage.entrances.set(entity.id, findEntrance(entity, trips.get(entity)?.tick ?? world.tick + 1));
     }
-    this.journal.add(tenure, passage);
+    this.journal.add(tenure, toTenure, passage);
     this.onMoved(
       passage.entities.map(({ id }) => id),
       to,

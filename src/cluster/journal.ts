@@ -8,6 +8,7 @@ import type { Context } from './context.js';
 import type { Leases } from './leases.js';
 import { retrieve, store } from './stored.js';
 import type { Tenure } from './tenure.js';
+import { Abandoned } from './waits.js';
 
 /** A larger passage goes in a file. */
 const MAX_INLINE_BYTES = 256 * 1024;
@@ -102,20 +103,30 @@ export class Journal {
     const { bus, address, waits } = this.context;
     const fence = store<Stored>({ epoch: tenure.epoch, sender: address, serial: 0 });
     const sequence = await tenure.persist(() => bus.handovers.append(tenure.key, fence));
+    const files = await tenure.persist(() => bus.files.list(folderOf(tenure.key)));
     // A worker that fenced after its time must not go on.
     await tenure.renew();
-    await waits.until(() => this.position >= (sequence as number));
+    await waits.until(() => this.position >= (sequence as number) || tenure.isOver);
+    if (this.position < (sequence as number)) throw new Abandoned();
     tenure.sequence = sequence as number;
     waits.check();
+    // An earlier owner may have died between saving a file and naming it.
+    const strays = files.filter((name) => !this.backlog.some(({ file }) => file === name));
+    for (const name of strays) waits.run(waits.persist(() => bus.files.remove(folderOf(tenure.key), name)));
   }
 
-  /** Appends a passage after all earlier ones, since it may carry an entity that they brought. */
-  add(from: Tenure, passage: Passage): void {
+  /**
+   * Appends a passage after all earlier ones, since it may carry an entity that they brought.
+   * @param to the destination's tenure, if that is this worker's too
+   */
+  add(from: Tenure, to: Tenure | undefined, passage: Passage): void {
     const { waits } = this.context;
     const serial = ++this.serial;
     const bytes = store(passage);
     this.writing = this.writing
       .catch(() => {})
+      // A scope that has just been made would not outlast a crash, nor would those who went there.
+      .then(() => to && waits.until(() => to.epoch > 0 || to.isOver))
       .then(() => this.append(from, serial, bytes))
       .finally(() => {
         this.settled = serial;
@@ -124,29 +135,43 @@ export class Journal {
     waits.run(this.writing);
   }
 
+  /** Resolves once the passages handed in so far are in the journal, or never will be. */
+  async flushed(): Promise<void> {
+    const { serial } = this;
+    if (!(await this.context.waits.until(() => this.settled >= serial))) throw new Abandoned();
+  }
+
   /** Forgets what the checkpoints at both ends reflect, and trims the topics that `isOwned` or nobody's picks. */
   async tidy(isOwned: (key: string) => boolean): Promise<void> {
-    const { bus } = this.context;
+    const { leases } = this;
+    const { bus, waits } = this.context;
     const isPast = (key: string, sequence: number) => {
-      const lease = this.leases.get(key);
+      const lease = leases.get(key);
       return lease === null || (lease?.mark?.position ?? 0) >= sequence;
     };
     const done: JournalEntry[] = [];
-    const firstKept = new Map<string, number>();
+    const firstKept = new Map<string, JournalEntry>();
     this.backlog = this.backlog.filter((entry) => {
       const { from, sequence, passage } = entry;
-      const isLatest = this.tails.get(from)?.sequence === sequence && this.leases.get(from) !== null;
-      const isDone =
-        !firstKept.has(from) && !isLatest && isPast(from, sequence) && (!passage || isPast(passage.to, sequence));
+      const isLatest = this.tails.get(from)?.sequence === sequence;
+      const kept = firstKept.get(from);
+      // Trimming is cheaper than picking, but a passage to a scope with no owner may be kept for ever.
+      const isInTurn = kept
+        ? !isLatest && !leases.held(kept.passage?.to ?? from)
+        : !isLatest || leases.get(from) === null;
+      const isDone = isInTurn && isPast(from, sequence) && (!passage || isPast(passage.to, sequence));
       if (isDone) done.push(entry);
-      else if (!firstKept.has(from)) firstKept.set(from, sequence);
+      else if (!kept) firstKept.set(from, entry);
       return !isDone;
     });
-    const mine = done.filter(({ from }) => isOwned(from) || this.leases.get(from) === null);
     for (const { from } of done) if (!firstKept.has(from)) this.tails.delete(from);
-    for (const [from, last] of new Map(mine.map(({ from, sequence }) => [from, sequence])))
-      await bus.handovers.trim(from, last + 1);
-    for (const { from, file } of mine) if (file) await bus.files.remove(folderOf(from), file);
+    const mine = done.filter(({ from }) => isOwned(from) || leases.get(from) === null);
+    const isPicked = ({ from, sequence }: JournalEntry) => sequence > (firstKept.get(from)?.sequence ?? Infinity);
+    const trims = new Map(mine.filter((entry) => !isPicked(entry)).map(({ from, sequence }) => [from, sequence]));
+    for (const [from, last] of trims) await waits.persist(() => bus.handovers.trim(from, last + 1));
+    for (const { from, sequence } of mine.filter(isPicked))
+      await waits.persist(() => bus.handovers.remove(from, sequence));
+    for (const { from, file } of mine) if (file) await waits.persist(() => bus.files.remove(folderOf(from), file));
   }
 
   private async read({ topic, value, sequence }: LogEntry): Promise<void> {
@@ -189,6 +214,8 @@ export class Journal {
       if (!tail || tenure.isOver || tail.epoch > tenure.epoch) tenure.lose();
       tenure.sequence = tail.sequence;
       isIn = tail.serial >= serial;
+      // A later owner's entries may all have been trimmed before they were read here.
+      if (!isIn) await tenure.renew();
     }
     this.written = tenure.sequence;
   }

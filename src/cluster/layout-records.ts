@@ -39,3 +39,8 @@ export function keyOfPart(part: LayoutPart): string {
 export function isKeyOfPart(key: string): boolean {
   return key.startsWith('[');
 }
+
+/** Names a scope among all that there have ever been. One of the level has no record. */
+export function keyOfScope(id: string, made: Pick<ScopeRecord, 'salt'> | undefined): string {
+  return made ? `${id} #${made.salt}` : id;
+}

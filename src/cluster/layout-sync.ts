@@ -19,13 +19,14 @@ import type { Context } from './context.js';
 import {
   isKeyOfPart,
   keyOfPart,
+  keyOfScope,
   type LinkRecord,
   type PartName,
   type PartRecord,
   type ScopeRecord,
 } from './layout-records.js';
 import type { LevelContents } from './level-contents.js';
-import { retrieve, store } from './stored.js';
+import { retrieve, store, watchStored } from './stored.js';
 
 export class LayoutSync implements SceneObserver {
   /** Told of a scope that the game has made here, and of any scope that has been destroyed. */
@@ -43,7 +44,10 @@ export class LayoutSync implements SceneObserver {
   private readonly inFlight = new Set<string>();
   /** Records that name something which has not come yet. */
   private readonly stalled = new Set<string>();
+  /** Destroyed scopes whose records must not be written yet. */
+  private readonly held = new Set<LayoutPart>();
   private isLayingOut = false;
+  private isWriting = false;
 
   constructor(
     private readonly context: Context,
@@ -57,17 +61,47 @@ export class LayoutSync implements SceneObserver {
 
   /** Lays out the level, and then brings it up to date. */
   async start(): Promise<() => void> {
-    const { world, settings, bus } = this.context;
+    const { world, settings, bus, report } = this.context;
     this.isLayingOut = true;
     world.scene.mirror(() => this.contents.builder.layOut(settings.level.scopes.filter(({ template }) => !template)));
     this.isLayingOut = false;
-    return bus.shared.watch((entry) => this.context.guard(() => this.take(entry)));
+    return watchStored(bus.shared, (entry) => this.take(entry), report);
   }
 
   /** Names a scope among all that there have ever been. */
   keyOf(scope: AnyScope): string {
-    const made = this.madeScopes.get(scope);
-    return made ? `${scope.id} #${made.salt}` : scope.id;
+    return keyOfScope(scope.id, this.madeScopes.get(scope));
+  }
+
+  /** Whether the table has the latest change made here to a part. */
+  isWritten(part: LayoutPart): boolean {
+    const key = keyOfPart(part);
+    return !this.unwritten.has(key) && !this.inFlight.has(key);
+  }
+
+  /** Whether the table has a scope that was made here. */
+  isRecorded(scope: AnyScope): boolean {
+    const record = this.known.get(keyOfPart(scope))?.record as ScopeRecord | null | undefined;
+    return record?.salt === this.madeScopes.get(scope)?.salt;
+  }
+
+  /** Whether the scope with that key has been destroyed or replaced. The table is asked, as the watch may be behind. */
+  async isGone(scopeKey: string): Promise<boolean> {
+    const id = this.contents.source(scopeKey) ? scopeKey : scopeKey.replace(/ #\d+$/, '');
+    const key = JSON.stringify(['scope', id] satisfies PartName);
+    const value = this.known.has(key) && (await this.context.bus.shared.read(key))?.value;
+    if (!value) return false;
+    const record = retrieve<ScopeRecord | null>(value, `the record of ${key}`);
+    return record === null || keyOfScope(id, record) !== scopeKey;
+  }
+
+  /** Keeps a scope's destruction from the table until the function that it returns is called. */
+  hold(scope: AnyScope): () => void {
+    this.held.add(scope);
+    return () => {
+      this.held.delete(scope);
+      this.writeSoon();
+    };
   }
 
   /** The scope of the level whose workers may own this one. */
@@ -77,7 +111,7 @@ export class LayoutSync implements SceneObserver {
   }
 
   layoutChanged(part: LayoutPart): void {
-    const { world, settings, waits } = this.context;
+    const { world, settings } = this.context;
     const { scene } = world;
     if (part instanceof Scope) {
       if (part.destroyed) this.onScopeDestroyed(part);
@@ -93,8 +127,8 @@ export class LayoutSync implements SceneObserver {
       this.madeScopes.set(part, { dimensions: part.dimensions, salt: scene.nextSerial(), sponsor });
       this.onScopeMade(part);
     }
-    if (this.isSettled) waits.run(Promise.resolve().then(() => this.writeAll()));
     this.unwritten.set(key, { part, since: scene.clock.firstVisibleTick });
+    this.writeSoon();
   }
 
   /** Runs something whose changes to links must not last. */
@@ -121,19 +155,30 @@ export class LayoutSync implements SceneObserver {
     return { far: JSON.stringify(far) === JSON.stringify(this.fromLevel.get(key)) ? null : far, isOpen, since };
   }
 
+  private writeSoon(): void {
+    if (!this.isWriting) this.context.waits.run(Promise.resolve().then(() => this.writeAll()));
+    this.isWriting = true;
+  }
+
   /** Writes in rounds, so that a key never has two writes on their way. */
   private async writeAll(): Promise<void> {
     const { unwritten, inFlight, context } = this;
-    while (unwritten.size > 0) {
-      const round = [...unwritten].map(([key, { part, since }]) => ({ key, record: this.describe(key, part, since) }));
-      unwritten.clear();
-      for (const { key } of round) inFlight.add(key);
+    for (;;) {
+      const round = [...unwritten]
+        .filter(([, { part }]) => !this.held.has(part))
+        .map(([key, { part, since }]) => ({ key, record: this.describe(key, part, since) }));
+      if (round.length === 0) break;
+      for (const { key } of round) {
+        unwritten.delete(key);
+        inFlight.add(key);
+      }
       await Promise.all(round.map(({ key, record }) => this.write(key, record)));
       const overtaken = round.filter(({ key, record }) => this.known.get(key)?.record !== record);
-      // While these count as on their way, what they cause is left to this loop.
       for (const { key } of overtaken) if (!unwritten.has(key)) context.guard(() => this.apply(key));
       inFlight.clear();
+      context.waits.check();
     }
+    this.isWriting = false;
     context.waits.check();
   }
 

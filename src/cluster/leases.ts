@@ -4,7 +4,7 @@ import { PROTOCOL_VERSION } from '../replication/encoding.js';
 import type { Entry } from './bus.js';
 import type { Context } from './context.js';
 import type { SharedClock } from './shared-clock.js';
-import { retrieve, store } from './stored.js';
+import { retrieve, store, watchStored } from './stored.js';
 
 /** Which checkpoint is a scope's latest, and which entries of the journal it reflects. */
 export interface Mark {
@@ -60,7 +60,8 @@ export class Leases {
 
   /** Learns every lease, and refuses to go on beside a worker that it could not work with. */
   async start(): Promise<() => void> {
-    const stop = await this.context.bus.leases.watch((entry) => this.take(entry));
+    const { bus, report } = this.context;
+    const stop = await watchStored(bus.leases, (entry) => this.take(entry), report);
     this.isWatching = true;
     for (const key of this.byKey.keys()) {
       const lease = this.held(key);
@@ -70,6 +71,11 @@ export class Leases {
       throw new Error(`worker "${lease.worker}" runs ${DIFFERENCES[term]}: stop it first, or use another namespace`);
     }
     return stop;
+  }
+
+  /** The keys of all the scopes that have had a lease. */
+  keys(): Iterable<string> {
+    return this.byKey.keys();
   }
 
   /** `undefined` if the scope has never been owned, and `null` if it has been destroyed. */

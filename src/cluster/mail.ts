@@ -106,6 +106,7 @@ export class Mail {
       this.recent = new Map();
       this.forgetsAt = now + MEMORY_MS;
     }
+    if (this.waiting.length === 0) return;
     this.deliverWaiting();
     this.waiting = this.waiting.filter(({ letter, since }) => {
       const isForHere = this.destinationOf(letter)?.remote === false && !this.ownership.isOverdue;

@@ -119,6 +119,10 @@ function memoryLog(): Log {
       if (kept?.length) topics.set(topic, kept);
       else topics.delete(topic);
     },
+    async remove(topic, sequence) {
+      const index = topics.get(topic)?.findIndex((entry) => entry.sequence === sequence) ?? -1;
+      if (index >= 0) topics.get(topic)?.splice(index, 1);
+    },
   };
 }
 

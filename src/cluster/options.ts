@@ -40,7 +40,7 @@ function requireTime(ms: number, name: string): number {
   throw invalid(name, `a number of milliseconds from 1 to ${MAX_MS}`, ms);
 }
 
-function requireScopes({ scopes, level }: WorkerOptions): void {
+export function requireScopes({ scopes, level }: Pick<WorkerOptions, 'scopes' | 'level'>): void {
   if (!Array.isArray(scopes)) throw invalid('scopes', 'an array of scope ids', scopes);
   for (const id of scopes) {
     const scope = level.scopes.find((candidate) => candidate.id === id);

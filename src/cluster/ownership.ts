@@ -12,10 +12,12 @@ import { Abandoned } from './waits.js';
 export interface Keeper {
   /** Fills an empty scope from the level, its checkpoint and the journal. */
   resume(tenure: Tenure): Promise<void>;
+  /** Resolves once those who have changed scope so far are in the journal, or never will be. */
+  departed(): Promise<void>;
   /** Empties scopes that are no longer this worker's. */
   clear(scopes: AnyScope[]): void;
   /** Removes what is stored of a scope that has been destroyed. */
-  discard(tenure: Tenure): Promise<void>;
+  discard(key: string): Promise<void>;
 }
 
 /** If the bus takes this share of a lease to answer, its holder may have been cut off too, and is given more time. */
@@ -24,6 +26,10 @@ const SLOW_SHARE = 0.2;
 export class Ownership {
   /** Set once the parts that need this one have been made. */
   keeper!: Keeper;
+  /** Set as the worker stops. It then takes no scope, and acts on none. */
+  isStopping = false;
+  /** How many destroyed scopes it has yet to remove from the store. */
+  retiring = 0;
   readonly tenures = new Map<AnyScope, Tenure>();
   private readonly byKey = new Map<string, Tenure>();
   private readonly claiming = new Set<AnyScope>();
@@ -39,8 +45,9 @@ export class Ownership {
     private readonly layout: LayoutSync,
   ) {}
 
-  /** Whether a standby may have taken any of its scopes by now. */
+  /** Whether it must not act, as a standby may have taken any of its scopes by now, or is about to. */
   get isOverdue(): boolean {
+    if (this.isStopping) return true;
     for (const tenure of this.tenures.values()) if (tenure.isRunning && tenure.isOverdue) return true;
     return false;
   }
@@ -84,10 +91,13 @@ export class Ownership {
 
   /** Owns a scope that has just been made here. Nobody else can want it, so it need not wait for the lease. */
   adopt(scope: AnyScope): void {
+    const { waits } = this.context;
     const tenure = this.begin(scope);
     (scope.custody as Custody).remote = false;
     tenure.isRunning = true;
-    this.context.waits.run(tenure.take(0, null).then(() => this.journal.fence(tenure)));
+    // The record comes first, so that nothing is stored of a scope that nobody else could learn of.
+    const recorded = waits.until(() => this.layout.isRecorded(scope) || scope.destroyed);
+    waits.run(recorded.then(() => tenure.take(0, null)).then(() => this.journal.fence(tenure)));
   }
 
   /** Call when a lease has changed. */
@@ -98,22 +108,35 @@ export class Ownership {
       this.lose(tenure);
   }
 
-  /** Lets go of a scope that has been destroyed, once those who left it first are in the journal. */
+  /** Lets go of a scope that has been destroyed. Those who left it first must be in the journal before that is known. */
   async retire(scope: AnyScope): Promise<void> {
-    const { journal, context } = this;
     const tenure = this.tenures.get(scope);
     if (tenure === undefined) return;
-    const { tick } = context.world;
-    await context.waits.until(() => context.world.tick > tick);
-    const { serial } = journal;
-    await context.waits.until(() => journal.settled >= serial && this.layout.isSettled);
+    const { waits } = this.context;
+    this.retiring++;
+    await this.keeper.departed().finally(this.layout.hold(scope));
+    await waits.until(() => this.layout.isWritten(scope));
     this.end(tenure);
-    await this.keeper.discard(tenure);
+    await this.keeper.discard(tenure.key);
+    this.retiring--;
+    waits.check();
+  }
+
+  /** Removes what is stored of scopes that were destroyed with no owner there to see to it. */
+  async sweep(): Promise<void> {
+    const { leases, journal, context } = this;
+    const keys = new Set(journal.backlog.flatMap(({ passage }) => passage?.to ?? []));
+    for (const key of leases.keys()) if (leases.get(key)) keys.add(key);
+    for (const scope of context.world.scopes) keys.delete(this.keyOf(scope));
+    for (const key of keys) {
+      const isLeft = leases.get(key) !== null && !leases.held(key) && !this.byKey.has(key);
+      if (isLeft && (await this.layout.isGone(key))) await this.keeper.discard(key);
+    }
   }
 
   private isFree(scope: AnyScope): boolean {
     const { settings, address } = this.context;
-    if (this.tenures.has(scope) || this.claiming.has(scope) || this.refused.has(scope)) return false;
+    if (this.isStopping || this.tenures.has(scope) || this.claiming.has(scope) || this.refused.has(scope)) return false;
     const key = this.keyOf(scope);
     const lease = this.leases.get(key);
     // The second case is a scope that was made here, and given up with the rest.
@@ -142,7 +165,8 @@ export class Ownership {
       if (error instanceof Abandoned) return;
       this.refused.add(scope);
       this.keeper.clear([scope]);
-      await tenure.renew(undefined, false).finally(() => this.end(tenure));
+      await Promise.allSettled([tenure.renew(undefined, false)]);
+      this.end(tenure);
       throw error;
     }
   }
@@ -167,9 +191,10 @@ export class Ownership {
    * worker gives up every scope, and takes up again from their checkpoints those that are still its own.
    */
   private lose(lost: Tenure): void {
-    const tenures = lost.isRunning && !lost.scope.destroyed ? [...this.tenures.values()] : [lost];
+    const spreads = lost.isRunning && !lost.isSaved;
+    const tenures = spreads ? [...this.tenures.values()] : [lost];
     const scopes = tenures.filter(({ isRunning, scope }) => isRunning && !scope.destroyed).map(({ scope }) => scope);
     for (const tenure of tenures) this.end(tenure);
-    if (scopes.length > 0) this.keeper.clear(scopes);
+    if (spreads) this.keeper.clear(scopes);
   }
 }

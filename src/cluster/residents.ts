@@ -22,7 +22,16 @@ export class Residents {
       const known = this.census.findIn(scope, state.id);
       // It takes its colliders from a level that no longer has it.
       if (known === undefined && state.colliders === null) continue;
-      admitted.push(restore(known, state, { scope, parent: this.census.findIn(scope, state.parent) ?? null, shapeOf }));
+      const setting = { scope, parent: this.census.findIn(scope, state.parent) ?? null, shapeOf };
+      try {
+        admitted.push(restore(known, state, setting));
+      } catch (cause) {
+        // Values that cannot be read must cost neither their entity nor those after it. Any other fault comes again.
+        admitted.push(
+          restore(this.census.findIn(scope, state.id), { ...state, replicated: null, secrets: null }, setting),
+        );
+        this.context.report(new Error(`entity "${state.name}" came without its data, which cannot be read`, { cause }));
+      }
     }
     return admitted;
   }

@@ -18,7 +18,7 @@ interface Saves {
   underWay: Promise<void> | null;
 }
 
-const folderOf = ({ key }: Tenure) => `checkpoints of ${key}`;
+const folderOf = (key: string) => `checkpoints of ${key}`;
 
 export class ScopeKeeper implements Keeper {
   onResumed: (scope: AnyScope, fromCheckpoint: boolean) => void = () => {};
@@ -26,29 +26,29 @@ export class ScopeKeeper implements Keeper {
   /** How many checkpoints have been committed. */
   saved = 0;
   private readonly saves = new WeakMap<Tenure, Saves>();
+  /** What waits for the end of a step, when nobody is between two scopes. */
+  private readonly waiting: (() => void)[] = [];
 
   constructor(private readonly parts: Parts) {}
 
   async resume(tenure: Tenure): Promise<void> {
-    const { context, contents, checkpoints, arrivals, ghosts, census } = this.parts;
-    const { scope, mark } = tenure;
-    const { scene } = scope;
-    const bytes = mark && (await tenure.persist(() => context.bus.files.load(folderOf(tenure), mark.file)));
-    // The file is gone if a later owner has replaced it, and then this says so.
-    if (mark && !bytes) await tenure.renew();
-    if (mark && !bytes) throw new Error(`the checkpoint of scope "${scope.id}" is missing from the bus's store`);
-    if (tenure.isOver || scope.destroyed || context.waits.closed) throw new Abandoned();
-    scene.mirror(() => {
-      ghosts.forget(scope);
-      this.setRemote(scope, false);
-      contents.fill(scope);
-      if (bytes) checkpoints.restore(scope, bytes);
-      arrivals.replay(tenure);
-      for (const entity of scope.entities)
-        if (bytes || entity.baggage) unpackVolumeBaggage(entity, census, bytes !== null);
-    });
-    tenure.isRunning = true;
-    this.onResumed(scope, mark !== null);
+    const { scope, key, mark } = tenure;
+    const bytes = mark && (await tenure.persist(() => this.parts.context.bus.files.load(folderOf(key), mark.file)));
+    if (mark && !bytes) {
+      // The file is gone if a later owner has replaced it, and then this says so.
+      await tenure.renew();
+      throw scope.destroyed
+        ? new Abandoned()
+        : new Error(`the checkpoint of scope "${scope.id}" is missing from the bus's store`);
+    }
+    // The checkpoint may hold an earlier life of an entity that is on its way to the scope from here.
+    await this.afterStep(() => this.fill(tenure, bytes));
+  }
+
+  async departed(): Promise<void> {
+    if (!this.parts.ownership.isStopping) await this.afterStep(() => {});
+    else await Promise.resolve().then(() => this.parts.departures.flush());
+    await this.parts.journal.flushed();
   }
 
   clear(scopes: AnyScope[]): void {
@@ -66,30 +66,76 @@ export class ScopeKeeper implements Keeper {
     for (const scope of scopes) this.onCleared(scope);
   }
 
-  async discard(tenure: Tenure): Promise<void> {
+  async discard(key: string): Promise<void> {
     const { bus, waits } = this.parts.context;
-    await waits.persist(() => bus.leases.erase(tenure.key));
-    await waits.persist(() => this.removeFiles(tenure, () => true));
+    // While the lease is there, another worker can finish the job.
+    await this.removeFiles(key, () => true);
+    await waits.persist(() => bus.leases.erase(key));
   }
 
-  /** Starts the checkpoints that are due. Call it just after the departures have been flushed. */
-  saveDue(): void {
+  /** Call after each step. Hands in the departures, starts the checkpoints that are due, and resumes scopes. */
+  update(): void {
+    const { departures, ownership, context } = this.parts;
     const now = performance.now();
-    for (const tenure of this.parts.ownership.tenures.values()) {
+    departures.flush();
+    for (const tenure of ownership.tenures.values()) {
       const saves = this.savesOf(tenure);
-      if (now >= saves.dueAt && saves.underWay === null) this.parts.context.waits.run(this.save(tenure, true));
+      if (now >= saves.dueAt && saves.underWay === null) context.waits.run(this.save(tenure));
+    }
+    this.runWaiting();
+  }
+
+  /** Checkpoints every scope for the last time, and then gives back the leases. */
+  async saveAndRelease(): Promise<void> {
+    const { ownership, departures, journal, layout, context } = this.parts;
+    const tenures = [...ownership.tenures.values()];
+    const running = tenures.filter(({ isRunning }) => isRunning);
+    this.runWaiting();
+    await Promise.allSettled(running.map((tenure) => this.savesOf(tenure).underWay));
+    departures.flush();
+    await Promise.all([journal.flushed(), ...running.map((tenure) => this.save(tenure))]);
+    await context.waits.until(() => layout.isSettled && ownership.retiring === 0);
+    // Standbys now take the scopes one by one, which must not look like the loss of the rest.
+    for (const tenure of tenures) tenure.isSaved = true;
+    await Promise.allSettled(tenures.map((tenure) => tenure.renew(undefined, false)));
+  }
+
+  private afterStep(work: () => void): Promise<void> {
+    if (this.parts.ownership.isStopping) return Promise.reject(new Abandoned());
+    return new Promise((resolve, reject) => {
+      this.waiting.push(() => {
+        try {
+          resolve(work());
+        } catch (error) {
+          reject(error);
+        }
+      });
+    });
+  }
+
+  private runWaiting(): void {
+    for (let left = this.waiting.length; left > 0; left--) {
+      // Handlers of the one before may have moved something.
+      this.parts.departures.flush();
+      this.waiting.shift()?.();
     }
   }
 
-  /** Checkpoints every scope for the last time, and gives back its lease. */
-  async saveAndRelease(): Promise<void> {
-    const { ownership, departures } = this.parts;
-    const tenures = [...ownership.tenures.values()];
-    await Promise.allSettled(tenures.map((tenure) => this.savesOf(tenure).underWay));
-    departures.flush();
-    await Promise.all(
-      tenures.map((tenure) => (tenure.isRunning ? this.save(tenure, false) : tenure.renew(undefined, false))),
-    );
+  private fill(tenure: Tenure, bytes: Uint8Array | null): void {
+    const { contents, checkpoints, arrivals, ghosts, census, ownership } = this.parts;
+    const { scope } = tenure;
+    if (tenure.isOver || scope.destroyed || ownership.isStopping) throw new Abandoned();
+    scope.scene.mirror(() => {
+      ghosts.forget(scope);
+      this.setRemote(scope, false);
+      contents.fill(scope);
+      if (bytes) checkpoints.restore(scope, bytes);
+      arrivals.replay(tenure);
+      for (const entity of scope.entities)
+        if (bytes || entity.baggage) unpackVolumeBaggage(entity, census, bytes !== null);
+    });
+    tenure.isRunning = true;
+    this.onResumed(scope, bytes !== null);
   }
 
   private savesOf(tenure: Tenure): Saves {
@@ -103,17 +149,17 @@ export class ScopeKeeper implements Keeper {
     return saves;
   }
 
-  private async save(tenure: Tenure, keeps: boolean): Promise<void> {
+  private async save(tenure: Tenure): Promise<void> {
     if (!tenure.isRunning || tenure.scope.destroyed) return;
     const saves = this.savesOf(tenure);
     saves.dueAt = performance.now() + this.parts.context.settings.checkpointMs;
-    saves.underWay = this.commit(tenure, saves, keeps).finally(() => {
+    saves.underWay = this.commit(tenure, saves).finally(() => {
       saves.underWay = null;
     });
     await saves.underWay;
   }
 
-  private async commit(tenure: Tenure, saves: Saves, keeps: boolean): Promise<void> {
+  private async commit(tenure: Tenure, saves: Saves): Promise<void> {
     const { context, checkpoints, journal, arrivals } = this.parts;
     const { serial } = journal;
     const position = Math.max(arrivals.position, tenure.replayed);
@@ -123,24 +169,25 @@ export class ScopeKeeper implements Keeper {
     const earlier = tenure.mark?.file;
     const saveFile = async () => {
       const name = `${tenure.epoch}-${++saves.count}`;
-      await context.bus.files.save(folderOf(tenure), name, bytes);
+      await context.bus.files.save(folderOf(tenure.key), name, bytes);
       return name;
     };
     const counted = saves.count;
     const file = earlier && isSameBytes(bytes, saves.bytes) ? earlier : await tenure.persist(saveFile);
-    await tenure.renew({ file, position, tenure: tenure.id, serial }, keeps);
+    await tenure.renew({ file, position, tenure: tenure.id, serial });
     const mayHaveLeftovers = saves.bytes === null || saves.count > counted + 1;
     saves.bytes = bytes;
     this.saved++;
-    if (mayHaveLeftovers) await this.removeFiles(tenure, (name) => name !== file && parseInt(name, 10) <= tenure.epoch);
+    if (mayHaveLeftovers)
+      await this.removeFiles(tenure.key, (name) => name !== file && parseInt(name, 10) <= tenure.epoch);
     else if (earlier !== file)
-      await context.waits.persist(() => context.bus.files.remove(folderOf(tenure), earlier as string));
+      await context.waits.persist(() => context.bus.files.remove(folderOf(tenure.key), earlier as string));
   }
 
-  private async removeFiles(tenure: Tenure, isChosen: (name: string) => boolean): Promise<void> {
-    const { files } = this.parts.context.bus;
-    for (const name of await files.list(folderOf(tenure)))
-      if (isChosen(name)) await files.remove(folderOf(tenure), name);
+  private async removeFiles(key: string, isChosen: (name: string) => boolean): Promise<void> {
+    const { bus, waits } = this.parts.context;
+    for (const name of await waits.persist(() => bus.files.list(folderOf(key))))
+      if (isChosen(name)) await waits.persist(() => bus.files.remove(folderOf(key), name));
   }
 
   private setRemote(scope: AnyScope, remote: boolean): void {

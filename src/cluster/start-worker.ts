@@ -7,7 +7,7 @@ import { readSettings, type Settings, type WorkerOptions } from './options.js';
 import { Parts } from './parts.js';
 import { SharedClock } from './shared-clock.js';
 import { Ticker } from './ticker.js';
-import { Waits } from './waits.js';
+import { Abandoned, Waits } from './waits.js';
 import { Worker } from './worker.js';
 
 /** The same error is passed on at most once in this time (ms), as an outage or a bad handler repeats it every tick. */
@@ -46,13 +46,13 @@ function createContext(world: World, settings: Settings, address: number): Conte
 }
 
 /** Gives the scopes back, unless the bus stays silent for so long that they will have been taken anyway. */
-async function handBack({ context: { waits, settings }, keeper, layout }: Parts): Promise<void> {
+async function handBack({ context: { waits, settings }, keeper }: Parts): Promise<void> {
   let outcome: PromiseSettledResult<void> | undefined;
   void Promise.allSettled([keeper.saveAndRelease()]).then(([result]) => {
     outcome = result;
     waits.check();
   });
-  await waits.until(() => outcome !== undefined && layout.isSettled, 2 * settings.leaseMs);
+  await waits.until(() => outcome !== undefined, 2 * settings.leaseMs);
   if (outcome?.status === 'fulfilled') return;
   const reason = outcome ? 'it had lost a lease' : 'the bus did not answer';
   throw new Error(`worker "${settings.id}" stopped without a last checkpoint: ${reason}`, { cause: outcome?.reason });
@@ -61,7 +61,9 @@ async function handBack({ context: { waits, settings }, keeper, layout }: Parts)
 /** Resolves once the worker owns what it can, has taken a step, and has its live neighbours' ghosts. */
 async function settleIn({ context: { world, waits, settings }, ownership, ghosts }: Parts): Promise<void> {
   await waits.until(() => !ownership.awaitsEarlierRun(), settings.leaseMs);
-  await ownership.claimFreeScopes();
+  await ownership.claimFreeScopes().catch((error) => {
+    if (!(error instanceof Abandoned)) throw error;
+  });
   await waits.until(() => ownership.isSettled, settings.leaseMs);
   const { tick } = world;
   const hasGhosts = () => ghosts.stale.every((scope) => ownership.ownerOf(scope) === undefined);

@@ -20,6 +20,8 @@ export class Tenure {
   mark: Mark | null = null;
   /** Whether the scope is being run here. */
   isRunning = false;
+  /** Whether its worker is stopping, and has committed all its last checkpoints. */
+  isSaved = false;
   isOver = false;
 
   private revision = 0;

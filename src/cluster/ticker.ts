@@ -37,12 +37,13 @@ export class Ticker {
     const { ownership, journal } = this.parts;
     this.repeat(CLAIM_MS, async () => this.parts.context.waits.run(ownership.claimFreeScopes()));
     this.repeat(TIDY_MS, () => journal.tidy((key) => ownership.running(key) !== undefined));
+    this.repeat(TIDY_MS, () => ownership.sweep());
     this.repeat(SYNCHRONIZE_MS, () => this.clock.synchronize());
     this.schedule();
   }
 
   stop(): void {
-    this.isStopped = true;
+    this.isStopped = this.parts.ownership.isStopping = true;
     clearTimeout(this.timer);
     this.parts.ghosts.distrustAll();
   }
@@ -78,8 +79,7 @@ export class Ticker {
     const startedAt = performance.now();
     this.onTick();
     guard(() => world.advance(ticks));
-    parts.departures.flush();
-    parts.keeper.saveDue();
+    parts.keeper.update();
     parts.ghosts.update();
     parts.takeArrivals();
     parts.watchNeighbours();

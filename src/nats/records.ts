@@ -66,5 +66,6 @@ export function natsLog(stream: Stream): Log {
       await stream.purge(path, latest.seq + 1);
       if (end !== null) await stream.purge(END_MARK, end);
     },
+    remove: (_topic, sequence) => stream.remove(sequence),
   };
 }

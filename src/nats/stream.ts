@@ -8,6 +8,9 @@ const CONFLICTS: number[] = [
   JetStreamApiCodes.StreamWrongLastSequenceUnknown,
 ];
 
+/** How the server says that there is no such message to delete: alone, and in a cluster. */
+const NOT_DELETED = [10057, 10043];
+
 /** A JetStream stream, which is also what a KV bucket is. A path is what follows `root` in a subject. */
 export class Stream {
   constructor(
@@ -44,6 +47,16 @@ export class Stream {
     const request = { subjects_filter: this.root + pattern };
     const { state } = await connection.call(() => connection.manager.streams.info(this.name, request));
     return Object.keys(state.subjects ?? {}).map((subject) => this.pathOf(subject));
+  }
+
+  /** Drops one message, if it is there. */
+  async remove(sequence: number): Promise<void> {
+    const { connection } = this;
+    try {
+      await connection.call(() => connection.manager.streams.deleteMessage(this.name, sequence, false));
+    } catch (error) {
+      if (!(error instanceof JetStreamApiError && NOT_DELETED.includes(error.code))) throw error;
+    }
   }
 
   /** Drops the messages that match a pattern: all, or those before a sequence. */
