@@ -40,5 +40,22 @@ export function parsePortalCount(text: string): number {
   return count;
 }
 
+/** Makes a parser of numbers within a range. */
+export function numberFrom(least: number, most: number, kind: 'number' | 'whole number' = 'number') {
+  return (text: string): number => {
+    const value = toNumber(text);
+    if (value >= least && value <= most && (kind === 'number' || Number.isInteger(value))) return value;
+    throw new InvalidArgumentError(`Give a ${kind} from ${least} to ${most}.`);
+  };
+}
+
+/** Gathers an option that may be repeated. */
+export const gather = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+/** Reads `a,b`, in an option that may be repeated. An empty text is an empty list. */
+export function parseList(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').filter((item) => item !== '')];
+}
+
 /** An option that is well formed, but does not suit the level. */
 export class UsageError extends Error {}

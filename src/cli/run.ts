@@ -1,22 +1,35 @@
 import { createRequire } from 'node:module';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { formatFinding, LevelError } from '../level/index.js';
 import type { ServeOptions } from '../viewer/serve.js';
-import { parseDirection, parseDistance, parsePoint, parsePortalCount, parseRadius, UsageError } from './arguments.js';
+import {
+  gather,
+  numberFrom,
+  parseDirection,
+  parseDistance,
+  parseList,
+  parsePoint,
+  parsePortalCount,
+  parseRadius,
+  UsageError,
+} from './arguments.js';
 import { type CastOptions, cast } from './cast.js';
 import { type CheckOptions, check } from './check.js';
 import { ExitCode, type Terminal, writeLines } from './terminal.js';
 import { parseHost, parsePort, view } from './view.js';
+import type { WorkerCommandOptions } from './worker.js';
 
 const { version }: { version: string } = createRequire(import.meta.url)('../../package.json');
 
 const FILE_HELP = 'a level file (.json), a .glb or a .gltf';
+const DAY_SECONDS = 86_400;
+const parseMilliseconds = numberFrom(1, DAY_SECONDS * 1000);
 
 /** Runs the command line, and gives its exit code. */
 export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
   let exitCode: number = ExitCode.Ok;
   const program = new Command('portalcast')
-    .description('Query, check and view portalcast levels.')
+    .description('Query, check, view and run portalcast levels.')
     .version(version)
     .exitOverride()
     .configureOutput({
@@ -34,7 +47,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     .option('--radius <metres>', 'sweep a sphere of this radius in place of a ray', parseRadius)
     .option('--scope <id>', 'the scope that it starts in (default: the first)')
     .option('--party <name>', "the party that asks, which picks each portal's link")
-    .option('--open <portal>', 'open this portal first; may be repeated', (id, ids: string[] = []) => [...ids, id])
+    .option('--open <portal>', 'open this portal first; may be repeated', gather)
     .option('--max-portals <count>', 'how many portals it may pass (default: 1)', parsePortalCount)
     .option('--json', 'print the result as JSON')
     .addHelpText('after', help('cast town.glb --from 0,10,0 --direction 0,-1,0', 'a hit or a miss', 'a bad level'))
@@ -62,6 +75,44 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     .addHelpText('after', help('view town.level.json --port 8080', 'serving', 'an unreadable file'))
     .action(async (file: string, options: ServeOptions) => {
       exitCode = await view(file, options, terminal);
+    });
+
+  program
+    .command('worker')
+    .description("run some of a level's scopes, until SIGTERM or SIGINT")
+    .argument('<file>', FILE_HELP)
+    .requiredOption('--scopes <a,b>', 'the scopes that it may own; "" for none', parseList)
+    .option('--game <module>', 'a module whose default export gets the worker')
+    .option('--id <name>', "its name (default: the machine's name and its scopes)")
+    .addOption(
+      new Option('--nats <url>', 'the NATS server; may be repeated (default: run alone, and save nothing)')
+        .env('PORTALCAST_NATS_URL')
+        .argParser(gather),
+    )
+    .option('--namespace <name>', 'keeps games on one server apart (default: portalcast)')
+    .option('--replicas <count>', 'copies of the store (default: 1)', numberFrom(1, 5, 'whole number'))
+    .option('--creds <file>', 'a NATS credentials file')
+    .option('--tls-ca <file>', "the authority that signed the server's certificate")
+    .option('--tls-cert <file>', "this worker's certificate")
+    .option('--tls-key <file>', "that certificate's key")
+    .option('--tick-rate <hertz>', 'steps a second (default: 60)', numberFrom(1, 1000))
+    .option('--band-depth <metres>', 'how far ghosts are mirrored from a door (default: 2)', parseRadius)
+    .option('--lease <ms>', 'the silence after which a standby takes over (default: 3000)', parseMilliseconds)
+    .option('--checkpoint <ms>', 'how often each scope is saved (default: 1000)', parseMilliseconds)
+    .option('--stats <seconds>', 'how often to print counters; 0 for never (default: 10)', numberFrom(0, DAY_SECONDS))
+    .option('--json', 'print JSON lines')
+    .addHelpText(
+      'after',
+      '\nSecrets:\n  PORTALCAST_NATS_USER, _PASSWORD, _TOKEN, _CREDS and _TLS_KEY in the environment',
+    )
+    .addHelpText(
+      'after',
+      `${help('worker town.level.json --scopes street --nats 127.0.0.1:4222', 'a clean stop', 'a bad level')};
+  ${ExitCode.BusFailed} a failure of the bus; ${ExitCode.GameFailed} a failure of the game module`,
+    )
+    .action(async (file: string, options: WorkerCommandOptions) => {
+      const { worker } = await import('./worker.js');
+      exitCode = await worker(file, options, terminal);
     });
 
   try {

@@ -13,7 +13,7 @@ export interface Terminal {
   stderr: Output;
 }
 
-export const ExitCode = { Ok: 0, BadLevel: 1, BadUsage: 2 } as const;
+export const ExitCode = { Ok: 0, BadLevel: 1, BadUsage: 2, BusFailed: 3, GameFailed: 4 } as const;
 
 /** Writes lines that may hold names from a file, which must not reach the terminal as commands. */
 export function writeLines(output: Output, lines: readonly string[]): void {
