@@ -97,3 +97,8 @@ it('a circle that comes out of a face on the slanting edge of a polygon meets it
   const collider = place(far, polygon([xy(-3, -3), xy(3, 3), xy(-3, 3)]));
   expectHit(cast(scope, circle(0.5), from(-3, 0), xy(1, 0), 20), { collider, distance: 2.5 }, 2e-3);
 });
+
+it("a rectangle of no width does not slip past a polygon's corner", () => {
+  const scope = scopeWith([xy(-1, 1), xy(0, 1.5), xy(0.0064, 0), xy(-1, 0)].map(({ x, y }) => xy(x / 64, y / 64)));
+  expectHit(cast(scope, rectangle(0, 1.5 / 64), from(0.5 / 64, 2.5 / 64), xy(-1, 0), 1), { distance: 0.5 / 64 });
+});

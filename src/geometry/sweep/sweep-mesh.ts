@@ -60,11 +60,16 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
   return probe.start <= probe.limit && probe.start < Infinity;
 }
 
-/** Whether a polygon's wall is one that the probe could only leave by. At a corner it ties with the wall that is met. */
-function isWayOut({ direction }: Probe, { a, b }: Target, { outerSide }: Mesh, clip: Clip | null): boolean {
-  // Where the way in may have been cut off, a later wall is all that stops the probe.
-  if (trial.inside || (clip !== null && (trial.distance > GRAZE || !clip.keeps(trial.point)))) return false;
-  return ((b.y - a.y) * direction.x - (b.x - a.x) * direction.y) * outerSide > GRAZE;
+/** A wall that faces away is met this much later (metres), so that at a corner it loses to the one that faces the probe. */
+const HANDICAP = 1e-6;
+
+/** Whether to pass over a polygon's wall that the probe could only leave by. A thin probe may meet no other. */
+function isWayOut(probe: Probe, { a, b }: Target, { outerSide }: Mesh, clip: Clip | null): boolean {
+  const { direction } = probe;
+  if (trial.inside || ((b.y - a.y) * direction.x - (b.x - a.x) * direction.y) * outerSide <= GRAZE) return false;
+  if (trial.distance <= GRAZE) return clip === null || clip.keeps(trial.point);
+  trial.distance += HANDICAP;
+  return trial.distance > probe.limit;
 }
 
 export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
