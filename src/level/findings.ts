@@ -51,7 +51,9 @@ export function formatFinding({ severity, message, fix, place }: Finding): strin
 
 /** Thrown for a level that cannot be loaded or built. Its message has one line for each of its `findings`. */
 export class LevelError extends Error {
+  /** Always `'LevelError'`. */
   override readonly name = 'LevelError';
+  /** What is wrong, each with its place and its fix. */
   readonly findings: readonly Finding[];
 
   constructor(findings: readonly Finding[]) {

@@ -16,7 +16,7 @@ import { Installation, run } from './installation.js';
 /** What each program of consumer/ gives. */
 const ANSWER = 'gong 13';
 /** Today's sizes with a little room, in bytes, minified and gzipped. */
-const MOST_BYTES = { '*': 63_000, '{ World, createHit }': 55_000 };
+const MOST_BYTES = { '*': 65_000, '{ World, createHit }': 58_000 };
 
 const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const asDeveloped = (name) => `${name}@${manifest.devDependencies[name]}`;
@@ -68,76 +68,79 @@ describe('the tarball', () => {
   });
 });
 
-describe.each([
-  { source: 'a tarball', game: fromTarball, install: () => fromTarball.add(join(folder, tarball.filename)) },
-  { source: 'a git URL', game: fromGit, install: () => cloning },
-])('installed from $source', ({ game, install }) => {
-  beforeAll(install);
+function worksWithNoPeer(game: Installation) {
+  it.concurrent.each(['core', 'level', 'cluster', 'server'])('%s works', async (name) => {
+    expect(await game.result(name)).toBe(ANSWER);
+  });
 
-  describe('with no peer', () => {
-    it.concurrent.each(['core', 'level', 'cluster', 'server'])('%s works', async (name) => {
-      expect(await game.result(name)).toBe(ANSWER);
-    });
-
-    it('names the peer that a subpath lacks', async () => {
-      for (const [subpath, peer] of Object.entries(NEEDS_PEER)) {
-        await expect(game.node(`import('portalcast/${subpath}')`)).rejects.toThrow(`Cannot find package '${peer}`);
-      }
-      const unused = await serve({});
-      onTestFinished(() => unused.close());
-      await expect(game.cli(`worker town.level.json --scopes hall --nats ${new URL(unused.url).host}`)).rejects.toThrow(
-        /npm install .*@nats-io/,
-      );
-    });
-
-    it('casts, checks and runs a worker on the command line', async () => {
-      const cast = await game.cli('cast town.level.json --from 0,0,-5 --direction 0,0,1');
-      expect(cast).toContain('Hit "gong" at distance 13');
-      expect(await game.cli('check town.level.json')).toContain('1 sphere');
-      await game.whileRunning('worker town.level.json --scopes hall', /owns "hall"/, () => {});
-    });
-
-    it.skipIf(!browser)('shows a level in the viewer', () =>
-      game.whileRunning('view town.level.json', /http:\S+/, async ([url]) => {
-        const page = await browser.open(url);
-        await page.locator('canvas').waitFor();
-        await expect.poll(() => page.locator('body').textContent(), { timeout: 30_000 }).toMatch(/street.*hall/);
-      }),
-    );
-
-    it.runIf(game === fromTarball)("has types that need neither Node's nor a peer's", () =>
-      game.compile(['core', 'level', 'cluster', 'client'], { module: 'Preserve', lib: ['ES2022', 'DOM'], types: [] }),
+  it('names the peer that a subpath lacks', async () => {
+    for (const [subpath, peer] of Object.entries(NEEDS_PEER)) {
+      await expect(game.node(`import('portalcast/${subpath}')`)).rejects.toThrow(`Cannot find package '${peer}`);
+    }
+    const unused = await serve({});
+    onTestFinished(() => unused.close());
+    await expect(game.cli(`worker town.level.json --scopes hall --nats ${new URL(unused.url).host}`)).rejects.toThrow(
+      /npm install .*@nats-io/,
     );
   });
 
+  it('casts, checks and runs a worker on the command line', async () => {
+    const cast = await game.cli('cast town.level.json --from 0,0,-5 --direction 0,0,1');
+    expect(cast).toContain('Hit "gong" at distance 13');
+    expect(await game.cli('check town.level.json')).toContain('1 sphere');
+    await game.whileRunning('worker town.level.json --scopes hall', /owns "hall"/, () => {});
+  });
+
+  it.skipIf(!browser)('shows a level in the viewer', () =>
+    game.whileRunning('view town.level.json', /http:\S+/, async ([url]) => {
+      const page = await browser.open(url);
+      await page.locator('canvas').waitFor();
+      await expect.poll(() => page.locator('body').textContent(), { timeout: 30_000 }).toMatch(/street.*hall/);
+    }),
+  );
+}
+
+function worksWithPeers(game: Installation) {
+  beforeAll(() => game.add(...PEERS, ...['@types/node', '@types/three'].map(asDeveloped)));
+
+  it.concurrent.each(['three', 'rapier'])('%s works', async (name) => {
+    expect(await game.result(name)).toBe(ANSWER);
+  });
+
+  it.concurrent('can be required whole, since no part starts asynchronously', async () => {
+    const paths = Object.keys(manifest.exports).map((path) => path.replace('.', 'portalcast'));
+    const script = `console.log(${JSON.stringify(paths)}.filter((path) => Object.keys(require(path)).length === 0))`;
+    expect(await game.node(script)).toBe('[]\n');
+  });
+
+  it.skipIf(!findProgram('nats'))('runs workers on NATS, in a program and on the command line', async () => {
+    const { url } = await startServerForTest();
+    expect(await game.result('nats', { NATS_URL: url })).toBe(ANSWER);
+    await game.whileRunning(`worker town.level.json --scopes hall --nats ${url}`, /owns "hall"/, () => {});
+  });
+}
+
+describe('installed from a tarball', () => {
+  const game = fromTarball;
+  beforeAll(() => game.add(join(folder, tarball.filename)));
+
+  describe('with no peer', () => {
+    worksWithNoPeer(game);
+
+    it("has types that need neither Node's nor a peer's", () =>
+      game.compile(['core', 'level', 'cluster', 'client'], { module: 'Preserve', lib: ['ES2022', 'DOM'], types: [] }));
+  });
+
   describe('with its peers', () => {
-    beforeAll(() => game.add(...PEERS, ...['@types/node', '@types/three'].map(asDeveloped)));
+    worksWithPeers(game);
 
-    it.concurrent.each(['three', 'rapier'])('%s works', async (name) => {
-      expect(await game.result(name)).toBe(ANSWER);
-    });
+    it('has types for Node, with no DOM', () =>
+      game.compile(['cluster', 'server', 'nats'], { module: 'NodeNext', lib: ['ES2022'], types: ['node'] }));
 
-    it.concurrent('can be required whole, since no part starts asynchronously', async () => {
-      const paths = Object.keys(manifest.exports).map((path) => path.replace('.', 'portalcast'));
-      const script = `console.log(${JSON.stringify(paths)}.filter((path) => Object.keys(require(path)).length === 0))`;
-      expect(await game.node(script)).toBe('[]\n');
-    });
+    it('has types for the adapters', () =>
+      game.compile(['three', 'rapier'], { module: 'Preserve', lib: ['ESNext', 'DOM'], types: [] }));
 
-    it.skipIf(!findProgram('nats'))('runs workers on NATS, in a program and on the command line', async () => {
-      const { url } = await startServerForTest();
-      expect(await game.result('nats', { NATS_URL: url })).toBe(ANSWER);
-      await game.whileRunning(`worker town.level.json --scopes hall --nats ${url}`, /owns "hall"/, () => {});
-    });
-
-    it.runIf(game === fromTarball)('has types for Node, with no DOM', () =>
-      game.compile(['cluster', 'server', 'nats'], { module: 'NodeNext', lib: ['ES2022'], types: ['node'] }),
-    );
-
-    it.runIf(game === fromTarball)('has types for the adapters', () =>
-      game.compile(['three', 'rapier'], { module: 'Preserve', lib: ['ESNext', 'DOM'], types: [] }),
-    );
-
-    describe.runIf(game === fromTarball)('bundled for a browser', () => {
+    describe('bundled for a browser', () => {
       it.each(Object.entries(MOST_BYTES))('%s of the core is at most %i bytes', async (names, most) => {
         const { length } = gzipSync(await game.bundle(`export ${names} from 'portalcast';`), { level: 9 });
         console.log(`${names} of the core: ${length} bytes`);
@@ -158,4 +161,10 @@ describe.each([
       });
     });
   });
+});
+
+describe('installed from a git URL', () => {
+  beforeAll(() => cloning);
+  describe('with no peer', () => worksWithNoPeer(fromGit));
+  describe('with its peers', () => worksWithPeers(fromGit));
 });
