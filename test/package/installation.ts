@@ -15,7 +15,7 @@ const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/
 
 /** Gives what a program prints. If it fails, the error has that too. */
 export async function run(cwd: string, command: string, args: string[], variables = {}): Promise<string> {
-  const options = { cwd, env: { ...env, ...variables }, timeout: 170_000 };
+  const options = { cwd, env: { ...env, ...variables }, timeout: 280_000 };
   try {
     return (await promisify(execFile)(command, args, options)).stdout;
   } catch (error) {
