@@ -21,7 +21,7 @@ import { Entity } from '../scene/entity.js';
 import { jump } from '../scene/motion.js';
 import { findEscape } from './escape.js';
 import { Scout } from './scout.js';
-import { Slide } from './slide.js';
+import { NO_GROUND, Slide } from './slide.js';
 
 /** How a character walks, and what it bumps into. Lengths are in the scope's units. */
 export interface CharacterOptions<D extends Dimensions = 3> extends Pick<QueryOptions<D>, 'layers' | 'filter'> {
@@ -31,8 +31,8 @@ export interface CharacterOptions<D extends Dimensions = 3> extends Pick<QueryOp
   readonly slopeLimit?: number;
   /** How far it drops to stay on the ground when walking down slopes and stairs. Default 0.3. */
   readonly snapDistance?: number;
-  /** Default +y. */
-  readonly up?: VectorIn<D>;
+  /** Default +y. With `null`, as in a top-down game, there is no ground and it slides along everything alike. */
+  readonly up?: VectorIn<D> | null;
 }
 
 /** One move may pass this many portals. */
@@ -85,14 +85,14 @@ export class CharacterMover<D extends Dimensions = 3> {
     if (filter !== undefined && typeof filter !== 'function') throw invalid('filter', 'a function', filter);
     this.entity = entity;
     this.findCapsule();
-    this.upright = rotationFromY(readDirection(new Vec3(), up, entity.scope.dimensions, 'up'));
+    this.upright = rotationFromY(readDirection(new Vec3(), up ?? UNIT_Y, entity.scope.dimensions, 'up'));
     const queryOptions: QueryOptions<D> = { layers: requireMask(layers, 'layers'), filter, maxPortals: MAX_PORTALS };
     this.scout = new Scout(entity, queryOptions as QueryOptions<Dimensions>);
     this.slide = new Slide(this.scout);
     this.slide.stepHeight = requireSize(stepHeight, 'stepHeight');
     this.slide.snapDistance = requireSize(snapDistance, 'snapDistance');
     // A slope of exactly the limit is walkable, also after rounding to float32.
-    this.slide.levelEnough = Math.cos(slopeLimit) - 1e-6;
+    this.slide.levelEnough = up === null ? NO_GROUND : Math.cos(slopeLimit) - 1e-6;
   }
 
   /** Whether the latest move ended on ground that it can stand on. */

@@ -13,6 +13,8 @@ const NEGLIGIBLE = 1e-6;
 const SHORTEST_STEP = 3 * MARGIN;
 /** A contact whose normal is this much less upright than the surface just past it is on an edge. */
 const EDGE_LIKE = 0.02;
+/** As `levelEnough`: no normal is this high, so every surface is a wall and no way is up. */
+export const NO_GROUND = 2;
 
 const rest = new Vec3();
 const intended = new Vec3();
@@ -131,7 +133,7 @@ export class Slide {
     rest.copy(move);
     if (onlyDown) rest.x = rest.z = 0;
     this.slide(false);
-    if (move.y > 0 || this.stuck) return false;
+    if (move.y > 0 || this.stuck || this.levelEnough === NO_GROUND) return false;
     this.lowest = -1 / 0;
     this.highest = this.scout.at.height + this.stepHeight;
     vertical.clear().y = -2 * MARGIN;
@@ -186,7 +188,7 @@ export class Slide {
   /** Slides along a surface that cannot be walked on. One that would lift the character counts as upright. */
   private deflect(): void {
     const lift = -wall.y * (rest.x * wall.x + rest.y * wall.y + rest.z * wall.z);
-    if (wall.y > 0 && rest.y + lift > Math.max(0, rest.y)) makeUpright(wall);
+    if (this.levelEnough !== NO_GROUND && wall.y > 0 && rest.y + lift > Math.max(0, rest.y)) makeUpright(wall);
     slideAlong(rest, wall);
   }
 
