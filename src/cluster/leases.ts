@@ -46,8 +46,9 @@ const DIFFERENCES = { protocol: 'another release of portalcast', tickRate: 'anot
 export class Leases {
   /** Told of each change, with the key of its scope. */
   onChange: (key: string) => void = () => {};
-  /** `null` for a scope that has been destroyed. */
-  private readonly byKey = new Map<string, Lease | null>();
+  private readonly byKey = new Map<string, Lease>();
+  /** The keys of scopes that have been destroyed. */
+  private readonly erased = new Set<string>();
   private readonly terms: Terms;
   private isWatching = false;
 
@@ -73,14 +74,14 @@ export class Leases {
     return stop;
   }
 
-  /** The keys of all the scopes that have had a lease. */
+  /** The keys of the scopes that have a lease, held or not. */
   keys(): Iterable<string> {
     return this.byKey.keys();
   }
 
   /** `undefined` if the scope has never been owned, and `null` if it has been destroyed. */
   get(key: string): Lease | null | undefined {
-    return this.byKey.get(key);
+    return this.erased.has(key) ? null : this.byKey.get(key);
   }
 
   /** A scope's lease, if it has a holder that is keeping it up. */
@@ -117,11 +118,15 @@ export class Leases {
   }
 
   private take({ key, value, revision }: Entry): void {
-    const known = this.byKey.get(key);
+    const known = this.get(key);
     if (known === null || (known && known.revision >= revision)) return;
     const record = value && retrieve<LeaseRecord>(value, `the lease of scope "${key}"`);
     const age = record && !this.isWatching ? Math.max(0, this.clock.now - record.renewedAt) : 0;
-    this.byKey.set(key, record && { ...record, revision, lapsesAt: performance.now() - age + record.leaseMs });
+    if (record) this.byKey.set(key, { ...record, revision, lapsesAt: performance.now() - age + record.leaseMs });
+    else {
+      this.byKey.delete(key);
+      this.erased.add(key);
+    }
     this.onChange(key);
   }
 }

@@ -125,8 +125,7 @@ export class Ownership {
   /** Removes what is stored of scopes that were destroyed with no owner there to see to it. */
   async sweep(): Promise<void> {
     const { leases, journal, context } = this;
-    const keys = new Set(journal.backlog.flatMap(({ passage }) => passage?.to ?? []));
-    for (const key of leases.keys()) if (leases.get(key)) keys.add(key);
+    const keys = new Set([...leases.keys(), ...journal.backlog.flatMap(({ passage }) => passage?.to ?? [])]);
     for (const scope of context.world.scopes) keys.delete(this.keyOf(scope));
     for (const key of keys) {
       const isLeft = leases.get(key) !== null && !leases.held(key) && !this.byKey.has(key);

@@ -253,6 +253,14 @@ describe.each(BUSES)('on $name', ({ use }) => {
   });
 
   describe('the store', () => {
+    it('lets an entry be removed twice, as a retry does', async () => {
+      const bus = await newGame()();
+      for (const topic of 'abaa') await bus.handovers.append(topic, new Uint8Array(1));
+      for (const sequence of [3, 3, 1, 1]) await bus.handovers.remove('a', sequence);
+      expect(await journalOf(bus)).toEqual(['a', 'b']);
+      expect(await bus.handovers.append('a', new Uint8Array(1), 4)).toBe(5);
+    });
+
     it('does not grow behind an entity that waits for a scope with no owner', async () => {
       const connect = newGame();
       const { a, b, street, start } = await startTown(connect, CELLAR, { checkpointMs: 50 });
