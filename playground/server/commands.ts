@@ -31,6 +31,8 @@ export interface Inbox {
 
 /** Messages can change order around a handover. With this many waiting, a missing one counts as lost. */
 const PATIENCE = TICK_RATE / 2;
+/** A little under 1, so that no queue builds up for a client whose clock runs fast. */
+const TICKS_EACH = 0.99;
 
 export function receive(inbox: Inbox, commands: Command[]): void {
   const bySerial = new Map([...commands, ...inbox.waiting].map((command) => [command.serial, command]));
@@ -41,8 +43,8 @@ export function receive(inbox: Inbox, commands: Command[]): void {
 export function takeNext(inbox: Inbox, tick: number): Command | undefined {
   const { waiting } = inbox;
   const isDue = waiting[0]?.serial === inbox.played + 1 || waiting.length > PATIENCE;
-  if (!isDue || inbox.clock >= tick) return undefined;
-  inbox.clock = Math.max(inbox.clock, tick - TICK_RATE) + 1;
+  if (!isDue || inbox.clock + TICKS_EACH > tick) return undefined;
+  inbox.clock = Math.max(inbox.clock, tick - MAX_WAITING) + TICKS_EACH;
   inbox.played = waiting[0].serial;
   return waiting.shift();
 }

@@ -1,9 +1,9 @@
-import type { CharacterMover, Entity, Scope, World } from 'portalcast';
+import { type CharacterMover, createHits, type Entity, HitFlags, type Scope, type World } from 'portalcast';
 import type { Worker } from 'portalcast/cluster';
 import type { RapierPhysics } from 'portalcast/rapier';
 import type { ServedClient } from 'portalcast/server';
 import type { Command, Motion, PlayerLook, Report, Team, Truth } from '../shared/messages.js';
-import { createBody, createMover, FULL_HEALTH, Layer, RELOAD_COMMANDS, walk } from '../shared/rules.js';
+import { createBody, createMover, FULL_HEALTH, Layer, MAX_WAITING, RELOAD_COMMANDS, walk } from '../shared/rules.js';
 import { commandList, type Inbox, receive, takeNext } from './commands.js';
 import { ABYSS, useCrate } from './crates.js';
 import { shoot } from './shots.js';
@@ -51,6 +51,20 @@ export function hurt(player: Entity, damage: number): void {
   player.teleport(SPAWNS[player.party as Team], UPRIGHT, courtyardOf(player.scope.world));
 }
 
+const hits = createHits(2);
+const DOORS_ONLY = { layers: 0 };
+
+/**
+ * After a hiccup, the band beyond a door is stale for a tick or two, and would stop a player whom the page has already
+ * let through. Its commands wait for that to pass, unless too many have.
+ */
+function isWaitingAtDoor(player: Entity, { waiting }: Inbox): boolean {
+  if (waiting.length === 0 || waiting.length >= MAX_WAITING) return false;
+  const { scope, position } = player;
+  const count = scope.world.queries.overlapSphere(player, scope, position, 1.2, hits, DOORS_ONLY);
+  return hits.some(({ flags }, i) => i < count && flags & HitFlags.Truncated);
+}
+
 /** The players that one worker owns. What is kept here does not travel, and is made again at a player's next message. */
 export class Players {
   private readonly seats = new Map<Entity, { client: ServedClient; mover: CharacterMover }>();
@@ -82,7 +96,7 @@ export class Players {
       const { inbox, motion } = player.data as State;
       const before = inbox.played;
       // Once it has walked into another worker's scope, the rest of its commands are for that worker.
-      while (!player.scope.remote) {
+      while (!player.scope.remote && !isWaitingAtDoor(player, inbox)) {
         const command = takeNext(inbox, tick);
         if (!command) break;
         this.act(player, command, client, mover);

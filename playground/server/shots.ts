@@ -1,7 +1,7 @@
 import { createCrossings, createHit, createHits, type Entity, type Scope, type Vector } from 'portalcast';
 import type { Worker } from 'portalcast/cluster';
 import { recordCast } from 'portalcast/three';
-import { Vector3 } from 'three';
+import { Ray, Vector3 } from 'three';
 import type { Hitbox, ShotReport, Trigger } from '../shared/messages.js';
 import { Layer, RANGE, SHOT, sightOf, TICK_RATE } from '../shared/rules.js';
 
@@ -28,8 +28,9 @@ export async function shoot(worker: Worker, player: Entity, pitch: number, trigg
   const cast = recordCast({ scope, origin: eye, direction: aim, maxDistance: RANGE, found, hit, crossings });
   const last = cast.legs[cast.legs.length - 1];
   const struck = found ? hit.entity : null;
+  const line = new Ray(new Vector3().copy(last.from), new Vector3().subVectors(last.to, last.from).normalize());
   if (struck?.tag) {
-    const impulse = new Vector3().subVectors(last.to, last.from).setLength(PUNCH);
+    const impulse = line.direction.clone().multiplyScalar(PUNCH);
     worker.send(struck, { impulse, point: last.to } satisfies Blow);
   }
 
@@ -42,17 +43,21 @@ export async function shoot(worker: Worker, player: Entity, pitch: number, trigg
     return hits.slice(0, count).flatMap(({ collider, pointInScope, normalInScope }) => {
       if (collider?.shape.type !== 'sphere') return [];
       const { radius } = collider.shape;
-      return { center: new Vector3().copy(pointInScope).addScaledVector(normalInScope, -radius), radius };
+      const center = new Vector3().copy(pointInScope).addScaledVector(normalInScope, -radius);
+      return { owner: collider.entity.id, center, radius };
     });
   }
   const [tested, present] = await Promise.all([hitboxesAt(hit.tick), hitboxesAt(now)]);
+  const scored = found && hit.collider?.layer === Layer.hitboxes;
+  const gapOf = ({ center }: Hitbox) => line.distanceToPoint(new Vector3().copy(center));
+  const nearest = scored ? struck?.id : tested.toSorted((a, b) => gapOf(a) - gapOf(b))[0]?.owner;
   return {
     kind: 'shot',
     cast,
     struck: struck?.name ?? null,
-    scored: found && hit.collider?.layer === Layer.hitboxes,
+    scored,
     rewoundMs: Math.max(0, ((now - hit.tick) * 1000) / TICK_RATE),
-    tested,
-    present,
+    tested: tested.filter(({ owner }) => owner === nearest),
+    present: present.filter(({ owner }) => owner === nearest),
   };
 }

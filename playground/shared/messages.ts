@@ -41,6 +41,8 @@ export interface Truth {
 }
 
 export interface Hitbox {
+  /** The id of its entity. */
+  owner: number;
   center: Vector;
   radius: number;
 }
@@ -52,7 +54,7 @@ export interface ShotReport {
   struck: string | null;
   scored: boolean;
   rewoundMs: number;
-  /** The hitboxes in the scope of its last leg: where the shot met them, and where they were when it arrived. */
+  /** The hitboxes of whatever its last leg passed nearest: at the tick that it used, and when it arrived. */
   tested: Hitbox[];
   present: Hitbox[];
 }

@@ -30,7 +30,7 @@ const light = (color: string) => new MeshBasicMaterial({ color, transparent: tru
 function beam(from: Vector, to: Vector, color: string): Drawn {
   const end = new Vector3().copy(to);
   const length = end.distanceTo(from);
-  const geometry = new CylinderGeometry(0.022, 0.012, length, 6).translate(0, length / 2, 0).rotateX(Math.PI / 2);
+  const geometry = new CylinderGeometry(0.02, 0.006, length, 6).translate(0, length / 2, 0).rotateX(Math.PI / 2);
   const mesh = new Mesh(geometry, light(color));
   mesh.position.copy(from);
   mesh.lookAt(end);
@@ -38,7 +38,7 @@ function beam(from: Vector, to: Vector, color: string): Drawn {
 }
 
 function cage({ center, radius }: Hitbox, color: string): Drawn {
-  const hoop = () => new TorusGeometry(radius + 0.03, 0.022, 6, 40);
+  const hoop = () => new TorusGeometry(radius + 0.03, 0.03, 6, 40);
   const hoops = [hoop(), hoop().rotateX(Math.PI / 2), hoop().rotateY(Math.PI / 2)];
   const mesh = new Mesh(mergeGeometries(hoops), light(color));
   mesh.position.copy(center);
@@ -73,7 +73,7 @@ export class Effects {
       .add(eye);
     for (const [i, leg] of legs.entries()) this.add(leg.scope, beam(i ? leg.from : muzzle, leg.to, '#aef4ff'), 0.3);
     if (!contact) return;
-    const spark = halo('#fff0c0', 1.3);
+    const spark = halo('#fff0c0', 1.1);
     spark.position.copy(contact.point).addScaledVector(contact.normal, 0.15);
     this.add(legs[legs.length - 1].scope, spark, 0.35);
   }
