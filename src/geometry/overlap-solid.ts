@@ -33,9 +33,10 @@ function touches(probe: Probe): boolean {
   if (probe.kind === ProbeKind.Box && (target.kind === Kind.Box || target.kind === Kind.Triangle)) {
     return separatingAxes(probe, target, null);
   }
+  const reach = probe.radius + target.radius + GRAZE;
+  between.roughBeyond = between.roughWithin = reach;
   measureGap(between, probe, target);
   const { x, y, z } = between.span;
-  const reach = probe.radius + target.radius + GRAZE;
   return x * x + y * y + z * z <= reach * reach;
 }
 
@@ -134,8 +135,13 @@ export function overlapSolid(probes: readonly Probe[], count: number, solid: Sol
     if (!(outline === null ? overlapMesh(mesh, count, contact) : overlapPolygon(mesh, outline, count, contact)))
       return false;
   } else {
-    pointGap(toCenter, locals[0].center, target);
-    if (!touchesAll(count)) return false;
+    // A hull's nearest point takes a search, which is wasted if it is not touched. For a sphere the two are one.
+    const shape = locals[0];
+    const testsFirst = target.kind === Kind.Hull && shape.kind > ProbeKind.Sphere;
+    for (let i = 0; testsFirst && i < count; i++) if (!touches(locals[i])) return false;
+    toCenter.roughBeyond = testsFirst ? 1 / 0 : shape.radius + 2 * GRAZE;
+    pointGap(toCenter, shape.center, target);
+    if (!testsFirst && !touchesAll(count)) return false;
   }
 
   const { point, normal } = contact;

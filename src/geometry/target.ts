@@ -67,12 +67,11 @@ export class Target {
       const scaledZ = z * size.z;
       let farthest = 0;
       let reach = -Infinity;
-      for (let i = 0; i < vertices.length; i += 3) {
-        const along = vertices[i] * scaledX + vertices[i + 1] * scaledY + vertices[i + 2] * scaledZ;
-        if (along > reach) {
-          reach = along;
-          farthest = i;
-        }
+      for (let i = 0; i < vertices.length; i = (i + 3) | 0) {
+        const along = vertices[i] * scaledX + vertices[(i + 1) | 0] * scaledY + vertices[(i + 2) | 0] * scaledZ;
+        // By arithmetic, as a branch would be a coin toss.
+        farthest ^= (farthest ^ i) & (0 - +(along > reach));
+        reach = Math.max(reach, along);
       }
       out.x = vertices[farthest] * size.x;
       out.y = vertices[farthest + 1] * size.y;

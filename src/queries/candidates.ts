@@ -6,6 +6,7 @@ import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { Ball, type Rig } from '../scene/placement/rig.js';
 import { Record, Role, ScopeIndex } from '../scene/placement/scope-index.js';
+import { Spot } from '../scene/placement/spots.js';
 import type { Scene } from '../scene/scene.js';
 import { Leaf } from '../spatial/nodes.js';
 import { Walk } from '../spatial/walk.js';
@@ -31,6 +32,8 @@ export class Candidates {
   private nextLatecomer = 0;
   private rig: Rig | null = null;
   private nextPart = 0;
+  /** The radius of a ball around the probe. */
+  private probeReach = NaN;
   /** The pose of the rig's anchor, and the probe's line in that frame. */
   private readonly anchorScratch = new Pose();
   private anchorPose = this.anchorScratch;
@@ -82,13 +85,33 @@ export class Candidates {
         if (this.inRigs || this.onFaces || index.moving.isEmpty) return Leaf.None;
         this.inRigs = true;
         this.nextLatecomer = 0;
+        const { radius, half } = this.leg.probe;
+        this.probeReach = radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + 1e-6;
+        index.moving.walks = (index.moving.walks + 1) & 0x3fffffff;
         walk.start(index.moving.nodesAt(this.leg.moment));
-      } else if (this.inRigs) {
+      } else if (!this.inRigs) {
+        if (this.wants(leaf)) return leaf;
+      } else if (this.isPast) {
         const rig = index.moving.rigs[leaf];
         const { time } = this.leg.moment;
         if (rig.from <= time && time < rig.to) this.enterRig(rig);
-      } else if (this.wants(leaf)) return leaf;
+      } else {
+        const record = this.meetNow(leaf);
+        if (record !== Leaf.None) return record;
+      }
     }
+  }
+
+  /** In the present, a rig's spot mostly rules it out or says all there is to know. Else this enters it. */
+  private meetNow(leaf: number): number {
+    const { spots, rigs } = this.index.moving;
+    const row = leaf * Spot.Size;
+    if (!this.isNear(spots.rows, row, this.walk.center, this.walk.direction)) return Leaf.None;
+    const record = spots.rows[row + Spot.Record] | 0;
+    if (record < 0) this.enterRig(rigs[leaf]);
+    if (record < 0 || !this.wants(record)) return Leaf.None;
+    this.solid.setPose(spots.getPose(row, pose));
+    return record;
   }
 
   private wants(record: number): boolean {
@@ -144,22 +167,21 @@ export class Candidates {
 
   /** Skips to the next part whose ball comes near enough to the probe's line, and returns whether there is one. */
   private skipToBall({ numbers, count }: Rig): boolean {
-    const { x: originX, y: originY, z: originZ } = this.origin;
-    const { x: headingX, y: headingY, z: headingZ } = this.heading;
-    const { radius, half } = this.leg.probe;
-    const probeReach = radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + 1e-6;
-    const { limit } = this.walk;
     for (let part = this.nextPart; part < count; part++) {
-      const ball = Ball.First + part * Ball.Size;
-      const x = numbers[ball + Ball.X] - originX;
-      const y = numbers[ball + Ball.Y] - originY;
-      const z = numbers[ball + Ball.Z] - originZ;
-      const along = Math.max(0, Math.min(limit, x * headingX + y * headingY + z * headingZ));
-      const off = (x - headingX * along) ** 2 + (y - headingY * along) ** 2 + (z - headingZ * along) ** 2;
-      if (off > (numbers[ball + Ball.Radius] + probeReach) ** 2) continue;
+      if (!this.isNear(numbers, Ball.First + part * Ball.Size, this.origin, this.heading)) continue;
       this.nextPart = part;
       return true;
     }
     return false;
+  }
+
+  /** Whether the probe's line comes near enough to a ball, which is a centre and a radius from `at` on. */
+  private isNear(numbers: ArrayLike<number>, at: number, origin: Vec3, heading: Vec3): boolean {
+    const x = numbers[at + Ball.X] - origin.x;
+    const y = numbers[at + Ball.Y] - origin.y;
+    const z = numbers[at + Ball.Z] - origin.z;
+    const along = Math.max(0, Math.min(this.walk.limit, x * heading.x + y * heading.y + z * heading.z));
+    const off = (x - heading.x * along) ** 2 + (y - heading.y * along) ** 2 + (z - heading.z * along) ** 2;
+    return off <= (numbers[at + Ball.Radius] + this.probeReach) ** 2;
   }
 }

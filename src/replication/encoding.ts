@@ -15,6 +15,17 @@ for (const [name, Class] of Object.entries({ World, Scope, Entity, Collider, Por
   addExtension({ Class, write: () => refuse(`a live ${name}; keep its id there instead`) });
 }
 
+// Maths libraries subclass typed arrays, which would be packed under a name that no reader knows.
+addExtension({
+  Class: {
+    [Symbol.hasInstance]: (value: object) =>
+      ArrayBuffer.isView(value) &&
+      !(value instanceof Uint8Array) &&
+      value.constructor.name !== Reflect.get(value, Symbol.toStringTag),
+  } as never,
+  write: (value) => structuredClone(value),
+});
+
 const messages = new Packr({ moreTypes: true });
 const values = new Packr({ structuredClone: true, writeFunction: () => refuse('a function') });
 

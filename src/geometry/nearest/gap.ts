@@ -6,4 +6,12 @@ export class Gap {
   readonly point = new Vec3();
   /** From there to the probe. Zero if the cores meet. */
   readonly span = new Vec3();
+  /**
+   * What the caller need not know exactly, which spares a search most of its rounds. A gap longer than `roughBeyond` may
+   * be given too short, as the way across a plane between the two, and one within `roughWithin` too long.
+   */
+  roughBeyond = Infinity;
+  roughWithin = -Infinity;
+  /** Whether the probe has only shifted since this was measured against the same target, so a search can go on from there. */
+  isWarm = false;
 }

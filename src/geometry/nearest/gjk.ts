@@ -11,6 +11,8 @@ import { pointTriangle, weights } from './point-triangle.js';
 const MAX_ROUNDS = 64;
 /** The search ends when the distance is known this well (metres). */
 const ACCURACY = 1e-9;
+/** A rough gap reaches at least this share of the way from `roughBeyond` to the true one. */
+const ROUGH_SHARE = 0.6;
 
 /** A corner of the simplex: a difference, and the target's point in it. */
 class Corner {
@@ -27,6 +29,9 @@ const edge2 = new Vec3();
 const trial = new Gap();
 const bestSpan = new Vec3();
 const bestWeights = new Vec3();
+/** Where the probe was in the latest search, and how many corners that left. */
+const lastCenter = new Vec3();
+let size = 0;
 
 /** Writes the corner that lies farthest against the unit direction `toward`. */
 function findCorner({ difference, onTarget }: Corner, probe: Probe, target: Target): void {
@@ -66,7 +71,7 @@ function swap(i: number, j: number): void {
 }
 
 /** Finds the simplex's nearest point, which involves the newest corner, and moves the face that has it to the front. */
-function findNearestFace(size: number): void {
+function findNearestFace(): void {
   let shortest = Infinity;
   let bestFace = 0;
   for (let face = 0; face < (size === 4 ? 3 : 1); face++) {
@@ -92,7 +97,7 @@ function findNearestFace(size: number): void {
 }
 
 /** Writes the target's point for the nearest face, drops the corners that have no share in it, and counts the rest. */
-function reduce(point: Vec3, size: number): number {
+function reduce(point: Vec3): number {
   let kept = 0;
   point.clear();
   for (let i = 0; i < Math.min(size, 3); i++) {
@@ -107,18 +112,35 @@ function reduce(point: Vec3, size: number): number {
   return kept;
 }
 
-/** The gap between the cores of a probe and a target. A cut target counts with its radius. */
-export function gjk({ point, span }: Gap, probe: Probe, target: Target): void {
-  if (target.clip === null) target.support(toward, probe.center);
-  else toward.clear();
-  toward.difference(probe.center, toward).normalize();
-  findCorner(simplex[0], probe, target);
+function start({ point, span, isWarm }: Gap, probe: Probe, target: Target): void {
+  if (isWarm) {
+    size = Math.min(size, 3);
+    toward.difference(probe.center, lastCenter);
+    for (let i = 0; i < size; i++) simplex[i].difference.sum(simplex[i].difference, toward);
+  } else {
+    if (target.clip === null) target.support(toward, probe.center);
+    else toward.clear();
+    toward.difference(probe.center, toward).normalize();
+    findCorner(simplex[0], probe, target);
+    size = 1;
+  }
+  lastCenter.copy(probe.center);
   span.copy(simplex[0].difference);
   point.copy(simplex[0].onTarget);
+  if (size === 1) return;
+  findNearestFace();
+  span.copy(bestSpan);
+  size = reduce(point);
+}
 
-  for (let round = 0, size = 1; ; round++) {
+/** The gap between the cores of a probe and a target. A cut target counts with its radius. */
+export function gjk(gap: Gap, probe: Probe, target: Target): void {
+  const { point, span, roughBeyond, roughWithin } = gap;
+  start(gap, probe, target);
+  for (let round = 0; ; round++) {
     const distance = Math.sqrt(span.x * span.x + span.y * span.y + span.z * span.z);
     if (distance <= GRAZE) break;
+    if (distance <= roughWithin) return;
     toward.x = span.x / distance;
     toward.y = span.y / distance;
     toward.z = span.z / distance;
@@ -127,8 +149,11 @@ export function gjk({ point, span }: Gap, probe: Probe, target: Target): void {
     const { x, y, z } = simplex[0].difference;
     const atLeast = x * toward.x + y * toward.y + z * toward.z;
     if (distance - atLeast <= ACCURACY) return;
-    if (round === MAX_ROUNDS) {
-      // Out of rounds, only the lower bound is safe: a sweep then stops early rather than late.
+    if (
+      round === MAX_ROUNDS ||
+      (atLeast > roughBeyond && atLeast - roughBeyond >= ROUGH_SHARE * (distance - roughBeyond))
+    ) {
+      // Only the lower bound is safe: a sweep then stops early rather than late.
       if (atLeast <= 0) break;
       span.x = toward.x * atLeast;
       span.y = toward.y * atLeast;
@@ -136,11 +161,11 @@ export function gjk({ point, span }: Gap, probe: Probe, target: Target): void {
       return;
     }
     if (size === 4 && atLeast <= 0 && holdsOrigin()) break;
-    findNearestFace(size);
+    findNearestFace();
     // No progress means that rounding has the last word.
     if (Math.sqrt(bestSpan.x * bestSpan.x + bestSpan.y * bestSpan.y + bestSpan.z * bestSpan.z) >= distance) return;
     span.copy(bestSpan);
-    size = reduce(point, size);
+    size = reduce(point);
   }
   span.clear();
 }

@@ -16,6 +16,8 @@ const ARRIVED = 2e-7;
 const ROUNDING = 1.04e-4;
 /** From this approach speed on, the last bit of the gap is worth closing exactly. */
 const STEEP = 0.01;
+/** While the probe is farther than this (metres) from arriving, a rough gap is enough to step by. */
+const ROUGH_BEYOND = 1e-5;
 
 const gap = new Gap();
 const origin = new Vec3();
@@ -47,6 +49,9 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
     center.x = origin.x + dirX * travelled;
     center.y = origin.y + dirY * travelled;
     center.z = origin.z + dirZ * travelled;
+    // A thin probe takes its contact from any step, and so needs each to be exact.
+    gap.roughBeyond = radius < SKIN || step > MAX_STEPS / 2 ? 1 / 0 : reach + ROUGH_BEYOND;
+    gap.isWarm = step > 0;
     measureGap(gap, probe, target);
     const { x, y, z } = gap.span;
     const distance = Math.sqrt(x * x + y * y + z * z);

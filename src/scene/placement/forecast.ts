@@ -4,6 +4,7 @@ import { Moment } from '../../history/clock.js';
 import type { Bounds } from '../../math/bounds.js';
 import { Pose } from '../../math/pose.js';
 import type { AnyEntity } from '../entity.js';
+import { Spot } from './spots.js';
 
 export const EPOCH_TICKS = 8;
 
@@ -31,64 +32,61 @@ const enum Guess {
 const lastStep = new Moment();
 const before = new Pose();
 
-export class Forecast {
-  private readonly guess = [0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5];
+export function isForeseen(rows: Float64Array, row: number, { position: { x, y, z }, rotation }: Pose): boolean {
+  const at = row + Spot.Guess;
+  const cosine =
+    rotation.x * rows[at + Guess.TurnX] +
+    rotation.y * rows[at + Guess.TurnY] +
+    rotation.z * rows[at + Guess.TurnZ] +
+    rotation.w * rows[at + Guess.TurnW];
+  return (
+    Math.abs(x - rows[at + Guess.X]) <= rows[at + Guess.HalfX] &&
+    Math.abs(y - rows[at + Guess.Y]) <= rows[at + Guess.HalfY] &&
+    Math.abs(z - rows[at + Guess.Z]) <= rows[at + Guess.HalfZ] &&
+    cosine * cosine >= rows[at + Guess.Nearness]
+  );
+}
 
-  covers({ position: { x, y, z }, rotation }: Pose): boolean {
-    const { guess } = this;
-    const cosine =
-      rotation.x * guess[Guess.TurnX] +
-      rotation.y * guess[Guess.TurnY] +
-      rotation.z * guess[Guess.TurnZ] +
-      rotation.w * guess[Guess.TurnW];
-    return (
-      Math.abs(x - guess[Guess.X]) <= guess[Guess.HalfX] &&
-      Math.abs(y - guess[Guess.Y]) <= guess[Guess.HalfY] &&
-      Math.abs(z - guess[Guess.Z]) <= guess[Guess.HalfZ] &&
-      cosine * cosine >= guess[Guess.Nearness]
-    );
-  }
+/** Makes a new guess, and grows `bounds`, which holds the rig now, to cover it. */
+export function forecast(rows: Float64Array, row: number, { center, half }: Bounds, anchor: AnyEntity): void {
+  const at = row + Spot.Guess;
+  const reach = rows[row + Spot.Radius];
+  const { clock, log } = anchor.scene;
+  const { movedAt, route, pose } = anchor;
+  const isWalking = movedAt >= Math.max(clock.tick - 1, clock.oldestTick) && (route === null || route.length === 0);
+  rows[at + Guess.HalfX] = -1;
+  if (!isWalking || anchor.above !== null) return;
 
-  /** Makes a new guess, and grows `bounds`, which holds a rig of that reach now, to cover it. */
-  widen({ center, half }: Bounds, anchor: AnyEntity, { reach }: { readonly reach: number }): void {
-    const { guess } = this;
-    const { clock, log } = anchor.scene;
-    const { movedAt, route, pose } = anchor;
-    const isWalking = movedAt >= Math.max(clock.tick - 1, clock.oldestTick) && (route === null || route.length === 0);
-    guess[Guess.HalfX] = -1;
-    if (!isWalking || anchor.above !== null) return;
+  const { position, rotation } = pose;
+  const { position: from, rotation: q } = log.poseAt(anchor, lastStep.setTick(movedAt), before);
+  const ticks = Math.min(
+    EPOCH_TICKS - ((movedAt + 1) % EPOCH_TICKS),
+    (FARTHEST * reach) / (anchor.travel + Number.MIN_VALUE),
+  );
+  const aheadX = ((position.x - from.x) * ticks) / 2;
+  const aheadY = ((position.y - from.y) * ticks) / 2;
+  const aheadZ = ((position.z - from.z) * ticks) / 2;
+  const doubt = DOUBT * anchor.travel * ticks;
+  rows[at + Guess.X] = position.x + aheadX;
+  rows[at + Guess.Y] = position.y + aheadY;
+  rows[at + Guess.Z] = position.z + aheadZ;
+  rows[at + Guess.HalfX] = Math.abs(aheadX) + doubt;
+  rows[at + Guess.HalfY] = Math.abs(aheadY) + doubt;
+  rows[at + Guess.HalfZ] = Math.abs(aheadZ) + doubt;
 
-    const { position, rotation } = pose;
-    const { position: from, rotation: q } = log.poseAt(anchor, lastStep.setTick(movedAt), before);
-    const ticks = Math.min(
-      EPOCH_TICKS - ((movedAt + 1) % EPOCH_TICKS),
-      (FARTHEST * reach) / (anchor.travel + Number.MIN_VALUE),
-    );
-    const aheadX = ((position.x - from.x) * ticks) / 2;
-    const aheadY = ((position.y - from.y) * ticks) / 2;
-    const aheadZ = ((position.z - from.z) * ticks) / 2;
-    const doubt = DOUBT * anchor.travel * ticks;
-    guess[Guess.X] = position.x + aheadX;
-    guess[Guess.Y] = position.y + aheadY;
-    guess[Guess.Z] = position.z + aheadZ;
-    guess[Guess.HalfX] = Math.abs(aheadX) + doubt;
-    guess[Guess.HalfY] = Math.abs(aheadY) + doubt;
-    guess[Guess.HalfZ] = Math.abs(aheadZ) + doubt;
+  // The sine of half the angle that it may turn by. A point at its reach then moves by twice the reach times that.
+  const cosine = q.x * rotation.x + q.y * rotation.y + q.z * rotation.z + q.w * rotation.w;
+  const sine = Math.min(DOUBT, Math.sqrt(Math.max(0, 1 - cosine * cosine)) * ticks * (1 + DOUBT)) + 1e-6;
+  rows[at + Guess.TurnX] = rotation.x;
+  rows[at + Guess.TurnY] = rotation.y;
+  rows[at + Guess.TurnZ] = rotation.z;
+  rows[at + Guess.TurnW] = rotation.w;
+  rows[at + Guess.Nearness] = 1 - sine * sine;
 
-    // The sine of half the angle that it may turn by. A point at its reach then moves by twice the reach times that.
-    const cosine = q.x * rotation.x + q.y * rotation.y + q.z * rotation.z + q.w * rotation.w;
-    const sine = Math.min(DOUBT, Math.sqrt(Math.max(0, 1 - cosine * cosine)) * ticks * (1 + DOUBT)) + 1e-6;
-    guess[Guess.TurnX] = rotation.x;
-    guess[Guess.TurnY] = rotation.y;
-    guess[Guess.TurnZ] = rotation.z;
-    guess[Guess.TurnW] = rotation.w;
-    guess[Guess.Nearness] = 1 - sine * sine;
-
-    center.x += aheadX;
-    center.y += aheadY;
-    center.z += aheadZ;
-    half.x += guess[Guess.HalfX] + 2 * reach * sine;
-    half.y += guess[Guess.HalfY] + 2 * reach * sine;
-    half.z += guess[Guess.HalfZ] + 2 * reach * sine;
-  }
+  center.x += aheadX;
+  center.y += aheadY;
+  center.z += aheadZ;
+  half.x += rows[at + Guess.HalfX] + 2 * reach * sine;
+  half.y += rows[at + Guess.HalfY] + 2 * reach * sine;
+  half.z += rows[at + Guess.HalfZ] + 2 * reach * sine;
 }

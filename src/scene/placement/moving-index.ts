@@ -8,9 +8,17 @@ import { Nodes } from '../../spatial/nodes.js';
 import { Tree } from '../../spatial/tree.js';
 import { EPOCH_TICKS } from './forecast.js';
 import { Rig } from './rig.js';
+import { Spots } from './spots.js';
 
 /** Rigs whose balls have grown start afresh once in this many epochs, so that one wide swing is not paid for forever. */
 const RENEWAL_EPOCHS = 256;
+
+/**
+ * A rig that has gone this many of its own radii from where it was inserted looks for a better place in the tree. That
+ * costs about as much as a few queries gain by it, so it is done sooner where there are many.
+ */
+const WANDER = 4;
+const WANDER_IF_BUSY = 1;
 
 /** Snapshots of up to this many words are all kept for reuse, since a quiet scope often fills up again. */
 const SMALL_SNAPSHOT = 4096;
@@ -18,7 +26,7 @@ const SMALL_SNAPSHOT = 4096;
 /** This many rigs are kept for reuse, and more in a busy scope. A crowd that starts to move at once leaves far more. */
 const SPARE_RIGS = 256;
 /** Exists at no time. */
-const NO_RIG = new Rig(0);
+const NO_RIG = new Rig(0, new Spots());
 
 class Snapshot {
   readonly nodes = new Nodes();
@@ -31,6 +39,9 @@ export class MovingIndex {
   readonly tree = new Tree();
   /** By leaf. A snapshot may name one that has since been reused, which its times then rule out. */
   readonly rigs: Rig[] = [];
+  readonly spots = new Spots();
+  /** How many queries have walked it in this epoch. */
+  walks = 0;
   readonly inUse = new List<Rig>();
   /** Rigs that were added for times already past. No snapshot has them, so they stay out of the tree. */
   readonly latecomers = new List<Rig>();
@@ -56,7 +67,9 @@ export class MovingIndex {
   allocate(): Rig {
     const { spareRigs, spareLeaves } = this;
     const rig =
-      spareRigs.length > 0 ? spareRigs.pop() : new Rig(spareLeaves.length > 0 ? spareLeaves.pop() : this.rigs.length);
+      spareRigs.length > 0
+        ? spareRigs.pop()
+        : new Rig(spareLeaves.length > 0 ? spareLeaves.pop() : this.rigs.length, this.spots);
     this.rigs[rig.leaf] = rig;
     rig.place = this.inUse.length;
     this.inUse.push(rig);
@@ -91,7 +104,9 @@ export class MovingIndex {
   endEpoch({ tick, oldestTick }: Clock, restTick: number, resting: List<Rig>): void {
     const { tree, inUse } = this;
     const tighten = this.changed;
+    const wander = 2 * this.walks >= inUse.length ? WANDER_IF_BUSY : WANDER;
     let saved = false;
+    this.walks = 0;
     this.dropSnapshotsBefore(oldestTick);
     for (let i = inUse.length - 1; i >= 0; i--) {
       const rig = inUse.at(i);
@@ -106,7 +121,7 @@ export class MovingIndex {
       if (ended) continue;
       if (rig.movedAt < restTick || (rig.stretched && (tick / EPOCH_TICKS + leaf) % RENEWAL_EPOCHS === 0))
         resting.push(rig);
-      else if (tighten && rig.movedAt >= tick - EPOCH_TICKS) this.tighten(rig);
+      else if (tighten && rig.movedAt >= tick - EPOCH_TICKS) this.tighten(rig, wander);
     }
     if (saved) tree.refit();
     tree.commit();
@@ -116,8 +131,8 @@ export class MovingIndex {
     if (this.isEmpty) this.dropSnapshotsBefore(Infinity);
   }
 
-  private tighten(rig: Rig): void {
-    if (!rig.hasWandered(rig.measure(box))) this.tree.reshape(rig.leaf, box);
+  private tighten(rig: Rig, wander: number): void {
+    if (!rig.hasWandered(rig.measure(box), wander)) this.tree.reshape(rig.leaf, box);
     else {
       this.tree.remove(rig.leaf);
       this.insert(rig, box);

@@ -62,8 +62,7 @@ export class Placement {
       collider.rig = null;
       this.replace(collider);
     }
-    rig.dirty = false;
-    rig.to = tick + 1;
+    rig.end(tick);
     if (rig.from > tick) (rig.index as ScopeIndex).moving.free(rig);
   }
 
@@ -110,7 +109,7 @@ export class Placement {
   moved(entity: AnyEntity, way: Way): void {
     const { rig } = entity;
     if (rig === null) this.movedAbove(entity, entity, way);
-    else if (way !== Way.Travel || (entity === rig.anchor ? !rig.forecast.covers(entity.pose) : rig.partMoved(entity)))
+    else if (way !== Way.Travel || (entity === rig.anchor ? rig.anchorMoved(entity) : rig.partMoved(entity)))
       this.rigMoved(rig, entity, way);
     else rig.movedAt = entity.movedAt;
   }

@@ -5,11 +5,12 @@ import type { Form } from '../../geometry/form.js';
 import { boundsOf } from '../../geometry/solid.js';
 import { Bounds } from '../../math/bounds.js';
 import { List } from '../../math/list.js';
-import { Pose } from '../../math/pose.js';
+import { IDENTITY, Pose } from '../../math/pose.js';
 import type { AnyCollider } from '../collider.js';
 import type { AnyEntity } from '../entity.js';
-import { Forecast } from './forecast.js';
+import { forecast, isForeseen } from './forecast.js';
 import type { ScopeIndex } from './scope-index.js';
+import { Spot, type Spots } from './spots.js';
 
 /** The layout of `Rig.numbers`. Thousands of rigs are read each tick, so their numbers are kept side by side. */
 const enum Head {
@@ -40,8 +41,6 @@ export const enum Ball {
   First = 10,
 }
 
-/** A rig that has gone this many of its own radii from where it was inserted looks for a better place in the tree. */
-const WANDER = 3;
 /** A ball that must grow takes this much more than it needs, so that it soon settles. */
 const SPARE = 1.02;
 
@@ -61,7 +60,8 @@ export class Rig {
   anchor: AnyEntity | null = null;
   index: ScopeIndex | null = null;
   readonly numbers = [0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5];
-  readonly forecast = new Forecast();
+  /** Where its row is in `spots`. */
+  private readonly row: number;
   movedAt = 0;
   /** Whether its leaf may need to grow; whether its balls may; and whether they have since it was made. */
   dirty = false;
@@ -79,7 +79,19 @@ export class Rig {
   /** The entities that point at it. */
   readonly members = new List<AnyEntity>();
 
-  constructor(readonly leaf: number) {}
+  constructor(
+    readonly leaf: number,
+    private readonly spots: Spots,
+  ) {
+    this.row = spots.reserve(leaf);
+  }
+
+  /** Notes that the anchor has moved. Returns whether the leaf may have to grow. */
+  anchorMoved({ pose }: AnyEntity): boolean {
+    const { spots, row } = this;
+    spots.setPose(row, pose);
+    return !isForeseen(spots.rows, row, pose);
+  }
 
   /** Adds a part, and returns where its ball is. */
   add(collider: AnyCollider, form: Form, record: number): number {
@@ -106,6 +118,13 @@ export class Rig {
     } else this.follow(entity, ball, -1);
     this.stretched = false;
     return ball;
+  }
+
+  /** It exists until just before the next tick. */
+  end(tick: number): void {
+    this.dirty = false;
+    this.to = tick + 1;
+    this.spots.vacate(this.row);
   }
 
   clear(): void {
@@ -202,13 +221,14 @@ export class Rig {
     numbers[Head.InsertedZ] = center.z;
   }
 
-  hasWandered({ center, half }: Bounds): boolean {
+  /** Whether it has gone more than that many of its own radii from where it was inserted. */
+  hasWandered({ center, half }: Bounds, radii: number): boolean {
     const { numbers } = this;
     const gone =
       (center.x - numbers[Head.InsertedX]) ** 2 +
       (center.y - numbers[Head.InsertedY]) ** 2 +
       (center.z - numbers[Head.InsertedZ]) ** 2;
-    return gone > WANDER * WANDER * (half.x * half.x + half.y * half.y + half.z * half.z);
+    return gone > radii * radii * (half.x * half.x + half.y * half.y + half.z * half.z);
   }
 
   /**
@@ -224,10 +244,23 @@ export class Rig {
       if (entity !== anchor) this.follow(entity, Ball.First + i * Ball.Size, pathTick);
     }
     this.reshaped = false;
-    const { center, half } = out.around(this.readLocal(), anchor.worldPose);
+    const { worldPose } = anchor;
+    const { center, half } = out.around(this.readLocal(), worldPose);
+    const { spots, row, numbers } = this;
+    const isOnePiece = this.count === 1 && this.parts[0].entity === anchor;
+    let lever = isOnePiece ? Math.min(numbers[Head.Reach], numbers[Ball.First + Ball.Reach]) : numbers[Head.Reach];
+    spots.setPose(row, worldPose);
+    spots.rows[row + Spot.Record] =
+      isOnePiece && this.parts[0].collider?.offset === IDENTITY ? this.parts[0].record : -1;
+    spots.rows[row + Spot.Radius] = lever;
+    if (isOnePiece && numbers[Head.X] === 0 && numbers[Head.Y] === 0 && numbers[Head.Z] === 0) {
+      // A turned box can reach farther than the round thing in it.
+      half.x = Math.min(half.x, lever);
+      half.y = Math.min(half.y, lever);
+      half.z = Math.min(half.z, lever);
+    }
 
     let stray = 0;
-    let lever = this.numbers[Head.Reach];
     for (let entity: AnyEntity | null = anchor; entity !== null; entity = entity.above) {
       const { position, rotation } = entity.pose;
       if (entity.movedAt === pathTick) {
@@ -256,8 +289,7 @@ export class Rig {
     half.x += stray;
     half.y += stray;
     half.z += stray;
-    measured.reach = this.numbers[Head.Reach];
-    this.forecast.widen(out, anchor, measured);
+    forecast(spots.rows, row, out, anchor);
     return out;
   }
 }
