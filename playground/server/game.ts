@@ -1,6 +1,6 @@
 // The game as each worker runs it, for the scopes that it owns.
 import RAPIER from '@dimforge/rapier3d-compat';
-import type { Entity, Scope } from 'portalcast';
+import type { Entity } from 'portalcast';
 import type { Worker } from 'portalcast/cluster';
 import { RapierPhysics } from 'portalcast/rapier';
 import type { Server } from 'portalcast/server';
@@ -24,14 +24,13 @@ export function runGame(worker: Worker, server: Server): void {
   const props = new Set<Entity>();
   const adopt = (entity: Entity) => ['Target', 'Crate'].includes(entity.tag) && props.add(entity);
 
-  function furnish(scope: Scope | undefined) {
-    for (const entity of scope?.entities ?? []) {
+  worker.on('acquired', ({ scope }) => {
+    for (const entity of scope.entities) {
       // Clients never see `data`, so the level's looks are published here.
       entity.replicated ??= (entity.data as { look?: Look } | undefined)?.look;
       adopt(entity);
     }
-  }
-  worker.on('acquired', ({ scope }) => furnish(scope));
+  });
   worker.on('arrived', ({ entity }) => [entity, ...entity.children].forEach(adopt));
 
   worker.on('tick', ({ tick }) => {
@@ -60,7 +59,6 @@ export function runGame(worker: Worker, server: Server): void {
   server.on('join', ({ party }) => {
     // The vault is a template: a team's copy is made the first time that the door opens for it.
     world.portal('vault door')?.open(party);
-    furnish(world.portal('vault door')?.linkFor(party)?.far.scope as Scope | undefined);
   });
   server.on('message', (client, message) => players.hear(client, message));
   server.on('leave', ({ entity }) => {

@@ -55,7 +55,7 @@ const hits = createHits(2);
 const DOORS_ONLY = { layers: 0 };
 
 /**
- * After a hiccup, the band beyond a door is stale for a tick or two, and would stop a player whom the page has already
+ * While the other worker stalls, the band beyond a door is stale, and would stop a player whom the page has already
  * let through. Its commands wait for that to pass, unless too many have.
  */
 function isWaitingAtDoor(player: Entity, { waiting }: Inbox): boolean {

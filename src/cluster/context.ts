@@ -1,7 +1,7 @@
 import type { World } from '../index.js';
 import type { ShapeStore } from '../replication/shapes.js';
 import type { Describer } from '../replication/state.js';
-import type { Bus } from './bus.js';
+import type { Bus } from './bus/bus.js';
 import type { Settings } from './options.js';
 import type { Waits } from './waits.js';
 

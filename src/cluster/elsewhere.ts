@@ -1,6 +1,6 @@
 import { packReplicated, packSecrets } from '../replication/state.js';
 import type { Elsewhere } from '../scene/custody.js';
-import { subtreeOf } from './departures.js';
+import { subtreeOf } from './handover/departures.js';
 import type { Parts } from './parts.js';
 
 /** How a worker's world reaches the other workers. */

@@ -1,7 +1,7 @@
 // Ids are unique among all workers and all their runs: each takes blocks of them from a shared counter.
 import type { Scene } from '../scene/scene.js';
-import type { Bus } from './bus.js';
-import { retrieve, store } from './stored.js';
+import type { Bus } from './bus/bus.js';
+import { retrieve, store } from './bus/stored.js';
 import type { Waits } from './waits.js';
 
 const KEY = 'id blocks';

@@ -1,6 +1,6 @@
-export type { Bus, Entry, Files, Log, LogEntry, Messages, Table, Unsubscribe } from './bus.js';
+export type { Bus, Entry, Files, Log, LogEntry, Messages, Table, Unsubscribe } from './bus/bus.js';
+export { memoryBus } from './bus/memory-bus.js';
 export type { ExactQueries } from './exact/exact-queries.js';
-export { memoryBus } from './memory-bus.js';
 export type { WorkerOptions } from './options.js';
 export { startWorker } from './start-worker.js';
 export type { Worker, WorkerEvents, WorkerStats } from './worker.js';

@@ -1,8 +1,8 @@
 import { requireLevel } from '../level/create-world.js';
 import type { CreateWorldOptions, Level } from '../level/index.js';
 import { invalid, requireObject, requireSize, requireString } from '../math/input.js';
-import type { Bus } from './bus.js';
-import { memoryBus } from './memory-bus.js';
+import type { Bus } from './bus/bus.js';
+import { memoryBus } from './bus/memory-bus.js';
 import type { Worker } from './worker.js';
 
 /** How to start a worker. All the workers of a game need the same `level` and `tickRate`. */

@@ -1,26 +1,26 @@
 // Makes the parts of a worker and ties them together.
 import { Broadcast } from '../replication/broadcast.js';
 import { Describer } from '../replication/state.js';
-import { Arrivals } from './arrivals.js';
-import { Bands } from './bands.js';
-import { Census } from './census.js';
-import { Checkpoints } from './checkpoint.js';
+import { Post } from './bus/post.js';
 import type { Context } from './context.js';
-import { Departures } from './departures.js';
 import { createElsewhere } from './elsewhere.js';
-import { Ghosts } from './ghosts.js';
-import { Journal } from './journal.js';
-import { LayoutSync } from './layout-sync.js';
-import { Leases } from './leases.js';
-import { LevelContents } from './level-contents.js';
-import { Mail } from './mail.js';
-import { Ownership } from './ownership.js';
-import { Post } from './post.js';
-import { Relay } from './relay.js';
-import { Residents } from './residents.js';
-import { ScopeKeeper } from './scope-keeper.js';
+import { Bands } from './ghosts/bands.js';
+import { Ghosts } from './ghosts/ghosts.js';
+import { Relay } from './ghosts/relay.js';
+import { Arrivals } from './handover/arrivals.js';
+import { Census } from './handover/census.js';
+import { Departures } from './handover/departures.js';
+import { Journal } from './handover/journal.js';
+import { Mail } from './handover/mail.js';
+import { Residents } from './handover/residents.js';
+import { packVolumeBaggage } from './handover/volume-baggage.js';
+import { LayoutSync } from './layout/layout-sync.js';
+import { Checkpoints } from './ownership/checkpoint.js';
+import { Leases } from './ownership/leases.js';
+import { LevelContents } from './ownership/level-contents.js';
+import { Ownership } from './ownership/ownership.js';
+import { ScopeKeeper } from './ownership/scope-keeper.js';
 import type { SharedClock } from './shared-clock.js';
-import { packVolumeBaggage } from './volume-baggage.js';
 
 export class Parts {
   readonly census = new Census();

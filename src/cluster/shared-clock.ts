@@ -1,6 +1,6 @@
 // Ticks are counted from one moment on the bus's clock, so the machines' own clocks need not agree.
-import type { Bus } from './bus.js';
-import { retrieve, store } from './stored.js';
+import type { Bus } from './bus/bus.js';
+import { retrieve, store } from './bus/stored.js';
 
 /** Of this many readings, the one with the quickest answer is believed. */
 const READINGS = 3;

@@ -69,16 +69,27 @@ export class Ticker {
     const { context, ownership, ghosts } = this.parts;
     const behind = Math.floor(this.clock.tick) - context.world.tick;
     if (ownership.isOverdue) ghosts.distrustAll();
-    else if (behind > 0) context.guard(() => this.runTick(behind > MAX_CATCH_UP ? behind : 1));
+    else if (behind > 0) {
+      if (behind > MAX_CATCH_UP) context.guard(() => this.skip(behind - 1));
+      if (!ownership.isOverdue) context.guard(() => this.runTick());
+    }
     this.schedule();
   }
 
-  private runTick(ticks: number): void {
+  /** The latest tick is left to be run as usual, so that the neighbours get a frame that is not already old. */
+  private skip(ticks: number): void {
+    const { context, departures } = this.parts;
+    this.skipped += ticks;
+    context.guard(() => context.world.advance(ticks));
+    departures.flush();
+  }
+
+  private runTick(): void {
     const { parts } = this;
     const { world, guard, waits } = parts.context;
     const startedAt = performance.now();
     this.onTick();
-    guard(() => world.advance(ticks));
+    guard(() => world.step());
     parts.keeper.update();
     parts.ghosts.update();
     parts.takeArrivals();
@@ -86,7 +97,6 @@ export class Ticker {
     parts.mail.update();
     this.ids.topUp();
     waits.check();
-    this.skipped += ticks - 1;
     this.times[this.ran++ % TIMED_TICKS] = performance.now() - startedAt;
   }
 }

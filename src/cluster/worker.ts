@@ -5,7 +5,7 @@ import { type AnyEntity, requireEntity } from '../scene/entity.js';
 import { switchAll } from '../triggers/ready-made/targets.js';
 import { Exact } from './exact/exact.js';
 import { ExactQueries } from './exact/exact-queries.js';
-import type { Purpose } from './mail.js';
+import type { Purpose } from './handover/mail.js';
 import type { Parts } from './parts.js';
 import type { Ticker } from './ticker.js';
 

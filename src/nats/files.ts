@@ -1,4 +1,4 @@
-import type { Files } from '../cluster/bus.js';
+import type { Files } from '../cluster/bus/bus.js';
 import { nameOf, pack, tokenOf, unpack } from './names.js';
 import { join, split } from './parts.js';
 import type { Stream } from './stream.js';

@@ -1,5 +1,5 @@
 import { Empty, type NodeConnectionOptions } from '@nats-io/transport-node';
-import type { Bus } from '../cluster/bus.js';
+import type { Bus } from '../cluster/bus/bus.js';
 import { Connection } from './connection.js';
 import { natsFiles } from './files.js';
 import { natsMessages } from './messages.js';

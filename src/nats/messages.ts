@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { headers, type Msg } from '@nats-io/transport-node';
-import type { Messages } from '../cluster/bus.js';
-import { deliver } from '../cluster/memory-bus.js';
+import type { Messages } from '../cluster/bus/bus.js';
+import { deliver } from '../cluster/bus/memory-bus.js';
 import type { Connection } from './connection.js';
 import { tokenOf } from './names.js';
 import { join, split } from './parts.js';

@@ -1,7 +1,7 @@
 import { DeliverPolicy } from '@nats-io/jetstream';
 import { Empty, headers, type MsgHdrs } from '@nats-io/transport-node';
-import type { Entry, Log, Table } from '../cluster/bus.js';
-import { checkValueSize } from '../cluster/memory-bus.js';
+import type { Entry, Log, Table } from '../cluster/bus/bus.js';
+import { checkValueSize } from '../cluster/bus/memory-bus.js';
 import { pack, tokenOf, unpack } from './names.js';
 import type { Stream } from './stream.js';
 import { tail } from './tail.js';

@@ -1,7 +1,7 @@
 import { AckPolicy, type ConsumerMessages, DeliverPolicy, type JsMsg } from '@nats-io/jetstream';
 import { createInbox, nanos } from '@nats-io/transport-node';
-import type { Unsubscribe } from '../cluster/bus.js';
-import { deliver } from '../cluster/memory-bus.js';
+import type { Unsubscribe } from '../cluster/bus/bus.js';
+import { deliver } from '../cluster/bus/memory-bus.js';
 import type { Stream } from './stream.js';
 
 const HEARTBEAT_MS = 500;

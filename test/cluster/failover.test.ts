@@ -140,7 +140,11 @@ describe.each(BUSES)('failover, on $name', ({ use }) => {
     };
     const { b, start } = await startTown(newGame(), { scopes: [vault], portals: [gate] });
     const standby = await start('c', ['hall']);
+    const acquired = new Promise((resolve) =>
+      b.on('acquired', ({ scope, resumed }) => resolve([names(scope), resumed])),
+    );
     b.world.portal('gate').open('red');
+    expect(await acquired).toEqual([['gold', 'pit'], false]);
     addBall(b.world.scope('vault@red'), 'thief', vec(5, 0, 0));
     const aim = { from: vec(0, 0, -1), asker: { party: 'red' } };
     await eventually(async () =>

@@ -157,6 +157,15 @@ describe.each(BUSES)('the band, on $name', ({ use }) => {
     expect(second.scope).toBe(street);
   });
 
+  it('is fresh for the next tick after both workers have skipped some', async () => {
+    const { a, b, street } = await startTown(newGame(), {}, { tickRate: 10 });
+    const seen = [];
+    a.on('tick', () => seen.push(shoot(a, street).distance));
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 700);
+    await ticksPass(10, a, b);
+    expect([a.stats.skippedTicks > 0, new Set(seen)]).toEqual([true, new Set([7])]);
+  });
+
   it('works in 2D', async () => {
     const flat = (id) => ({ id, dimensions: 2 });
     const gate = { id: 'gate', near: { scope: 'left', position: { x: 50, y: 0 } }, halfWidth: 20 };

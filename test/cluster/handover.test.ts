@@ -14,6 +14,7 @@ describe.each(BUSES)('a handover, on $name', ({ use }) => {
     const { a, b, street, hall } = await startTown(newGame());
     const data = { items: new Map([['key', 2n]]), path: new Float32Array([1, 2]), seen: new Set(['inn']) };
     data.self = data;
+    data.aim = new (class Vector extends Float32Array {})([0, 1]);
     const runner = addBall(street, 'runner', vec(0, 0, 4), {
       tag: 'Player',
       layer: 3,
@@ -40,6 +41,7 @@ describe.each(BUSES)('a handover, on $name', ({ use }) => {
       replicated: [1],
       ghost: false,
     });
+    data.aim = new Float32Array([0, 1]);
     expect([copy.scope, copy.position.z, copy.data, copy.data.self]).toEqual([hall, 109, data, copy.data]);
     expect(copy.data.turned).toBe(true);
     expect(copy.children).toMatchObject([{ id: hat.id, name: 'hat', active: false }]);

@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
-import { memoryBus } from '../../src/cluster/memory-bus.js';
+import { memoryBus } from '../../src/cluster/bus/memory-bus.js';
 import { findProgram } from './programs.js';
 
 /** Starts a real nats-server on a free loopback port, with a store of its own. `config` is a config file's text. */

@@ -5,9 +5,9 @@ import type { AnyHit } from '../../queries/report.js';
 import type { AnyShape, ShapeRef } from '../../replication/shapes.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { AnyScope } from '../../scene/scope.js';
+import type { Line } from '../bus/post.js';
+import { makeStandIn } from '../ghosts/stand-in.js';
 import type { Parts } from '../parts.js';
-import type { Line } from '../post.js';
-import { makeStandIn } from '../stand-in.js';
 import { Answerer } from './answerer.js';
 import { readVectors } from './merge.js';
 import type { Batch, Question, Reply, Row } from './question.js';
@@ -22,7 +22,7 @@ const FIRST_VECTOR = 10;
 export type Stop = readonly [scope: AnyScope, link: AnyLink | null];
 
 /** A question for one owner. `settle` gets `null` if no answer comes. */
-export interface Inquiry {
+interface Inquiry {
   readonly question: Question;
   readonly stops: readonly Stop[];
   readonly scopes: readonly AnyScope[];

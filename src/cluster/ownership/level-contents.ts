@@ -1,14 +1,14 @@
 // What the level puts in a worker's scopes. An entity's id comes from its name and its place in the hierarchy, so it
 // is the same on every worker and survives edits to the rest of the level.
-import type { World } from '../index.js';
-import type { LevelEntity, LevelScope } from '../level/index.js';
-import { listEntities, poseInScope } from '../level/list-entities.js';
-import { type Witness, WorldBuilder } from '../level/world-builder.js';
-import { Hash } from '../replication/hash.js';
-import type { AnyEntity } from '../scene/entity.js';
-import type { AnyScope } from '../scene/scope.js';
-import type { Context } from './context.js';
-import { makeLandmark } from './stand-in.js';
+import type { World } from '../../index.js';
+import type { LevelEntity, LevelScope } from '../../level/index.js';
+import { listEntities, poseInScope } from '../../level/list-entities.js';
+import { type Witness, WorldBuilder } from '../../level/world-builder.js';
+import { Hash } from '../../replication/hash.js';
+import type { AnyEntity } from '../../scene/entity.js';
+import type { AnyScope } from '../../scene/scope.js';
+import type { Context } from '../context.js';
+import { makeLandmark } from '../ghosts/stand-in.js';
 
 /** The ids that workers count out stay below this. */
 const FIRST_ID = 2 ** 52;

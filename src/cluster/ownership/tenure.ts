@@ -1,7 +1,7 @@
-import type { AnyScope } from '../scene/scope.js';
-import type { Context } from './context.js';
+import type { AnyScope } from '../../scene/scope.js';
+import type { Context } from '../context.js';
+import { Abandoned } from '../waits.js';
 import type { Leases, Mark } from './leases.js';
-import { Abandoned } from './waits.js';
 
 /** A holder stops acting after this share of its lease, so that it has stopped before a standby starts. */
 const TRUSTED_SHARE = 0.85;

@@ -1,10 +1,10 @@
 // Who owns each scope. A lease is one record that its holder rewrites again and again, each time only if nobody else
 // has. The same write commits a checkpoint, so a worker that has lost its lease can commit none.
-import { PROTOCOL_VERSION } from '../replication/encoding.js';
-import type { Entry } from './bus.js';
-import type { Context } from './context.js';
-import type { SharedClock } from './shared-clock.js';
-import { retrieve, store, watchStored } from './stored.js';
+import { PROTOCOL_VERSION } from '../../replication/encoding.js';
+import type { Entry } from '../bus/bus.js';
+import { retrieve, store, watchStored } from '../bus/stored.js';
+import type { Context } from '../context.js';
+import type { SharedClock } from '../shared-clock.js';
 
 /** Which checkpoint is a scope's latest, and which entries of the journal it reflects. */
 export interface Mark {
@@ -35,7 +35,7 @@ interface LeaseRecord {
   readonly mark: Mark | null;
 }
 
-export interface Lease extends LeaseRecord {
+interface Lease extends LeaseRecord {
   readonly revision: number;
   /** When it lapses, on this process's clock. */
   lapsesAt: number;

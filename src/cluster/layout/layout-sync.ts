@@ -1,7 +1,7 @@
 // Every worker has the whole layout, and any may change it. A change is written to the shared table, whose order
 // settles conflicts, and the others take it from there.
-import { Link } from '../portals/link.js';
-import { Portal } from '../portals/portal.js';
+import { Link } from '../../portals/link.js';
+import { Portal } from '../../portals/portal.js';
 import {
   describeLink,
   describePortal,
@@ -9,13 +9,15 @@ import {
   type PortalState,
   restoreLink,
   restorePortal,
-} from '../replication/layout.js';
-import { Custody } from '../scene/custody.js';
-import type { LayoutPart, SceneObserver } from '../scene/observer.js';
-import { type AnyScope, Scope } from '../scene/scope.js';
-import { isHeld } from '../triggers/ready-made/targets.js';
-import type { Entry } from './bus.js';
-import type { Context } from './context.js';
+} from '../../replication/layout.js';
+import { Custody } from '../../scene/custody.js';
+import type { LayoutPart, SceneObserver } from '../../scene/observer.js';
+import { type AnyScope, Scope } from '../../scene/scope.js';
+import { isHeld } from '../../triggers/ready-made/targets.js';
+import type { Entry } from '../bus/bus.js';
+import { retrieve, store, watchStored } from '../bus/stored.js';
+import type { Context } from '../context.js';
+import type { LevelContents } from '../ownership/level-contents.js';
 import {
   isKeyOfPart,
   keyOfPart,
@@ -25,8 +27,6 @@ import {
   type PartRecord,
   type ScopeRecord,
 } from './layout-records.js';
-import type { LevelContents } from './level-contents.js';
-import { retrieve, store, watchStored } from './stored.js';
 
 export class LayoutSync implements SceneObserver {
   /** Told of a scope that the game has made here, and of any scope that has been destroyed. */

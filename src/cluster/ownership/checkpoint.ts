@@ -1,17 +1,17 @@
 // A checkpoint is how a scope differs from the level. What nobody has touched is left out, so it is quick to make,
 // and that part follows later edits to the level.
-import { NEVER } from '../history/pose-log.js';
-import type { LevelEntity } from '../level/index.js';
-import { decode, encode, isSameBytes } from '../replication/encoding.js';
-import type { ShapeTable } from '../replication/shapes.js';
-import { collectShapes, type EntityState } from '../replication/state.js';
-import type { AnyCollider } from '../scene/collider.js';
-import type { AnyEntity } from '../scene/entity.js';
-import type { SceneObserver } from '../scene/observer.js';
-import type { AnyScope } from '../scene/scope.js';
-import type { Context } from './context.js';
-import type { Residents } from './residents.js';
-import { retrieve, store } from './stored.js';
+import { NEVER } from '../../history/pose-log.js';
+import type { LevelEntity } from '../../level/index.js';
+import { decode, encode, isSameBytes } from '../../replication/encoding.js';
+import type { ShapeTable } from '../../replication/shapes.js';
+import { collectShapes, type EntityState } from '../../replication/state.js';
+import type { AnyCollider } from '../../scene/collider.js';
+import type { AnyEntity } from '../../scene/entity.js';
+import type { SceneObserver } from '../../scene/observer.js';
+import type { AnyScope } from '../../scene/scope.js';
+import { retrieve, store } from '../bus/stored.js';
+import type { Context } from '../context.js';
+import type { Residents } from '../handover/residents.js';
 
 /** How many entities are encoded at a time, between other work. */
 const PAGE_SIZE = 256;

@@ -1,12 +1,12 @@
 // Letters to entities. Each goes to the owner of the scope where its entity was last seen, and follows it from there.
-import { packValue, unpackValue } from '../replication/encoding.js';
-import type { Tracker } from '../replication/host.js';
-import type { AnyEntity } from '../scene/entity.js';
-import type { AnyScope } from '../scene/scope.js';
+import { packValue, unpackValue } from '../../replication/encoding.js';
+import type { Tracker } from '../../replication/host.js';
+import type { AnyEntity } from '../../scene/entity.js';
+import type { AnyScope } from '../../scene/scope.js';
+import type { Line, Post, Route } from '../bus/post.js';
+import type { Context } from '../context.js';
+import type { Ownership } from '../ownership/ownership.js';
 import type { Census } from './census.js';
-import type { Context } from './context.js';
-import type { Ownership } from './ownership.js';
-import type { Line, Post, Route } from './post.js';
 
 /** A letter that has been passed on this often is chasing an entity that no longer exists. */
 const MAX_HOPS = 16;

@@ -1,5 +1,5 @@
 // All that workers leave on the bus outlives them, so it carries a version.
-import { decode, encode } from '../replication/encoding.js';
+import { decode, encode } from '../../replication/encoding.js';
 import type { Entry, Table, Unsubscribe } from './bus.js';
 
 const FORMAT_VERSION = 1;

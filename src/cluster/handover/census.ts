@@ -1,6 +1,6 @@
-import type { AnyEntity } from '../scene/entity.js';
-import type { SceneObserver } from '../scene/observer.js';
-import type { AnyScope } from '../scene/scope.js';
+import type { AnyEntity } from '../../scene/entity.js';
+import type { SceneObserver } from '../../scene/observer.js';
+import type { AnyScope } from '../../scene/scope.js';
 
 /** The live entities that a worker owns, by id. */
 export class Census implements SceneObserver {

@@ -1,14 +1,14 @@
 // Every change of scope is an entry in one durable log, and takes effect when it is appended. A checkpoint and the
 // entries after it thus say where each entity is, whatever has crashed. Each scope's departures have a topic, which a
 // new owner fences: an append names the topic's latest entry, so the old owner's next one fails.
-import type { ShapeTable } from '../replication/shapes.js';
-import type { EntityState, PoseState } from '../replication/state.js';
-import type { LogEntry } from './bus.js';
-import type { Context } from './context.js';
-import type { Leases } from './leases.js';
-import { retrieve, store } from './stored.js';
-import type { Tenure } from './tenure.js';
-import { Abandoned } from './waits.js';
+import type { ShapeTable } from '../../replication/shapes.js';
+import type { EntityState, PoseState } from '../../replication/state.js';
+import type { LogEntry } from '../bus/bus.js';
+import { retrieve, store } from '../bus/stored.js';
+import type { Context } from '../context.js';
+import type { Leases } from '../ownership/leases.js';
+import type { Tenure } from '../ownership/tenure.js';
+import { Abandoned } from '../waits.js';
 
 /** A larger passage goes in a file. */
 const MAX_INLINE_BYTES = 256 * 1024;

@@ -1,11 +1,11 @@
 // Scopes, portals and links as the records that workers share. Only what differs from the level has a record.
-import type { Party } from '../index.js';
-import type { Copy } from '../level/world-builder.js';
-import type { Dimensions } from '../math/input.js';
-import { Link } from '../portals/link.js';
-import { Portal } from '../portals/portal.js';
-import type { FaceState, PortalState } from '../replication/layout.js';
-import type { LayoutPart } from '../scene/observer.js';
+import type { Party } from '../../index.js';
+import type { Copy } from '../../level/world-builder.js';
+import type { Dimensions } from '../../math/input.js';
+import { Link } from '../../portals/link.js';
+import { Portal } from '../../portals/portal.js';
+import type { FaceState, PortalState } from '../../replication/layout.js';
+import type { LayoutPart } from '../../scene/observer.js';
 
 export type PartName = ['scope', string] | ['portal', string] | ['link', string, Party | null];
 

@@ -1,11 +1,11 @@
 // Mirrors the bands of the scopes that border on this worker's. The owner's frame for a tick is played just after this
 // worker's own step to that tick, so ghosts' history here runs exactly one tick behind.
-import { type Broadcast, Viewer } from '../replication/broadcast.js';
-import { type Frame, unpackFrame } from '../replication/frame.js';
-import { Replica } from '../replication/replica.js';
-import type { Custody } from '../scene/custody.js';
-import type { AnyScope } from '../scene/scope.js';
-import type { Context } from './context.js';
+import { type Broadcast, Viewer } from '../../replication/broadcast.js';
+import { type Frame, unpackFrame } from '../../replication/frame.js';
+import { Replica } from '../../replication/replica.js';
+import type { Custody } from '../../scene/custody.js';
+import type { AnyScope } from '../../scene/scope.js';
+import type { Context } from '../context.js';
 
 /** In ticks: the oldest that ghosts may be and still be trusted, and how long stale ones are kept. */
 const FRESH_TICKS = 2;

@@ -1,9 +1,9 @@
 // A stand-in is a ghost that is in no scope's list and that no query meets. It stands for an entity which is not held here.
-import { addCollider, createBare, restoreValues, type Setting } from '../replication/restore.js';
-import type { EntityState, PoseState } from '../replication/state.js';
-import type { AnyEntity } from '../scene/entity.js';
-import { detach, forgetName } from '../scene/hierarchy.js';
-import type { AnyScope } from '../scene/scope.js';
+import { addCollider, createBare, restoreValues, type Setting } from '../../replication/restore.js';
+import type { EntityState, PoseState } from '../../replication/state.js';
+import type { AnyEntity } from '../../scene/entity.js';
+import { detach, forgetName } from '../../scene/hierarchy.js';
+import type { AnyScope } from '../../scene/scope.js';
 
 /** Call it inside `scene.mirror`. */
 export function makeStandIn(state: EntityState, setting: Setting): AnyEntity {

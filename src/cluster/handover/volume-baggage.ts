@@ -1,11 +1,11 @@
 // What the ready-made volumes remember goes along in handovers and checkpoints.
-import { type PoseState, writePose } from '../replication/state.js';
-import type { AnyEntity } from '../scene/entity.js';
-import { lastCheckpoint, setLastCheckpoint } from '../triggers/ready-made/checkpoint-volume.js';
-import { ReadyMadeVolume } from '../triggers/ready-made/ready-made-volume.js';
-import { landOnTeleporters } from '../triggers/ready-made/teleport-volume.js';
+import { type PoseState, writePose } from '../../replication/state.js';
+import type { AnyEntity } from '../../scene/entity.js';
+import { lastCheckpoint, setLastCheckpoint } from '../../triggers/ready-made/checkpoint-volume.js';
+import { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
+import { landOnTeleporters } from '../../triggers/ready-made/teleport-volume.js';
+import { makeLandmark } from '../ghosts/stand-in.js';
 import type { Census } from './census.js';
-import { makeLandmark } from './stand-in.js';
 
 interface VolumeBaggage {
   /** When the entity's volume acts again. */

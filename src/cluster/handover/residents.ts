@@ -1,12 +1,12 @@
 // Puts entities into a worker's own scopes and takes them out, for handovers and checkpoints. Call these inside
 // `scene.mirror`.
-import { restore } from '../replication/restore.js';
-import type { ShapeRef, ShapeTable } from '../replication/shapes.js';
-import type { EntityState } from '../replication/state.js';
-import type { AnyEntity } from '../scene/entity.js';
-import type { AnyScope } from '../scene/scope.js';
+import { restore } from '../../replication/restore.js';
+import type { ShapeRef, ShapeTable } from '../../replication/shapes.js';
+import type { EntityState } from '../../replication/state.js';
+import type { AnyEntity } from '../../scene/entity.js';
+import type { AnyScope } from '../../scene/scope.js';
+import type { Context } from '../context.js';
 import type { Census } from './census.js';
-import type { Context } from './context.js';
 
 export class Residents {
   constructor(

@@ -1,14 +1,14 @@
 // Which faces have bands, and what is in them.
-import { ProbeKind } from '../geometry/probe.js';
-import type { World } from '../index.js';
-import type { Face } from '../portals/face.js';
-import { Query } from '../queries/query.js';
-import type { Custody } from '../scene/custody.js';
-import type { AnyEntity } from '../scene/entity.js';
-import type { SceneObserver } from '../scene/observer.js';
-import type { AnyScope } from '../scene/scope.js';
-import { Leaf } from '../spatial/nodes.js';
-import { subtreeOf } from './departures.js';
+import { ProbeKind } from '../../geometry/probe.js';
+import type { World } from '../../index.js';
+import type { Face } from '../../portals/face.js';
+import { Query } from '../../queries/query.js';
+import type { Custody } from '../../scene/custody.js';
+import type { AnyEntity } from '../../scene/entity.js';
+import type { SceneObserver } from '../../scene/observer.js';
+import type { AnyScope } from '../../scene/scope.js';
+import { Leaf } from '../../spatial/nodes.js';
+import { subtreeOf } from '../handover/departures.js';
 
 const EVERYTHING = { triggers: true };
 

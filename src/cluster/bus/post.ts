@@ -1,5 +1,5 @@
-import { decode, encode } from '../replication/encoding.js';
-import type { Context } from './context.js';
+import { decode, encode } from '../../replication/encoding.js';
+import type { Context } from '../context.js';
 
 const EVERYONE = 'workers';
 const topicOf = (address: number) => `worker ${address}`;

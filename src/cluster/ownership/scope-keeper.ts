@@ -1,13 +1,13 @@
 // Saves the scopes that a worker owns, and fills and empties them as they change hands.
 
-import { isSameBytes } from '../replication/encoding.js';
-import type { Custody } from '../scene/custody.js';
-import type { AnyScope } from '../scene/scope.js';
+import { isSameBytes } from '../../replication/encoding.js';
+import type { Custody } from '../../scene/custody.js';
+import type { AnyScope } from '../../scene/scope.js';
+import { unpackVolumeBaggage } from '../handover/volume-baggage.js';
+import type { Parts } from '../parts.js';
+import { Abandoned } from '../waits.js';
 import type { Keeper } from './ownership.js';
-import type { Parts } from './parts.js';
 import type { Tenure } from './tenure.js';
-import { unpackVolumeBaggage } from './volume-baggage.js';
-import { Abandoned } from './waits.js';
 
 /** How a tenure's checkpoints stand. */
 interface Saves {
@@ -43,6 +43,10 @@ export class ScopeKeeper implements Keeper {
     }
     // The checkpoint may hold an earlier life of an entity that is on its way to the scope from here.
     await this.afterStep(() => this.fill(tenure, bytes));
+  }
+
+  announce(scope: AnyScope): Promise<void> {
+    return this.afterStep(() => scope.destroyed || scope.remote || this.onResumed(scope, false));
   }
 
   async departed(): Promise<void> {

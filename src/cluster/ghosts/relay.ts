@@ -1,11 +1,11 @@
 // Carries a broadcast's frames from each scope's owner to the workers that watch it. The owner publishes a frame once,
 // however many they are. A watcher that misses one asks for a snapshot.
-import { type Broadcast, type Outlet, Viewer } from '../replication/broadcast.js';
-import { decode, encode } from '../replication/encoding.js';
-import type { PackedFrame } from '../replication/frame.js';
-import type { Context } from './context.js';
-import type { Ownership } from './ownership.js';
-import type { Post, Route } from './post.js';
+import { type Broadcast, type Outlet, Viewer } from '../../replication/broadcast.js';
+import { decode, encode } from '../../replication/encoding.js';
+import type { PackedFrame } from '../../replication/frame.js';
+import type { Post, Route } from '../bus/post.js';
+import type { Context } from '../context.js';
+import type { Ownership } from '../ownership/ownership.js';
 
 /** In ms: how often a watcher says that it is still there, or asks again for a snapshot; how long an owner waits for that. */
 const REMIND_MS = 500;

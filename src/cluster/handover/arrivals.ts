@@ -1,16 +1,16 @@
 // Brings in what the journal sends to this worker's scopes: live, and in replay when a scope is taken over.
-import { Pose } from '../math/pose.js';
-import type { Replica } from '../replication/replica.js';
-import { readPoseState } from '../replication/state.js';
-import type { AnyEntity } from '../scene/entity.js';
-import { backdate } from '../scene/placement/bridge.js';
-import type { AnyScope } from '../scene/scope.js';
+import { Pose } from '../../math/pose.js';
+import type { Replica } from '../../replication/replica.js';
+import { readPoseState } from '../../replication/state.js';
+import type { AnyEntity } from '../../scene/entity.js';
+import { backdate } from '../../scene/placement/bridge.js';
+import type { AnyScope } from '../../scene/scope.js';
+import type { Context } from '../context.js';
+import type { Tenure } from '../ownership/tenure.js';
 import type { Census } from './census.js';
-import type { Context } from './context.js';
 import { subtreeOf } from './departures.js';
 import type { Entrance, Journal, JournalEntry, Passage } from './journal.js';
 import type { Residents } from './residents.js';
-import type { Tenure } from './tenure.js';
 import { unpackVolumeBaggage } from './volume-baggage.js';
 
 /** An entry from a worker that is at most this many ticks ahead waits for this one to catch up. */

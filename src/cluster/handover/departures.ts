@@ -1,18 +1,18 @@
 // After each step, puts in the journal who has changed scope. Those who went to another worker's scope end here.
-import { Moment } from '../history/clock.js';
-import { Path, Way } from '../history/path.js';
-import { Pose } from '../math/pose.js';
-import type { Replica } from '../replication/replica.js';
-import { collectShapes, type PoseState, writePose } from '../replication/state.js';
-import type { AnyEntity } from '../scene/entity.js';
-import type { SceneObserver } from '../scene/observer.js';
-import type { AnyScope } from '../scene/scope.js';
-import type { Context } from './context.js';
+import { Moment } from '../../history/clock.js';
+import { Path, Way } from '../../history/path.js';
+import { Pose } from '../../math/pose.js';
+import type { Replica } from '../../replication/replica.js';
+import { collectShapes, type PoseState, writePose } from '../../replication/state.js';
+import type { AnyEntity } from '../../scene/entity.js';
+import type { SceneObserver } from '../../scene/observer.js';
+import type { AnyScope } from '../../scene/scope.js';
+import type { Context } from '../context.js';
+import type { Tenure } from '../ownership/tenure.js';
 import type { Entrance, Journal, Passage } from './journal.js';
-import type { Tenure } from './tenure.js';
 
 /** What departures need to know of ownership. */
-export interface Owners {
+interface Owners {
   keyOf(scope: AnyScope): string;
   /** It is still there for a moment after its scope has been destroyed. */
   tenureOf(scope: AnyScope): Tenure | undefined;

@@ -1,17 +1,19 @@
 // Takes scopes when they are free, keeps them, and gives them up.
-import type { Custody } from '../scene/custody.js';
-import type { AnyScope } from '../scene/scope.js';
-import type { Context } from './context.js';
-import type { Journal } from './journal.js';
-import type { LayoutSync } from './layout-sync.js';
+import type { Custody } from '../../scene/custody.js';
+import type { AnyScope } from '../../scene/scope.js';
+import type { Context } from '../context.js';
+import type { Journal } from '../handover/journal.js';
+import type { LayoutSync } from '../layout/layout-sync.js';
+import { Abandoned } from '../waits.js';
 import type { Leases } from './leases.js';
 import { Tenure } from './tenure.js';
-import { Abandoned } from './waits.js';
 
 /** What is done to a scope's contents as it changes hands. */
 export interface Keeper {
   /** Fills an empty scope from the level, its checkpoint and the journal. */
   resume(tenure: Tenure): Promise<void>;
+  /** Tells the game of a scope that was made here, once the step in which it is being filled has ended. */
+  announce(scope: AnyScope): Promise<void>;
   /** Resolves once those who have changed scope so far are in the journal, or never will be. */
   departed(): Promise<void>;
   /** Empties scopes that are no longer this worker's. */
@@ -95,6 +97,7 @@ export class Ownership {
     const tenure = this.begin(scope);
     (scope.custody as Custody).remote = false;
     tenure.isRunning = true;
+    waits.run(this.keeper.announce(scope));
     // The record comes first, so that nothing is stored of a scope that nobody else could learn of.
     const recorded = waits.until(() => this.layout.isRecorded(scope) || scope.destroyed);
     waits.run(recorded.then(() => tenure.take(0, null)).then(() => this.journal.fence(tenure)));
