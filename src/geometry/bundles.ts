@@ -20,54 +20,62 @@ function hasArea(positions: ArrayLike<number>, a: number, b: number, c: number):
 /** Triangles are bundled if a query meets at most this many times more of them than it would with a box for each. */
 const BUNDLE_WASTE = 1.9;
 
-const box = new Float64Array(6);
-/** The bundle being gathered: its box, and the sum of the areas of its triangles' own boxes. */
+/** The box of the bundle being gathered. */
 const bundle = new Float64Array(6);
-const sum = { area: NaN };
-
-function boxTriangle(positions: ArrayLike<number>, a: number, b: number, c: number): void {
-  for (let axis = 0; axis < 3; axis++) {
-    box[Slot.MinX + axis] = Math.min(positions[a + axis], positions[b + axis], positions[c + axis]);
-    box[Slot.MaxX + axis] = Math.max(positions[a + axis], positions[b + axis], positions[c + axis]);
-  }
-}
-
-/** Adds the triangle in `box` to the bundle, which has `length` so far, if it fits. Else it starts a new one with it. */
-function joinBundle(length: number): boolean {
-  const width = box[Slot.MaxX] - box[Slot.MinX];
-  const height = box[Slot.MaxY] - box[Slot.MinY];
-  const depth = box[Slot.MaxZ] - box[Slot.MinZ];
-  const area = width * (height + depth) + height * depth;
-  const x = Math.max(bundle[Slot.MaxX], box[Slot.MaxX]) - Math.min(bundle[Slot.MinX], box[Slot.MinX]);
-  const y = Math.max(bundle[Slot.MaxY], box[Slot.MaxY]) - Math.min(bundle[Slot.MinY], box[Slot.MinY]);
-  const z = Math.max(bundle[Slot.MaxZ], box[Slot.MaxZ]) - Math.min(bundle[Slot.MinZ], box[Slot.MinZ]);
-  const joins = length < Run.MaxItems && (length + 1) * (x * (y + z) + y * z) <= BUNDLE_WASTE * (sum.area + area);
-  sum.area = joins ? sum.area + area : area;
-  for (let min = Slot.MinX, max = Slot.MaxX; min < Slot.MaxX; min++, max++) {
-    bundle[min] = joins ? Math.min(bundle[min], box[min]) : box[min];
-    bundle[max] = joins ? Math.max(bundle[max], box[max]) : box[max];
-  }
-  return joins;
-}
 
 /** Writes a slot for each bundle of triangles that have an area, with their `Run` as its child. Returns how many. */
 export function bundleTriangles(items: Words, positions: ArrayLike<number>, indices: ArrayLike<number>): number {
+  const count = gatherBundles(items, positions, indices);
+  if (count > 0) items.setBox((count - 1) * Slot.Size, bundle);
+  return count;
+}
+
+/** Leaves the last one's box in `bundle`. */
+function gatherBundles(items: Words, positions: ArrayLike<number>, indices: ArrayLike<number>): number {
   let count = 0;
-  let length: number = Run.MaxItems;
+  let length = 0;
+  /** The sum of the areas of its triangles' own boxes. */
+  let areas = 0;
+  let isOpen = false;
   for (let first = 0, triangle = 0; first < indices.length; first += 3, triangle++) {
     const a = 3 * indices[first];
     const b = 3 * indices[first + 1];
     const c = 3 * indices[first + 2];
     if (!hasArea(positions, a, b, c)) {
-      length = Run.MaxItems;
+      isOpen = false;
       continue;
     }
-    boxTriangle(positions, a, b, c);
-    length = joinBundle(length) ? length + 1 : 1;
-    if (length === 1) count++;
-    const slot = (count - 1) * Slot.Size;
-    items.setBox(slot, bundle);
-    items.links[slot + Slot.Child] = ((triangle + 1 - length) << Run.CountBits) | (length - 1);
+    let minX = Math.min(positions[a], positions[b], positions[c]);
+    let minY = Math.min(positions[a + 1], positions[b + 1], positions[c + 1]);
+    let minZ = Math.min(positions[a + 2], positions[b + 2], positions[c + 2]);
+    let maxX = Math.max(positions[a], positions[b], positions[c]);
+    let maxY = Math.max(positions[a + 1], positions[b + 1], positions[c + 1]);
+    let maxZ = Math.max(positions[a + 2], positions[b + 2], positions[c + 2]);
+    const area = (maxX - minX) * (maxY - minY + maxZ - minZ) + (maxY - minY) * (maxZ - minZ);
+    const width = Math.max(maxX, bundle[Slot.MaxX]) - Math.min(minX, bundle[Slot.MinX]);
+    const height = Math.max(maxY, bundle[Slot.MaxY]) - Math.min(minY, bundle[Slot.MinY]);
+    const depth = Math.max(maxZ, bundle[Slot.MaxZ]) - Math.min(minZ, bundle[Slot.MinZ]);
+    if (isOpen && (length + 1) * (width * (height + depth) + height * depth) <= BUNDLE_WASTE * (areas + area)) {
+      minX = Math.min(minX, bundle[Slot.MinX]);
+      minY = Math.min(minY, bundle[Slot.MinY]);
+      minZ = Math.min(minZ, bundle[Slot.MinZ]);
+      maxX = Math.max(maxX, bundle[Slot.MaxX]);
+      maxY = Math.max(maxY, bundle[Slot.MaxY]);
+      maxZ = Math.max(maxZ, bundle[Slot.MaxZ]);
+    } else {
+      if (count > 0) items.setBox((count - 1) * Slot.Size, bundle);
+      count++;
+      areas = length = 0;
+    }
+    bundle[Slot.MinX] = minX;
+    bundle[Slot.MinY] = minY;
+    bundle[Slot.MinZ] = minZ;
+    bundle[Slot.MaxX] = maxX;
+    bundle[Slot.MaxY] = maxY;
+    bundle[Slot.MaxZ] = maxZ;
+    areas += area;
+    items.links[(count - 1) * Slot.Size + Slot.Child] = ((triangle - length) << Run.CountBits) | length;
+    isOpen = ++length < Run.MaxItems;
   }
   return count;
 }

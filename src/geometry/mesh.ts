@@ -1,6 +1,6 @@
 import { Bounds } from '../math/bounds.js';
 import { build } from '../spatial/build.js';
-import { Nodes, Slot, Words } from '../spatial/nodes.js';
+import { Node, Nodes, Slot, Words } from '../spatial/nodes.js';
 import { bundleTriangles, listTriangles } from './bundles.js';
 import type { Outline } from './outline.js';
 
@@ -60,6 +60,8 @@ export class Mesh {
     this.outerSide = outline?.winding ?? 0;
     const items = new Words((indices.length / 3) * Slot.Size);
     const count = bundleTriangles(items, positions, indices);
+    // A tree takes about a node for every three bundles. Room for that spares it most of its growing.
+    this.nodes.reserve(Math.ceil(count / 2.5) * Node.Size);
     build(this.nodes, 0, items, count, true);
     this.nodes.resize(this.nodes.used);
     this.triangles = listTriangles(this.nodes, items, count, indices.length / 3);

@@ -8,7 +8,7 @@ import { type Dimensions, type RotationIn, showRotation } from '../math/input.js
 import { Pose } from '../math/pose.js';
 import { Quat } from '../math/quat.js';
 import { scratch } from '../math/scratch.js';
-import { Vec3 } from '../math/vec3.js';
+import { ORIGIN, Vec3 } from '../math/vec3.js';
 import type { AnyEntity, Entity } from '../scene/entity.js';
 import { Channel } from '../scene/events.js';
 import { relocate, requireWelcome, shift } from '../scene/motion.js';
@@ -52,7 +52,7 @@ const MAX_UNHEARD = 65536;
 const form = scratch(new Form());
 const box = new Bounds();
 const around = new Bounds();
-const center = new Vec3();
+const offset = new Vec3();
 const from = new Vec3();
 const to = new Vec3();
 const stop = new Pose();
@@ -60,8 +60,8 @@ const walk = new Walk();
 const approach = new Approach();
 const passage = new Passage();
 
-/** Writes the centre of an entity's own solid colliders, in its own frame. */
-function findCenter({ ownColliders }: AnyEntity): void {
+/** The centre of an entity's own solid colliders, in its own frame. */
+function findCenter({ ownColliders }: AnyEntity): Vec3 {
   let count = 0;
   for (let i = 0; i < ownColliders.length; i++) {
     const collider = ownColliders.at(i);
@@ -70,16 +70,20 @@ function findCenter({ ownColliders }: AnyEntity): void {
     if (count++ === 0) around.copy(box);
     else around.include(box);
   }
-  if (count === 0) center.clear();
-  else center.copy(around.center);
+  const { x, y, z } = around.center;
+  return count === 0 || (x === 0 && y === 0 && z === 0) ? ORIGIN : new Vec3().copy(around.center);
 }
 
 /** The first face that the centre passes between the entity's pose and `goal`. Leaves the line in `from` and `to`. */
-function findFace(entity: AnyEntity, goal: Pose): Face | null {
+function findFace(entity: AnyEntity, center: Vec3, goal: Pose): Face | null {
   const { index, scene } = entity.home;
   const { direction } = walk;
-  from.rotated(center, entity.pose.rotation).sum(from, entity.pose.position);
-  to.rotated(center, goal.rotation).sum(to, goal.position);
+  from.copy(entity.pose.position);
+  to.copy(goal.position);
+  if (center !== ORIGIN) {
+    from.sum(from, offset.rotated(center, entity.pose.rotation));
+    to.sum(to, offset.rotated(center, goal.rotation));
+  }
   const { x, y, z } = direction.difference(to, from);
   const length = Math.sqrt(x * x + y * y + z * z);
   if (length === 0) return null;
@@ -120,9 +124,9 @@ export class Crossings {
    */
   travel(entity: AnyEntity, goal: Pose, localCenter: Vec3 | null): AnyLink | null {
     let passed: AnyLink | null = null;
-    if (localCenter === null) findCenter(entity);
-    else center.copy(localCenter);
-    for (let passes = 0, face = findFace(entity, goal); face !== null; face = findFace(entity, goal)) {
+    if (localCenter === null) entity.center ??= findCenter(entity);
+    const center = localCenter ?? (entity.center as Vec3);
+    for (let passes = 0, face = findFace(entity, center, goal); face !== null; face = findFace(entity, center, goal)) {
       const link = passes++ < MAX_PASSES ? face.openLink(approach.party, approach.tick) : null;
       if (link === null) {
         this.stopAt(face, entity, goal);

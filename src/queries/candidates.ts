@@ -143,7 +143,6 @@ export class Candidates {
     this.rig = rig;
     this.nextPart = 0;
     this.anchorPose = this.scene.poseInto(this.anchorScratch, rig.anchor as AnyEntity, this.leg.moment, null);
-    if (rig.count === 1) return;
     const { position, rotation } = this.anchorPose;
     origin.difference(walk.center, position).unrotated(origin, rotation);
     heading.unrotated(walk.direction, rotation);
@@ -151,7 +150,7 @@ export class Candidates {
 
   private nextInRig(rig: Rig): number {
     const { anchorPose, leg } = this;
-    while (rig.count === 1 ? this.nextPart === 0 : this.skipToBall(rig)) {
+    while (this.skipToBall(rig)) {
       const part = rig.parts[this.nextPart++];
       if (!this.wants(part.record)) continue;
       // Posed only now, since a filter's own queries may have posed it for another moment.

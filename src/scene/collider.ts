@@ -100,7 +100,7 @@ export class Collider<D extends Dimensions = 3> {
     this.place = entity.ownColliders.length;
     entity.ownColliders.push(this);
     countColliders(entity, 1);
-    this.changed();
+    this.reshaped();
   }
 
   /** Its shape, as it was given. */
@@ -130,7 +130,7 @@ export class Collider<D extends Dimensions = 3> {
     this.requireChangeable();
     if (requireBoolean(enabled, 'enabled') === this.switchedOn) return;
     this.switchedOn = enabled;
-    this.changed();
+    this.reshaped();
     this.entity.scene.finishChange();
   }
 
@@ -156,7 +156,7 @@ export class Collider<D extends Dimensions = 3> {
   setShape(shape: ShapeIn<D>): void {
     this.requireChangeable();
     this.currentShape = this.takeShape(shape);
-    this.changed();
+    this.reshaped();
   }
 
   /** Removes it. A second call does nothing. */
@@ -167,7 +167,7 @@ export class Collider<D extends Dimensions = 3> {
     this.removed = true;
     entity.ownColliders.removeAt(this.place).place = this.place;
     countColliders(entity, -1);
-    this.changed();
+    this.reshaped();
     entity.scene.finishChange();
   }
 
@@ -200,6 +200,11 @@ export class Collider<D extends Dimensions = 3> {
     scene.placement.replace(this);
     scene.hooks.colliderChanged(this);
     scene.observers.entityChanged(this.entity);
+  }
+
+  private reshaped(): void {
+    this.entity.center = null;
+    this.changed();
   }
 
   /** Checks a shape and keeps its numbers, so that users' objects of many kinds are read only once. */

@@ -22,6 +22,7 @@ import {
 import { List } from '../math/list.js';
 import { Pose } from '../math/pose.js';
 import type { Rotation } from '../math/quat.js';
+import type { Vec3 } from '../math/vec3.js';
 import type { Link } from '../portals/link.js';
 import type { TriggerVolume } from '../triggers/trigger-volume.js';
 import type { Visit } from '../triggers/visits.js';
@@ -106,6 +107,8 @@ export class Entity<D extends Dimensions = 3> {
   parents: Timeline<AnyEntity | null> | null = null;
   /** @internal How far it can yet move with no change to the trigger volumes that it is in, if that is known. */
   leeway: Leeway | null = null;
+  /** @internal The point whose path counts at portals, if that has been worked out since its colliders changed. */
+  center: Vec3 | null = null;
   /** @internal */
   memo: PoseMemo | null = null;
   /** @internal */

@@ -1,5 +1,5 @@
 // Cuts a run of boxes in two by the surface area heuristic, estimated over a few bins per axis from a sample of the run.
-import { Slot, Words } from './nodes.js';
+import { Slot, type Words } from './nodes.js';
 
 const MAX_BINS = 16;
 /** A run is judged by at least this many of its boxes, evenly spaced, and by one more in every so many. */
@@ -9,20 +9,21 @@ const ONE_IN = 64;
 const LARGE_SHARE = 1 / 12;
 const MAX_SAMPLE = 2048;
 
-/** The boxes that a run is judged by, each with the number that it stands for in place of a child. */
-const sample = new Words(MAX_SAMPLE * Slot.Size);
-const { boxes: sampleBoxes, links: weights } = sample;
-/** A row of slots: each bin's box, with its number of items in place of a child. */
-const { boxes: binBoxes, links: binCounts } = new Words(MAX_BINS * Slot.Size);
+/** The boxes that a run is judged by, and how many each stands for. */
+const sample = new Int32Array(MAX_SAMPLE);
+const weights = new Int32Array(MAX_SAMPLE);
+/** Per axis, a row of slots: each bin's box, with its number of items in place of a child. */
+const binBoxes = new Float64Array(3 * MAX_BINS * Slot.Size);
 /** The cost of everything from a bin onward. */
 const costAbove = new Float64Array(MAX_BINS);
 /** Per axis, the lowest centre and how far the highest is from it. Centres are doubled throughout. */
 const lowest = new Float64Array(3);
 const spread = new Float64Array(3);
+const binsPerUnit = new Float64Array(3);
 /** The best cut so far: the boxes whose centres are below `at` go first. */
 const best = { cost: NaN, axis: 0, at: NaN };
 
-/** @returns where the sample ends */
+/** @returns the size of the sample */
 function takeSample(items: Words, start: number, end: number, around: Words, slot: number): number {
   const { boxes } = items;
   const count = ((end - start) / Slot.Size) | 0;
@@ -38,23 +39,23 @@ function takeSample(items: Words, start: number, end: number, around: Words, slo
     const isLarge = width + height + boxes[(item + Slot.MaxZ) | 0] - boxes[(item + Slot.MinZ) | 0] > large;
     if (!isLarge && turn-- > 0) continue;
     if (!isLarge) turn = stride - 1;
-    for (let word = 0; word < Slot.Child; word++) sampleBoxes[taken + word] = boxes[item + word];
-    weights[taken + Slot.Child] = isLarge ? 1 : stride;
-    taken += Slot.Size;
+    sample[taken] = item;
+    weights[taken++] = isLarge ? 1 : stride;
     // The rest of the room is kept for the evenly spaced ones.
-    if (taken === (MAX_SAMPLE / 2) * Slot.Size) large = 1 / 0;
+    if (taken === MAX_SAMPLE / 2) large = 1 / 0;
   }
   return taken;
 }
 
-function measureCenters({ boxes }: Words, start: number, end: number): void {
+function measureCenters({ boxes }: Words, size: number): void {
   let minX = Infinity;
   let minY = Infinity;
   let minZ = Infinity;
   let maxX = -Infinity;
   let maxY = -Infinity;
   let maxZ = -Infinity;
-  for (let item = start; item < end; item = (item + Slot.Size) | 0) {
+  for (let i = 0; i < size; i++) {
+    const item = sample[i];
     const x = boxes[(item + Slot.MinX) | 0] + boxes[(item + Slot.MaxX) | 0];
     const y = boxes[(item + Slot.MinY) | 0] + boxes[(item + Slot.MaxY) | 0];
     const z = boxes[(item + Slot.MinZ) | 0] + boxes[(item + Slot.MaxZ) | 0];
@@ -73,24 +74,36 @@ function measureCenters({ boxes }: Words, start: number, end: number): void {
   spread[2] = maxZ - minZ;
 }
 
-function fillBins(end: number, axis: number, binCount: number): void {
-  const origin = lowest[axis];
-  const scale = (binCount * 0.9999) / spread[axis];
-  for (let bin = 0; bin < binCount * Slot.Size; bin += Slot.Size) {
-    binBoxes[bin + Slot.MinX] = binBoxes[bin + Slot.MinY] = binBoxes[bin + Slot.MinZ] = Infinity;
-    binBoxes[bin + Slot.MaxX] = binBoxes[bin + Slot.MaxY] = binBoxes[bin + Slot.MaxZ] = -Infinity;
-    binCounts[bin + Slot.Child] = 0;
+/** Sorts the sample into the bins of all three axes in one pass. */
+function fillBins({ boxes }: Words, size: number, binCount: number): void {
+  for (let axis = 0; axis < 3; axis++) {
+    binsPerUnit[axis] = spread[axis] > 0 ? (binCount * 0.9999) / spread[axis] : 0;
+    for (let bin = axis * MAX_BINS * Slot.Size, left = binCount; left > 0; left--, bin += Slot.Size) {
+      binBoxes[bin + Slot.MinX] = binBoxes[bin + Slot.MinY] = binBoxes[bin + Slot.MinZ] = Infinity;
+      binBoxes[bin + Slot.MaxX] = binBoxes[bin + Slot.MaxY] = binBoxes[bin + Slot.MaxZ] = -Infinity;
+      binBoxes[bin + Slot.Child] = 0;
+    }
   }
-  for (let item = 0; item < end; item = (item + Slot.Size) | 0) {
-    const center = sampleBoxes[item + Slot.MinX + axis] + sampleBoxes[item + Slot.MaxX + axis];
-    const bin = ((((center - origin) * scale) | 0) & (MAX_BINS - 1)) * Slot.Size;
-    binBoxes[bin + Slot.MinX] = Math.min(binBoxes[bin + Slot.MinX], sampleBoxes[item + Slot.MinX]);
-    binBoxes[bin + Slot.MinY] = Math.min(binBoxes[bin + Slot.MinY], sampleBoxes[item + Slot.MinY]);
-    binBoxes[bin + Slot.MinZ] = Math.min(binBoxes[bin + Slot.MinZ], sampleBoxes[item + Slot.MinZ]);
-    binBoxes[bin + Slot.MaxX] = Math.max(binBoxes[bin + Slot.MaxX], sampleBoxes[item + Slot.MaxX]);
-    binBoxes[bin + Slot.MaxY] = Math.max(binBoxes[bin + Slot.MaxY], sampleBoxes[item + Slot.MaxY]);
-    binBoxes[bin + Slot.MaxZ] = Math.max(binBoxes[bin + Slot.MaxZ], sampleBoxes[item + Slot.MaxZ]);
-    binCounts[bin + Slot.Child] += weights[item + Slot.Child];
+  for (let i = 0; i < size; i++) {
+    const item = sample[i];
+    const minX = boxes[item + Slot.MinX];
+    const minY = boxes[item + Slot.MinY];
+    const minZ = boxes[item + Slot.MinZ];
+    const maxX = boxes[item + Slot.MaxX];
+    const maxY = boxes[item + Slot.MaxY];
+    const maxZ = boxes[item + Slot.MaxZ];
+    const weight = weights[i];
+    for (let axis = 0; axis < 3; axis++) {
+      const center = axis === 0 ? minX + maxX : axis === 1 ? minY + maxY : minZ + maxZ;
+      const bin = (axis * MAX_BINS + (((center - lowest[axis]) * binsPerUnit[axis]) & (MAX_BINS - 1))) * Slot.Size;
+      binBoxes[bin + Slot.MinX] = Math.min(binBoxes[bin + Slot.MinX], minX);
+      binBoxes[bin + Slot.MinY] = Math.min(binBoxes[bin + Slot.MinY], minY);
+      binBoxes[bin + Slot.MinZ] = Math.min(binBoxes[bin + Slot.MinZ], minZ);
+      binBoxes[bin + Slot.MaxX] = Math.max(binBoxes[bin + Slot.MaxX], maxX);
+      binBoxes[bin + Slot.MaxY] = Math.max(binBoxes[bin + Slot.MaxY], maxY);
+      binBoxes[bin + Slot.MaxZ] = Math.max(binBoxes[bin + Slot.MaxZ], maxZ);
+      binBoxes[bin + Slot.Child] += weight;
+    }
   }
 }
 
@@ -106,14 +119,14 @@ function findCheapestCut(axis: number, binCount: number): void {
     let count = 0;
     for (let step = 0; step < binCount - 1; step++) {
       const bin = (upward ? step : binCount - 1 - step) & (MAX_BINS - 1);
-      const slot = bin * Slot.Size;
+      const slot = (axis * MAX_BINS + bin) * Slot.Size;
       minX = Math.min(minX, binBoxes[slot + Slot.MinX]);
       minY = Math.min(minY, binBoxes[slot + Slot.MinY]);
       minZ = Math.min(minZ, binBoxes[slot + Slot.MinZ]);
       maxX = Math.max(maxX, binBoxes[slot + Slot.MaxX]);
       maxY = Math.max(maxY, binBoxes[slot + Slot.MaxY]);
       maxZ = Math.max(maxZ, binBoxes[slot + Slot.MaxZ]);
-      count += binCounts[slot + Slot.Child];
+      count += binBoxes[slot + Slot.Child];
       const cost = count * ((maxX - minX) * (maxY - minY + maxZ - minZ) + (maxY - minY) * (maxZ - minZ));
       if (!upward) costAbove[bin] = cost;
       else if (cost + costAbove[bin + 1] < best.cost) {
@@ -152,19 +165,19 @@ function partition({ boxes, links }: Words, start: number, end: number): number 
  */
 export function split(items: Words, start: number, end: number, around: Words | null, slot: number): number {
   const count = ((end - start) / Slot.Size) | 0;
-  const sampleEnd = around === null ? 0 : takeSample(items, start, end, around, slot);
-  if (around === null) measureCenters(items, start, end);
-  else measureCenters(sample, 0, sampleEnd);
+  const size = around !== null && count > 2 * MIN_SAMPLE ? takeSample(items, start, end, around, slot) : count;
+  for (let i = 0; size === count && i < count; i++) {
+    sample[i] = start + i * Slot.Size;
+    weights[i] = 1;
+  }
+  measureCenters(items, size);
   const longest = spread[0] >= Math.max(spread[1], spread[2]) ? 0 : spread[1] >= spread[2] ? 1 : 2;
   best.axis = longest;
   best.at = lowest[longest] + spread[longest] / 2;
   best.cost = Infinity;
   const binCount = Math.min(MAX_BINS, 4 + (count >> 4));
-  for (let axis = 0; axis < 3 && around !== null; axis++) {
-    if (spread[axis] === 0) continue;
-    fillBins(sampleEnd, axis, binCount);
-    findCheapestCut(axis, binCount);
-  }
+  if (around !== null) fillBins(items, size, binCount);
+  for (let axis = 0; axis < 3 && around !== null; axis++) if (spread[axis] > 0) findCheapestCut(axis, binCount);
   const middle = partition(items, start, end);
   // With all centres in one spot, any cut is as good as another.
   return middle > start && middle < end ? middle : start + (count >> 1) * Slot.Size;

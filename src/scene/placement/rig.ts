@@ -113,7 +113,12 @@ export class Rig {
       numbers[ball + Ball.X] = center.x;
       numbers[ball + Ball.Y] = center.y;
       numbers[ball + Ball.Z] = center.z;
-      numbers[ball + Ball.Radius] = Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z);
+      const corner = Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z);
+      // A round shape does not fill the corners of its box.
+      numbers[ball + Ball.Radius] = Math.min(
+        corner,
+        form.model === null ? form.radius + Math.sqrt(form.size.x ** 2 + form.size.y ** 2 + form.size.z ** 2) : corner,
+      );
       this.include(box);
     } else this.follow(entity, ball, -1);
     this.stretched = false;
