@@ -120,6 +120,8 @@ export class Candidates {
     const { time } = this.leg.moment;
     const at = record * Record.Size;
     if (time >= data[at + Record.To] || (this.isPast && time < data[at + Record.From])) return false;
+    // These never fail. Reading them now has them come from memory along with the record, in time for the report.
+    if (index.owners[record] === null || index.entities[record] === undefined) return false;
     const role = data[at + Record.Role] | 0;
     if (role !== Role.Face) {
       if (((criteria.layers >> (role & Role.LayerMask)) & 1) === 0 || (role >= Role.Trigger && !criteria.triggers))

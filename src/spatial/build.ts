@@ -1,5 +1,5 @@
 import { Node, type Nodes, Slot, type Words } from './nodes.js';
-import { split } from './split.js';
+import { Care, split } from './split.js';
 
 /** A leaf that stands for several items packs the first one's index above the count less one. */
 export const enum Run {
@@ -80,10 +80,10 @@ function fillSlots(nodes: Nodes, node: number, items: Words, start: number, end:
   ends[0] = end;
   isLeaf[0] = +fitsLeaf(items, start, end, joinsRuns);
   for (let i = isLeaf[0] ? -1 : 0; i >= 0; ) {
-    const isPlain = joinsRuns && ends[i] - starts[i] <= PLAIN_RUN;
+    const care = !joinsRuns ? Care.Full : ends[i] - starts[i] > PLAIN_RUN ? Care.Some : Care.None;
     const middle = oneEach
       ? starts[i] + Slot.Size
-      : split(items, starts[i], ends[i], isPlain ? null : nodes, node + i * Slot.Size);
+      : split(items, starts[i], ends[i], nodes, node + i * Slot.Size, care);
     starts[filled] = middle;
     ends[filled] = ends[i];
     ends[i] = middle;

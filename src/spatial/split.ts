@@ -1,9 +1,19 @@
 // Cuts a run of boxes in two by the surface area heuristic, estimated over a few bins per axis from a sample of the run.
 import { Slot, type Words } from './nodes.js';
 
+/** How much trouble to take over a cut. */
+export const enum Care {
+  /** The run is simply halved across its longest axis. */
+  None,
+  /** For the many boxes of a mesh. */
+  Some,
+  Full,
+}
+
 const MAX_BINS = 16;
 /** A run is judged by at least this many of its boxes, evenly spaced, and by one more in every so many. */
-const MIN_SAMPLE = 24;
+const SMALL_SAMPLE = 24;
+const FULL_SAMPLE = 256;
 const ONE_IN = 64;
 /** Boxes of this share of their run's size decide what a cut costs, however few they are, so all of those count too. */
 const LARGE_SHARE = 1 / 12;
@@ -24,11 +34,11 @@ const binsPerUnit = new Float64Array(3);
 const best = { cost: NaN, axis: 0, at: NaN };
 
 /** @returns the size of the sample */
-function takeSample(items: Words, start: number, end: number, around: Words, slot: number): number {
+function takeSample(items: Words, start: number, end: number, around: Words, slot: number, least: number): number {
   const { boxes } = items;
   const count = ((end - start) / Slot.Size) | 0;
   // It is odd, as meshes repeat in twos and fours.
-  const stride = (count / Math.min(MAX_SAMPLE / 4, MIN_SAMPLE + count / ONE_IN)) | 1;
+  const stride = (count / Math.min(MAX_SAMPLE / 4, least + count / ONE_IN)) | 1;
   let large = 0;
   for (let min = slot + Slot.MinX, max = slot + Slot.MaxX; min < slot + Slot.MaxX; min++, max++)
     large += (around.boxes[max] - around.boxes[min]) * LARGE_SHARE;
@@ -161,11 +171,12 @@ function partition({ boxes, links }: Words, start: number, end: number): number 
 
 /**
  * Reorders the slots from `start` to `end` into two groups, neither empty, and returns where the second begins.
- * @param around has the box around them all in `slot`. With `null` they are simply halved across their longest axis.
+ * @param around has the box around them all in `slot`
  */
-export function split(items: Words, start: number, end: number, around: Words | null, slot: number): number {
+export function split(items: Words, start: number, end: number, around: Words, slot: number, care: Care): number {
   const count = ((end - start) / Slot.Size) | 0;
-  const size = around !== null && count > 2 * MIN_SAMPLE ? takeSample(items, start, end, around, slot) : count;
+  const least = care === Care.Full ? FULL_SAMPLE : SMALL_SAMPLE;
+  const size = count > 2 * least ? takeSample(items, start, end, around, slot, least) : count;
   for (let i = 0; size === count && i < count; i++) {
     sample[i] = start + i * Slot.Size;
     weights[i] = 1;
@@ -175,9 +186,9 @@ export function split(items: Words, start: number, end: number, around: Words | 
   best.axis = longest;
   best.at = lowest[longest] + spread[longest] / 2;
   best.cost = Infinity;
-  const binCount = Math.min(MAX_BINS, 4 + (count >> 4));
-  if (around !== null) fillBins(items, size, binCount);
-  for (let axis = 0; axis < 3 && around !== null; axis++) if (spread[axis] > 0) findCheapestCut(axis, binCount);
+  const binCount = Math.min(MAX_BINS, care === Care.Full ? 2 + (count >> 1) : 4 + (count >> 4));
+  if (care !== Care.None) fillBins(items, size, binCount);
+  for (let axis = 0; axis < 3 && care !== Care.None; axis++) if (spread[axis] > 0) findCheapestCut(axis, binCount);
   const middle = partition(items, start, end);
   // With all centres in one spot, any cut is as good as another.
   return middle > start && middle < end ? middle : start + (count >> 1) * Slot.Size;
