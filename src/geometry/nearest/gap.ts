@@ -12,6 +12,7 @@ export class Gap {
    */
   roughBeyond = Infinity;
   roughWithin = -Infinity;
-  /** Whether the probe has only shifted since this was measured against the same target, so a search can go on from there. */
+  /** Whether each search goes on from the last. Then clear `isWarm` unless the probe has only shifted since. */
+  keepsWarm = false;
   isWarm = false;
 }

@@ -137,6 +137,7 @@ function start({ point, span, isWarm }: Gap, probe: Probe, target: Target): void
 export function gjk(gap: Gap, probe: Probe, target: Target): void {
   const { point, span, roughBeyond, roughWithin } = gap;
   start(gap, probe, target);
+  gap.isWarm = gap.keepsWarm;
   for (let round = 0; ; round++) {
     const distance = Math.sqrt(span.x * span.x + span.y * span.y + span.z * span.z);
     if (distance <= GRAZE) break;

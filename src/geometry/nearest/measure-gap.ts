@@ -9,6 +9,10 @@ import { pointBox, pointCylinder } from './point-primitive.js';
 import { pointTriangle } from './point-triangle.js';
 import { segmentBox, segmentEdge, segmentTriangle } from './segment.js';
 
+/** A gap that climbs less than this (metres) is level, but for rounding. */
+const LEVEL = 1e-12;
+
+const top = new Vec3();
 const bottom = new Vec3();
 const swapped = new Probe();
 const dot = new Probe();
@@ -39,6 +43,25 @@ function boxSegment(gap: Gap, box: Probe, target: Target): void {
   box.fromOwnAxes(span, span.opposite(span));
 }
 
+/** Beside a cylinder, the gap is that from its axis less its radius. Returns false at its ends, or if the probe is in it. */
+function besideCylinder(gap: Gap, probe: Probe, target: Target): boolean {
+  const { point, span } = gap;
+  if (probe.kind === ProbeKind.Box) boxSegment(gap, probe, target);
+  else {
+    top.clear().y = target.size.y;
+    segmentEdge(gap, probe, bottom.opposite(top), top);
+  }
+  const inside = target.size.x / Math.sqrt(span.x * span.x + span.z * span.z);
+  if (!(inside < 1) || Math.abs(span.y) > LEVEL) return false;
+  point.x = span.x * inside;
+  point.z = span.z * inside;
+  span.x -= point.x;
+  span.y = 0;
+  span.z -= point.z;
+  gap.isWarm = false;
+  return true;
+}
+
 /** The gap from a target's core to a probe's. */
 export function measureGap(gap: Gap, probe: Probe, target: Target): void {
   const { kind } = target;
@@ -50,5 +73,6 @@ export function measureGap(gap: Gap, probe: Probe, target: Target): void {
   else if (probe.kind === ProbeKind.Capsule && kind === Kind.Triangle) {
     segmentTriangle(gap, probe, target.a, target.b, target.c);
   } else if (probe.kind === ProbeKind.Box && kind <= Kind.Capsule) boxSegment(gap, probe, target);
-  else gjk(gap, probe, target);
+  else if (kind !== Kind.Cylinder || probe.kind === ProbeKind.Convex || !besideCylinder(gap, probe, target))
+    gjk(gap, probe, target);
 }

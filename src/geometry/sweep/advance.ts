@@ -20,6 +20,7 @@ const STEEP = 0.01;
 const ROUGH_BEYOND = 1e-5;
 
 const gap = new Gap();
+gap.keepsWarm = true;
 const origin = new Vec3();
 const fullHalf = new Vec3();
 const normalInBox = new Vec3();
@@ -32,6 +33,7 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
   const rounding =
     probe.kind === ProbeKind.Box && targetRadius < ROUNDING ? Math.min(ROUNDING, half.x, half.y, half.z) : 0;
   const radius = probe.radius + targetRadius + rounding;
+  gap.isWarm = false;
   origin.copy(center);
   fullHalf.copy(half);
   half.x -= rounding;
@@ -51,7 +53,6 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
     center.z = origin.z + dirZ * travelled;
     // A thin probe takes its contact from any step, and so needs each to be exact.
     gap.roughBeyond = radius < SKIN || step > MAX_STEPS / 2 ? 1 / 0 : reach + ROUGH_BEYOND;
-    gap.isWarm = step > 0;
     measureGap(gap, probe, target);
     const { x, y, z } = gap.span;
     const distance = Math.sqrt(x * x + y * y + z * z);
