@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -10,5 +11,12 @@ export default defineConfig({
       { find: /^portalcast\/(.+)$/, replacement: source('$1/index.ts') },
     ],
   },
-  test: { include: ['test/**/*.test.ts'], testTimeout: 120_000, globalSetup: 'test/support/name-skipped-suites.ts' },
+  test: {
+    include: ['test/**/*.test.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // Many suites wait for leases and other processes, so even a small machine has room for two.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
+    globalSetup: ['test/support/name-skipped-suites.ts', 'test/support/share-build.ts'],
+  },
 });

@@ -1,11 +1,9 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { natsBus } from 'portalcast/nats';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { certificateForTest } from '../support/certificate.js';
 import { connectForTest, startServerForTest } from '../support/nats-server.js';
 import { findProgram } from '../support/programs.js';
 import { bytes, connectBare, findStream, followed, isSame, listen, pattern, text, until, watched } from './support.js';
@@ -110,13 +108,8 @@ describe.skipIf(!program)('natsBus', () => {
     }
   });
 
-  it.skipIf(spawnSync('openssl', ['version']).error)('runs over TLS, and checks the certificate', async () => {
-    const folder = mkdtempSync(join(tmpdir(), 'portalcast-tls-'));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
-    const [key, certificate] = [join(folder, 'key.pem'), join(folder, 'certificate.pem')];
-    const request =
-      'req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost,IP:127.0.0.1';
-    execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', certificate], { stdio: 'ignore' });
+  it.skipIf(!findProgram('openssl'))('runs over TLS, and checks the certificate', async () => {
+    const { cert: certificate, key } = certificateForTest();
     const server = await startServerForTest({ config: `tls { cert_file: '${certificate}', key_file: '${key}' }` });
     await expect(connectForTest(server)).rejects.toThrow(/self.signed certificate/);
     const bus = await connectForTest(server, { tls: { caFile: certificate } });

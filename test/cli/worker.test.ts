@@ -1,11 +1,11 @@
-import { execFileSync, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { eventually } from '../cluster/town.js';
 import { at, doorway, solid } from '../level/files.js';
 import { buildCli } from '../support/built-cli.js';
+import { certificateForTest } from '../support/certificate.js';
 import { startServerForTest } from '../support/nats-server.js';
 import { findProgram } from '../support/programs.js';
 
@@ -178,13 +178,8 @@ describe.skipIf(!findProgram('nats'))('portalcast worker --nats', () => {
     await worker(options, { more: ['--creds', write('user.creds', creds)] }).says('started: owns "street"');
   });
 
-  it.skipIf(spawnSync('openssl', ['version']).status !== 0)('speaks TLS, with a certificate of its own', async () => {
-    const folder = join(cli.folder, 'tls');
-    const [cert, key] = [join(folder, 'cert.pem'), join(folder, 'key.pem')];
-    mkdirSync(folder);
-    const request =
-      'req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1,DNS:localhost';
-    execFileSync('openssl', [...request.split(' '), '-out', cert, '-keyout', key], { stdio: 'ignore' });
+  it.skipIf(!findProgram('openssl'))('speaks TLS, with a certificate of its own', async () => {
+    const { cert, key } = certificateForTest();
     const config = `tls { cert_file: "${cert}", key_file: "${key}", ca_file: "${cert}", verify: true }`;
     const options = `--scopes street --nats tls://127.0.0.1:${(await startServerForTest({ config })).port}`;
     expect(await worker(options).ended()).toMatchObject({ code: 3, err: expect.stringContaining('self-signed') });

@@ -4,7 +4,7 @@ import { dirname, extname, join } from 'node:path';
 import { createWorld, loadLevel } from 'portalcast/level';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { useBrowser } from '../support/browser.js';
-import { ROOT } from '../support/built.js';
+import { ROOT } from '../support/build.js';
 import { findProgram } from '../support/programs.js';
 import { traceOutput } from './output.js';
 import { joinSnippets, readPage } from './page.js';

@@ -12,7 +12,7 @@ import ts from 'typescript';
 import { build, preview } from 'vite';
 import { htmlPage } from '../../src/viewer/serve.js';
 import { glb } from '../level/files.js';
-import { ROOT } from '../support/built.js';
+import { ROOT } from '../support/build.js';
 
 const STRICT = {
   strict: true,

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { build, transformSync } from 'esbuild';
-import { ROOT } from '../support/built.js';
+import { ROOT } from '../support/build.js';
 import { TOWN } from './consumer/town-file.js';
 
 const CONSUMER = fileURLToPath(new URL('consumer', import.meta.url));

@@ -1,5 +1,5 @@
 // Installs the package outside the checkout, from a tarball and from the committed HEAD, and uses all of it.
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -8,7 +8,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { htmlPage, serve } from '../../src/viewer/serve.js';
 import { useBrowser } from '../support/browser.js';
-import { ROOT } from '../support/built.js';
+import { ROOT } from '../support/build.js';
 import { startServerForTest } from '../support/nats-server.js';
 import { findProgram } from '../support/programs.js';
 import { Installation, run } from './installation.js';
@@ -100,26 +100,6 @@ function worksWithNoPeer(game: Installation) {
   );
 }
 
-function worksWithPeers(game: Installation) {
-  beforeAll(() => game.add(...PEERS, ...['@types/node', '@types/three'].map(asDeveloped)));
-
-  it.concurrent.each(['three', 'rapier'])('%s works', async (name) => {
-    expect(await game.result(name)).toBe(ANSWER);
-  });
-
-  it.concurrent('can be required whole, since no part starts asynchronously', async () => {
-    const paths = Object.keys(manifest.exports).map((path) => path.replace('.', 'portalcast'));
-    const script = `console.log(${JSON.stringify(paths)}.filter((path) => Object.keys(require(path)).length === 0))`;
-    expect(await game.node(script)).toBe('[]\n');
-  });
-
-  it.skipIf(!findProgram('nats'))('runs workers on NATS, in a program and on the command line', async () => {
-    const { url } = await startServerForTest();
-    expect(await game.result('nats', { NATS_URL: url })).toBe(ANSWER);
-    await game.whileRunning(`worker town.level.json --scopes hall --nats ${url}`, /owns "hall"/, () => {});
-  });
-}
-
 describe('installed from a tarball', () => {
   const game = fromTarball;
   beforeAll(() => game.add(join(folder, tarball.filename)));
@@ -132,7 +112,23 @@ describe('installed from a tarball', () => {
   });
 
   describe('with its peers', () => {
-    worksWithPeers(game);
+    beforeAll(() => game.add(...PEERS, ...['@types/node', '@types/three'].map(asDeveloped)));
+
+    it.concurrent.each(['three', 'rapier'])('%s works', async (name) => {
+      expect(await game.result(name)).toBe(ANSWER);
+    });
+
+    it.concurrent('can be required whole, since no part starts asynchronously', async () => {
+      const paths = Object.keys(manifest.exports).map((path) => path.replace('.', 'portalcast'));
+      const script = `console.log(${JSON.stringify(paths)}.filter((path) => Object.keys(require(path)).length === 0))`;
+      expect(await game.node(script)).toBe('[]\n');
+    });
+
+    it.skipIf(!findProgram('nats'))('runs workers on NATS, in a program and on the command line', async () => {
+      const { url } = await startServerForTest();
+      expect(await game.result('nats', { NATS_URL: url })).toBe(ANSWER);
+      await game.whileRunning(`worker town.level.json --scopes hall --nats ${url}`, /owns "hall"/, () => {});
+    });
 
     it('has types for Node, with no DOM', () =>
       game.compile(['cluster', 'server', 'nats'], { module: 'NodeNext', lib: ['ES2022'], types: ['node'] }));
@@ -166,5 +162,9 @@ describe('installed from a tarball', () => {
 describe('installed from a git URL', () => {
   beforeAll(() => cloning);
   describe('with no peer', () => worksWithNoPeer(fromGit));
-  describe('with its peers', () => worksWithPeers(fromGit));
+
+  it('has the same files as from a tarball', () => {
+    const installed = (game) => readdirSync(join(game.folder, 'node_modules/portalcast'), { recursive: true }).sort();
+    expect(installed(fromGit)).toEqual(installed(fromTarball));
+  });
 });

@@ -1,26 +1,16 @@
 // The command line as users get it: built, and run in processes of its own.
-import { execFileSync, spawn } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { spawn } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
-
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+import { buildPackage, linkDependency } from './build.js';
 
 /** Builds the package in a folder of its own. */
 export function buildCli() {
-  const folder = mkdtempSync(join(tmpdir(), 'portalcast-cli-'));
-  const flags = ['-p', ROOT, '--noCheck', '--declaration', 'false', '--outDir', join(folder, 'dist')];
-  execFileSync(process.execPath, [join(ROOT, 'node_modules/typescript/bin/tsc'), ...flags]);
-  copyFileSync(join(ROOT, 'package.json'), join(folder, 'package.json'));
-  mkdirSync(join(folder, 'node_modules'));
-  const install = (name) =>
-    symlinkSync(join(ROOT, 'node_modules', name), join(folder, 'node_modules', name), 'junction');
-  for (const name of readdirSync(join(ROOT, 'node_modules'))) if (!name.startsWith('.')) install(name);
+  const folder = buildPackage();
   return {
     folder,
-    install,
+    install: (name) => linkDependency(folder, name),
     uninstall: (name) => rmSync(join(folder, 'node_modules', name)),
     remove: () => rmSync(folder, { recursive: true }),
 

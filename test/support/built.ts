@@ -1,13 +1,11 @@
 // Runs scripts against the built core in processes of their own: the test runner rewrites imports, which changes what V8
 // inlines, and so what it allocates.
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { afterAll, beforeAll } from 'vitest';
-
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+import { buildPackage, ROOT } from './build.js';
 
 /** A script that hangs is ended, and a failure shows what it printed. */
 function runNode(...args) {
@@ -27,15 +25,11 @@ const FLAGS = ['--expose-gc', '--min-semi-space-size=16', '--no-concurrent-recom
 export function builtCore() {
   let built = '';
   beforeAll(() => {
-    built = mkdtempSync(join(tmpdir(), 'portalcast-'));
-    const compilerOptions = { outDir: built, noCheck: true, declaration: false, types: [] };
-    const config = { extends: join(ROOT, 'tsconfig.json'), compilerOptions, include: [join(ROOT, 'src/index.ts')] };
-    writeFileSync(join(built, 'tsconfig.json'), JSON.stringify(config));
-    writeFileSync(join(built, 'package.json'), '{ "type": "module" }');
-    runNode('node_modules/typescript/bin/tsc', '-p', built);
+    built = buildPackage();
   }, 120_000);
   afterAll(() => rmSync(built, { recursive: true }));
-  return (script) => JSON.parse(runNode(...FLAGS, fileURLToPath(script), pathToFileURL(join(built, 'index.js')).href));
+  return (script) =>
+    JSON.parse(runNode(...FLAGS, fileURLToPath(script), pathToFileURL(join(built, 'dist/index.js')).href));
 }
 
 /** Runs a script with the source bundled in, and parses what it prints. */

@@ -10,6 +10,7 @@ export const PROGRAMS = {
     suites: 'browser',
     install: 'apt install chromium',
   },
+  openssl: { names: ['openssl'], variable: 'OPENSSL', suites: 'TLS', install: 'apt install openssl' },
 };
 
 /** The path of a program, or `undefined`, in which case its suites are skipped. */
