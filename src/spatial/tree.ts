@@ -119,7 +119,7 @@ export class Tree {
   }
 
   /** Makes committed leaves trade numbers: each of `from` takes the one at its place in `to`. */
-  renumber(from: Int32Array, to: Int32Array): void {
+  renumber(from: readonly number[], to: readonly number[]): void {
     const slots = this.slots.slice();
     for (let i = 0; i < from.length; i++) {
       this.nodes.links[slots[from[i]] + Slot.Child] = ~to[i];

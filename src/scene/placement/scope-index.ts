@@ -87,21 +87,33 @@ export class ScopeIndex {
 
   /** Stores resting colliders in the order of the tree, so that a query finds its candidates close together in memory. */
   private sortRecords(): void {
-    const { data, owners, entities, models } = this;
-    const from = new Int32Array(this.fixed.listLeaves()).filter(
-      (record) => data[record * Record.Size + Record.To] === Infinity,
-    );
-    const to = from.toSorted();
-    const old = { data: data.slice(), owners: owners.slice(), entities: entities.slice(), models: models.slice() };
-    for (let i = 0; i < from.length; i++) {
-      for (let field = 0; field < Record.Size; field++)
-        data[to[i] * Record.Size + field] = old.data[from[i] * Record.Size + field];
-      owners[to[i]] = old.owners[from[i]];
-      entities[to[i]] = old.entities[from[i]];
-      models[to[i]] = old.models[from[i]];
-      (old.owners[from[i]] as AnyCollider).record = to[i];
+    const { data, owners, fixed } = this;
+    // A retired record is known by its number, so it stays where it is.
+    const mayMove = new Uint8Array(owners.length);
+    const to: number[] = [];
+    for (let record = 0; record < owners.length; record++) {
+      mayMove[record] = +(fixed.has(record) && data[record * Record.Size + Record.To] === Infinity);
+      if (mayMove[record]) to.push(record);
     }
-    this.fixed.renumber(from, to);
+    const from = fixed.listLeaves().filter((record) => mayMove[record]);
+    this.moveRecords(from, to);
+    fixed.renumber(from, to);
+  }
+
+  private moveRecords(from: readonly number[], to: readonly number[]): void {
+    const { data, owners, entities, models } = this;
+    const oldData = data.slice(0, owners.length * Record.Size);
+    const [oldOwners, oldEntities, oldModels] = [owners.slice(), entities.slice(), models.slice()];
+    for (let i = 0; i < from.length; i++) {
+      const source = from[i];
+      const target = to[i];
+      for (let field = 0; field < Record.Size; field++)
+        data[target * Record.Size + field] = oldData[source * Record.Size + field];
+      owners[target] = oldOwners[source];
+      entities[target] = oldEntities[source];
+      models[target] = oldModels[source];
+      (oldOwners[source] as AnyCollider).record = target;
+    }
   }
 
   free(record: number): void {
