@@ -27,6 +27,8 @@ const DEFAULT_STATS_SECONDS = 10;
 
 /** What has been started so far, since a signal can come at any point. */
 class Run {
+  /** Resolves when the worker is told to stop, which the game may do. */
+  stopped?: Promise<void>;
   private isStopping = false;
   private game?: Game;
   private bus?: Bus;
@@ -59,6 +61,12 @@ class Run {
       game: (worker) => {
         if (this.isStopping) return worker.stop();
         this.worker = worker;
+        this.stopped = new Promise((resolve) => {
+          worker.onStopping = () => {
+            this.isStopping = true;
+            resolve();
+          };
+        });
         this.log = new WorkerLog(worker, terminal.stdout, options.json === true);
         return this.game?.start(worker);
       },
@@ -106,7 +114,7 @@ function explain(error: unknown, { stderr }: Terminal): number {
   return isGames ? ExitCode.GameFailed : ExitCode.BusFailed;
 }
 
-/** Runs one worker until SIGTERM or SIGINT. */
+/** Runs one worker until SIGTERM or SIGINT, or until the game stops it. */
 export async function worker(file: string, options: WorkerCommandOptions, terminal: Terminal): Promise<number> {
   const run = new Run(options, terminal);
   const failures = new Set<unknown>();
@@ -114,7 +122,7 @@ export async function worker(file: string, options: WorkerCommandOptions, termin
   const keepAlive = setInterval(() => {}, 2 ** 30);
   // The handlers stay, as a launcher such as npx passes on a Ctrl+C that has already come.
   const signalled = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
-  const hasStarted = await Promise.race([run.start(file).then(() => signalled), signalled]).then(
+  const hasStarted = await Promise.race([run.start(file).then(() => run.stopped), signalled]).then(
     () => true,
     (error: unknown) => void failures.add(error),
   );

@@ -123,12 +123,8 @@ export class Playback {
       replica.followed = round.view.entity;
     }
     replica.close();
-    for (const [id, { isSnapshot }] of round?.frames ?? []) {
-      const scope = scenery.scopes.get(id);
-      if (!isSnapshot || !scope?.remote) continue;
-      scope.custody = null;
-      this.layoutVersion++;
-    }
+    for (const [id, { isSnapshot }] of round?.frames ?? []) if (isSnapshot) scenery.noteFilled(id);
+    if (round !== null && this.view !== null && scenery.trustAllBut(this.view.stale)) this.layoutVersion++;
     if (this.view === null || this.isArranged || this.isInTransit(this.view)) return;
     scenery.arrange(this.view);
     this.isArranged = true;

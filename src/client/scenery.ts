@@ -9,6 +9,8 @@ import type { AnyScope } from '../scene/scope.js';
 
 export class Scenery {
   readonly scopes = new Map<string, AnyScope>();
+  /** The scopes whose snapshots have come. */
+  private readonly filled = new Set<AnyScope>();
   private portals = new Set<AnyPortal>();
   /** By portal: what stands for the scope that it leads to. No two share one, or their faces would meet there. */
   private unknowns = new Map<string, AnyScope>();
@@ -28,6 +30,25 @@ export class Scenery {
       scope.custody = new Custody(0);
       this.scopes.set(id, scope);
     }
+  }
+
+  noteFilled(id: string): void {
+    const scope = this.scopes.get(id);
+    if (scope !== undefined) this.filled.add(scope);
+  }
+
+  /**
+   * Lets queries into the filled scopes, except those whose replicas are out of date.
+   * @returns whether that changed anything
+   */
+  trustAllBut(staleIds: readonly string[]): boolean {
+    let hasChanged = false;
+    for (const scope of this.filled) {
+      if (scope.remote === staleIds.includes(scope.id)) continue;
+      scope.custody = scope.remote ? null : new Custody(0);
+      hasChanged = true;
+    }
+    return hasChanged;
   }
 
   /** Puts the doors in place, and removes all that is no longer held. */
@@ -71,6 +92,7 @@ export class Scenery {
   private drop(scope: AnyScope): void {
     this.replica.forgetScope(scope);
     this.scopes.delete(scope.id);
+    this.filled.delete(scope);
     scope.destroy();
   }
 }

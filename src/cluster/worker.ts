@@ -59,6 +59,8 @@ export class Worker {
   readonly exact: ExactQueries;
   /** @internal */
   readonly host: Host;
+  /** @internal Called when `stop` first is. */
+  onStopping = (): void => {};
 
   private readonly events: Emitter<Calls>;
   private readonly letterHandlers = new Set<LetterHandler<never>>();
@@ -156,7 +158,9 @@ export class Worker {
 
   /** Stops stepping, checkpoints its scopes and gives them back, so that a standby resumes them with nothing lost. */
   stop(): Promise<void> {
-    this.stopping ??= this.shutDown();
+    if (this.stopping !== undefined) return this.stopping;
+    this.stopping = this.shutDown();
+    this.onStopping();
     return this.stopping;
   }
 

@@ -17,6 +17,8 @@ export class Viewer {
 /** The viewers of one scope. Its frames come from a feed here, or from the scope's owner. */
 export class Outlet {
   readonly viewers = new Set<Viewer>();
+  /** Whether the scope lives elsewhere and its frames have stopped, so that what viewers hold is out of date. */
+  isStale = false;
 
   get wantsSnapshot(): boolean {
     for (const viewer of this.viewers) if (viewer.wantsSnapshot) return true;

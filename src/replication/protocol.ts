@@ -66,6 +66,8 @@ export interface View extends Surroundings {
   readonly tick: number;
   readonly party: Party | null;
   readonly entity: number | null;
+  /** The ids of those of its scopes whose owners are down. */
+  readonly stale: readonly string[];
 }
 
 const encoder = new TextEncoder();

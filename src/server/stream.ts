@@ -29,7 +29,7 @@ export class Stream {
   private keptBack: PackedFrame | null = null;
   private isCollecting = false;
   private newView: Uint8Array | null = null;
-  private shown: { standpoint: Standpoint; scope: AnyScope; survey: Survey } | null = null;
+  private shown: { standpoint: Standpoint; scope: AnyScope; key: string } | null = null;
   private readonly watched = new Map<string, () => void>();
   private readonly unwatched = new Set<string>();
 
@@ -40,14 +40,16 @@ export class Stream {
   ) {}
 
   /** Picks the scopes whose frames it gets, from this step's on. It is in the middle of a step, so it sends nothing. */
-  prepare(surveyor: Surveyor, hasLayoutChanged: boolean): void {
+  prepare(surveyor: Surveyor, hasLayoutChanged: boolean, staleScopes: ReadonlySet<string>): void {
     const { standpoint, shown, watched, unwatched } = this;
     const { scope } = standpoint.place;
     this.isCollecting = true;
     if (hasLayoutChanged || shown?.standpoint !== standpoint || shown.scope !== scope) {
       const survey = surveyor.from(scope, standpoint.party);
-      if (shown?.standpoint !== standpoint || shown.survey.key !== survey.key) this.show(survey);
-      this.shown = { standpoint, scope, survey };
+      const stale = survey.surroundings.scopes.map(([id]) => id).filter((id) => staleScopes.has(id));
+      const key = survey.key + JSON.stringify(stale);
+      if (shown?.standpoint !== standpoint || shown.key !== key) this.show(survey, stale);
+      this.shown = { standpoint, scope, key };
     }
     if (unwatched.size === 0 || this.connection.isCongested) return;
     for (const id of unwatched) watched.set(id, this.host.broadcast.watch(id, new Viewer((frame) => this.pass(frame))));
@@ -66,13 +68,13 @@ export class Stream {
     for (const unwatch of this.watched.values()) unwatch();
   }
 
-  private show({ surroundings }: Survey): void {
+  private show({ surroundings }: Survey, stale: string[]): void {
     const { watched, unwatched } = this;
     const { party, entity } = this.standpoint;
     const ids = new Set(surroundings.scopes.map(([id]) => id));
     this.newView = packMessage(
       Say.View,
-      encode<View>({ ...surroundings, tick: this.host.world.tick + 1, party, entity }),
+      encode<View>({ ...surroundings, tick: this.host.world.tick + 1, party, entity, stale }),
     );
     for (const [id, unwatch] of watched) {
       if (ids.has(id)) continue;
@@ -104,6 +106,7 @@ export class Streams {
   readonly close: () => void;
   private readonly surveyor = new Surveyor();
   private readonly tickMessages = new Map<PackedFrame | null, Uint8Array>();
+  private readonly staleScopes = new Set<string>();
   private hasLayoutChanged = false;
 
   constructor(
@@ -112,7 +115,8 @@ export class Streams {
   ) {
     const { broadcast, world } = host;
     const prepare = () => {
-      for (const stream of this.all) stream.prepare(this.surveyor, this.hasLayoutChanged);
+      this.findStaleScopes();
+      for (const stream of this.all) stream.prepare(this.surveyor, this.hasLayoutChanged, this.staleScopes);
       this.hasLayoutChanged = false;
       this.surveyor.clear();
     };
@@ -134,6 +138,21 @@ export class Streams {
     for (const stream of this.all) stream.finishTick(this.tickMessage);
     this.tickMessages.clear();
     this.afterTick(this.host.world.tick);
+  }
+
+  private findStaleScopes(): void {
+    const { staleScopes } = this;
+    const { outlets } = this.host.broadcast;
+    for (const id of staleScopes) {
+      if (outlets.get(id)?.isStale) continue;
+      staleScopes.delete(id);
+      this.hasLayoutChanged = true;
+    }
+    for (const [id, { isStale }] of outlets) {
+      if (!isStale || staleScopes.has(id)) continue;
+      staleScopes.add(id);
+      this.hasLayoutChanged = true;
+    }
   }
 
   private readonly tickMessage = (lastFrame: PackedFrame | null): Uint8Array => {

@@ -46,6 +46,12 @@ function withoutNats() {
 }
 
 describe('portalcast worker', () => {
+  it.each(['await worker.stop()', 'worker.on("tick", () => worker.stop())'])('ends after %s', async (call) => {
+    const game = `export default async (worker) => { ${call}; return () => console.log('cleaned up'); }`;
+    const { code, lines, err } = await worker('--scopes street --id a', { game }).ended();
+    expect([code, err, ...lines.slice(-2)]).toEqual([0, '', 'cleaned up', expect.stringMatching(/^a stopped/)]);
+  });
+
   it.each(['SIGTERM', 'SIGINT'])('runs a game without the NATS packages, and stops on %s', async (signal) => {
     withoutNats();
     const game = `export default ({ world, stats }) => {

@@ -11,6 +11,9 @@ import type { Ownership } from '../ownership/ownership.js';
 const REMIND_MS = 500;
 const ASK_AGAIN_MS = 150;
 const FORGET_MS = 2500;
+/** An owner counts as down once this worker has stepped for so long, and for so many ticks, with no frame from it. */
+const SILENT_SECONDS = 0.5;
+const SILENT_TICKS = 4;
 
 type Request = [scopeId: string, wantsSnapshot: boolean, bandDepth: number];
 /** A stream is a run of frames that each follow from the one before. */
@@ -28,6 +31,8 @@ interface Subscription {
   owner: number | undefined;
   askedAt: number;
   hasAskedForSnapshot: boolean;
+  /** Counts steps rather than time, as a pause of this process says nothing of the owner. */
+  silentSteps: number;
 }
 
 export class Relay {
@@ -36,6 +41,7 @@ export class Relay {
   private readonly forwarders = new Map<string, Forwarder>();
   private readonly subscriptions = new Map<string, Subscription>();
   private readonly requests: Route<Request>;
+  private tick = 0;
 
   constructor(
     private readonly context: Context,
@@ -60,13 +66,19 @@ export class Relay {
     for (const [id, { outlet, stop }] of subscriptions) {
       if (broadcast.outlets.get(id) === outlet && context.world.scope(id)?.remote) continue;
       stop();
+      outlet.isStale = false;
       subscriptions.delete(id);
     }
+    const hasStepped = context.world.tick !== this.tick;
+    const patience = Math.max(SILENT_TICKS, SILENT_SECONDS * context.world.tickRate);
+    this.tick = context.world.tick;
     for (const [id, outlet] of broadcast.outlets) {
       const scope = context.world.scope<2 | 3>(id);
       if (!scope?.remote) continue;
       const subscription = subscriptions.get(id) ?? this.subscribe(id, outlet);
       const owner = this.ownership.ownerOf(scope);
+      if (hasStepped) subscription.silentSteps++;
+      outlet.isStale ||= owner === undefined || subscription.silentSteps > patience;
       const { wantsSnapshot } = outlet;
       const isNews = owner !== subscription.owner || (wantsSnapshot && !subscription.hasAskedForSnapshot);
       if (!isNews && now < subscription.askedAt + (wantsSnapshot ? ASK_AGAIN_MS : REMIND_MS)) continue;
@@ -90,9 +102,18 @@ export class Relay {
       expected = [stream, serial + 1];
       if (frame.isSnapshot) subscription.hasAskedForSnapshot = false;
       outlet.receive(0, frame);
+      subscription.silentSteps = 0;
+      outlet.isStale &&= outlet.wantsSnapshot;
     };
     const stop = bus.messages.subscribe(`${this.name} of ${scopeId}`, (bytes) => guard(() => receive(bytes)));
-    const subscription: Subscription = { outlet, stop, owner: undefined, askedAt: 0, hasAskedForSnapshot: false };
+    const subscription: Subscription = {
+      outlet,
+      stop,
+      owner: undefined,
+      askedAt: 0,
+      hasAskedForSnapshot: false,
+      silentSteps: 0,
+    };
     this.subscriptions.set(scopeId, subscription);
     outlet.restart();
     return subscription;

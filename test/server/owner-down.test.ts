@@ -1,0 +1,71 @@
+import { createHit, HitFlags } from 'portalcast';
+import { memoryBus, startWorker } from 'portalcast/cluster';
+import { loadLevel } from 'portalcast/level';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { at, BALL, join, serve } from '../client/support.js';
+
+const FILE = {
+  version: 1,
+  scopes: [
+    { id: 'street' },
+    { id: 'hall', entities: [{ name: 'statue', position: at(0, 0, 9), colliders: [{ shape: BALL }] }] },
+  ],
+  portals: [
+    {
+      id: 'door',
+      near: { scope: 'street' },
+      halfWidth: 1,
+      halfHeight: 1,
+      links: [{ far: { scope: 'hall' }, open: true }],
+    },
+  ],
+};
+
+/** A client in the street looks at the statue in the hall, whose owner can be silenced. */
+async function watchHall() {
+  const level = await loadLevel(Buffer.from(JSON.stringify(FILE)), { onWarning() {} });
+  const bus = memoryBus();
+  const start = async (id, scopes, own = bus) => {
+    const worker = await startWorker({ id, level, scopes, bus: own, tickRate: 60 });
+    onTestFinished(() => worker.stop());
+    return worker;
+  };
+  const line = { isSilent: false };
+  const messages = Object.assign(Object.create(bus.messages), {
+    publish: (...values) => line.isSilent || bus.messages.publish(...values),
+  });
+  const owner = await start('b', ['hall'], Object.assign(Object.create(bus), { messages }));
+  const client = await join(serve(await start('a', ['street']), { admit: () => ({ scope: 'street' }) }));
+  const hit = createHit();
+  const look = () => {
+    client.update();
+    if (!client.scope || !client.queries.raycast(null, client.scope, at(0, 0, -1), at(0, 0, 1), 50, hit)) return null;
+    return [hit.flags & HitFlags.Truncated ? 'truncated' : hit.entity.name, hit.distance];
+  };
+  const sees = (...expected) => expect.poll(look, { interval: 5, timeout: 20_000 }).toEqual(expected);
+  await sees('statue', 9.75);
+  return { start, owner, line, client, sees };
+}
+
+describe("a client's view of another worker's scope", () => {
+  it('is truncated on the plane while that has no owner, and keeps its replicas for the next', async () => {
+    const { start, owner, client, sees } = await watchHall();
+    const statue = client.world.scope('hall').find('statue');
+    const onLayout = vi.fn();
+    client.on('layout', onLayout);
+    await owner.stop();
+    await sees('truncated', 1);
+    expect([statue.scope.remote, onLayout.mock.calls.length > 0]).toEqual([true, true]);
+    await start('c', ['hall']);
+    await sees('statue', 9.75);
+    expect(client.world.scope('hall').find('statue')).toBe(statue);
+  });
+
+  it('is truncated while an owner that still has its lease is silent', async () => {
+    const { line, sees } = await watchHall();
+    line.isSilent = true;
+    await sees('truncated', 1);
+    line.isSilent = false;
+    await sees('statue', 9.75);
+  });
+});
