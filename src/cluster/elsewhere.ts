@@ -1,7 +1,7 @@
 import { packReplicated, packSecrets } from '../replication/state.js';
 import type { Elsewhere } from '../scene/custody.js';
-import { subtreeOf } from './handover/departures.js';
 import type { Parts } from './parts.js';
+import { subtreeOf } from './subtree.js';
 
 /** How a worker's world reaches the other workers. */
 export function createElsewhere({ contents, census, ghosts, mail }: Parts): Elsewhere {

@@ -131,10 +131,14 @@ export class Feed {
     const member = this.members.get(entity);
     if (member === undefined || (this.changed.size > 0 && this.changed.has(entity))) return;
     if (hasJumped(entity)) this.changed.add(entity);
-    else if (this.audience.describer.isTrusted) {
-      this.changes.poses ??= [];
-      this.changes.poses.push(member.slot, ...writePose(entity.pose));
-    } else if (!this.moves.write(member.slot, member.pose, entity.pose)) this.changed.add(entity);
+    else if (this.audience.describer.isTrusted) this.addPose(member, writePose(entity.pose));
+    else if (!this.moves.write(member.slot, member.pose, entity.pose)) this.changed.add(entity);
+  }
+
+  private addPose({ slot }: Member, pose: PoseState | null): void {
+    if (pose === null) return;
+    this.changes.poses ??= [];
+    this.changes.poses.push(slot, ...pose);
   }
 
   private compareValues(entity: AnyEntity, member: Member): void {
@@ -188,10 +192,13 @@ export class Feed {
     this.freeSlots.push(member.slot);
     this.changes.drops ??= [];
     this.changes.drops.push(member.slot);
-    if (this.audience.describer.isTrusted) return;
-    // A rewound query sees its last move, and so must a client.
-    if (entity.movedAt === entity.scene.clock.tick && !hasJumped(entity))
-      this.moves.write(member.slot, member.pose, entity.pose);
+    // A rewound query sees its last move, and so must a reader.
+    const hasMoved = entity.movedAt === entity.scene.clock.tick;
+    if (this.audience.describer.isTrusted) {
+      if (hasMoved) this.addPose(member, unfoldStep(entity));
+      return;
+    }
+    if (hasMoved && !hasJumped(entity)) this.moves.write(member.slot, member.pose, entity.pose);
     if (isDead(entity)) return;
     this.changes.departures ??= [];
     this.changes.departures.push([member.slot, entity.departed || entity.home.remote]);

@@ -8,7 +8,7 @@ import type { AnyEntity } from '../../scene/entity.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
 import { Leaf } from '../../spatial/nodes.js';
-import { subtreeOf } from '../handover/departures.js';
+import { subtreeOf } from '../subtree.js';
 
 const EVERYTHING = { triggers: true };
 

@@ -1,35 +1,17 @@
 // Brings in what the journal sends to this worker's scopes: live, and in replay when a scope is taken over.
-import { Pose } from '../../math/pose.js';
 import type { Replica } from '../../replication/replica.js';
-import { readPoseState } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
-import { backdate } from '../../scene/placement/bridge.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Context } from '../context.js';
 import type { Tenure } from '../ownership/tenure.js';
 import type { Census } from './census.js';
-import { subtreeOf } from './departures.js';
-import type { Entrance, Journal, JournalEntry, Passage } from './journal.js';
+import { showFromEntrance } from './entrance.js';
+import type { Journal, JournalEntry, Passage } from './journal.js';
 import type { Residents } from './residents.js';
 import { unpackVolumeBaggage } from './volume-baggage.js';
 
 /** An entry from a worker that is at most this many ticks ahead waits for this one to catch up. */
 const MAX_LEAD = 8;
-
-const pose = new Pose();
-
-/** Makes history show a new root's subtree from when it passed the face. */
-function showFromEntrance(root: AnyEntity, { tick, time, before }: Entrance): void {
-  const { clock, log } = root.scene;
-  if (tick > clock.tick) return;
-  const blends = tick > clock.oldestTick;
-  const subtree = subtreeOf(root);
-  for (const entity of subtree) {
-    const start = before.get(entity.id);
-    if (start && blends) log.backfill(entity, tick - 1, readPoseState(pose, start));
-  }
-  for (const entity of subtree) for (const collider of entity.colliders) backdate(collider, tick, blends ? time : tick);
-}
 
 export class Arrivals {
   /** Told of each root once it is in place. */

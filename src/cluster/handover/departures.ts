@@ -1,15 +1,14 @@
 // After each step, puts in the journal who has changed scope. Those who went to another worker's scope end here.
-import { Moment } from '../../history/clock.js';
-import { Path, Way } from '../../history/path.js';
-import { Pose } from '../../math/pose.js';
 import type { Replica } from '../../replication/replica.js';
-import { collectShapes, type PoseState, writePose } from '../../replication/state.js';
+import { collectShapes, writePose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Context } from '../context.js';
 import type { Tenure } from '../ownership/tenure.js';
-import type { Entrance, Journal, Passage } from './journal.js';
+import { subtreeOf } from '../subtree.js';
+import { findEntrance, showFromEntrance } from './entrance.js';
+import type { Journal, Passage } from './journal.js';
 
 /** What departures need to know of ownership. */
 interface Owners {
@@ -23,45 +22,6 @@ interface Trip {
   readonly from: AnyScope;
   /** The first tick that shows it in the scope where it is now. */
   tick: number;
-}
-
-const path = new Path();
-const stepStart = new Moment();
-const pose = new Pose();
-const scratch = new Pose();
-
-export function subtreeOf(root: AnyEntity): AnyEntity[] {
-  const all = [root];
-  for (const entity of all) for (const child of entity.children) all.push(child);
-  return all;
-}
-
-/** How a root came into its scope in the step that led to `tick`. */
-function findEntrance(root: AnyEntity, tick: number): Entrance {
-  const { log, clock } = root.scene;
-  const before = new Map<number, PoseState>();
-  const jumped = { tick, time: tick, before };
-  if (tick > clock.tick || tick <= clock.oldestTick || root.movedAt < tick - 1) return jumped;
-  const { waypoints, length, hasJump } = log.readPath(root, tick - 1, path);
-  const passes = waypoints.slice(0, length).filter(({ way }) => way === Way.Portal);
-  if (hasJump || passes.length === 0) return jumped;
-  const { position: entry, time } = waypoints[waypoints.indexOf(passes[passes.length - 1]) + 1];
-  if (time >= tick) return jumped;
-
-  // The pose from which a straight step would have been at the face at that time, in the axes of this side.
-  stepStart.setTick(tick - 1);
-  const { position, rotation } = pose.copy(log.poseAt(root, stepStart, scratch));
-  const end = waypoints[length - 1].position;
-  for (const { turn } of passes) rotation.product(turn, rotation);
-  position.x = end.x + (entry.x - end.x) / (tick - time);
-  position.y = end.y + (entry.y - end.y) / (tick - time);
-  position.z = end.z + (entry.z - end.z) / (tick - time);
-  before.set(root.id, writePose(pose));
-  for (const entity of subtreeOf(root).slice(1)) {
-    if (entity.movedAt === tick - 1 && !entity.route?.length)
-      before.set(entity.id, writePose(log.poseAt(entity, stepStart, scratch)));
-  }
-  return { tick, time, before };
 }
 
 const depthOf = (entity: AnyEntity): number => (entity.above === null ? 0 : 1 + depthOf(entity.above));
@@ -172,5 +132,10 @@ export class Departures implements SceneObserver {
     for (const entity of entities) entity.departed = true;
     for (const entity of entities) entity.destroy();
     for (const state of passage.entities) this.ghosts.expect(to, state, passage.shapes);
+    to.scene.placement.flush();
+    for (const [id, entrance] of passage.entrances) {
+      const ghost = this.ghosts.find(id);
+      if (ghost) showFromEntrance(ghost, entrance);
+    }
   }
 }
