@@ -17,6 +17,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     // Many suites wait for leases and other processes, so even a small machine has room for two.
     maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Loading the source anew for each file takes longer than most files' tests.
+    isolate: false,
     globalSetup: ['test/support/name-skipped-suites.ts', 'test/support/share-build.ts'],
   },
 });

@@ -129,15 +129,19 @@ describe.each(BUSES)('exact queries, on $name', ({ use }) => {
     const catchUp = (tick) => {
       while (single.tick < tick) single.step();
     };
+    const doorsOf = ({ portals }) => portals.map(({ links }) => links.map(({ isOpen }) => isOpen));
     const settle = () =>
-      eventually(() => expect(workers.flatMap(({ world }) => bodiesOf(world)).length).toBe(bodiesOf(single).length));
+      eventually(() => {
+        expect(workers.flatMap(({ world }) => bodiesOf(world)).length).toBe(bodiesOf(single).length);
+        for (const { world } of workers) expect(doorsOf(world)).toEqual(doorsOf(single));
+      });
     const toggleIn = (world) => (chooser) => {
       const link = chooser.pick(chooser.pick(world.portals).links);
       if (link.isOpen) link.close();
       else link.open();
     };
 
-    // Each round is one tick of play, made when all the workers are at one tick and all the entities have arrived.
+    // Each round is one tick of play, made when all the workers are at one tick and all the news has arrived.
     const played = [];
     for (const round of range(6)) {
       await ticksPass(2, ...workers);

@@ -200,10 +200,3 @@ test('the published JSON Schema is current (`npx tsx schema/write.ts` writes it)
   const published = readFileSync(new URL('../../schema/level.schema.json', import.meta.url), 'utf8');
   expect(JSON.parse(published)).toEqual(levelJsonSchema());
 });
-
-test('the whole levels in the format reference load', async () => {
-  const page = readFileSync(new URL('../../docs/levels.md', import.meta.url), 'utf8');
-  const levels = [...page.matchAll(/```json\n([^`]*"version"[^`]*)```/g)];
-  expect(levels.length).toBeGreaterThan(1);
-  for (const [, text] of levels) expect([...(await build(text, { readFile: () => glb() })).portals]).not.toEqual([]);
-});

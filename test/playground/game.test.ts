@@ -86,7 +86,9 @@ it('gives each team a vault of its own, and lets them shoot each other', async (
   const [red, blue] = [await join(), await join()];
   await red.goTo([-8, 0.01, -2]);
   await blue.goTo([-8, 0.01, -5]);
-  await until(() => red.client.find(blue.id).position.z < -4);
+  // The shot is rewound to what red sees, so red must see that blue has landed.
+  const seen = () => red.client.find(blue.id).position;
+  await until(() => seen().z < -4.999 && seen().y < 0.004);
   red.once({ fire: { tick: red.client.renderTick, compensate: true, exact: true } });
   await until(() => blue.client.entity.replicated.health === 75);
   await until(() => red.reports.some(({ kind }) => kind === 'shot'));
