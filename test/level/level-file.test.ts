@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { registerTriggerKind, TriggerVolume, triggerKinds } from 'portalcast';
 import { copyId, createWorld, destroyCopy, LevelError, levelJsonSchema, loadLevel } from 'portalcast/level';
-import { describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test, vi } from 'vitest';
 import {
   at,
   box,
@@ -17,6 +17,9 @@ import {
   writeFiles,
   zone,
 } from './fixtures.js';
+
+// A kind cannot be unregistered, so the next file in this process needs the source loaded anew.
+afterAll(() => void vi.resetModules());
 
 describe('a level file', () => {
   test('joins a glTF scope and an inline one by a portal', async () => {

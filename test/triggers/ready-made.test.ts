@@ -1,8 +1,11 @@
 import { createTrigger, lastCheckpoint, ReadyMadeVolume, registerTriggerKind, triggerKinds } from 'portalcast';
-import { describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it, vi } from 'vitest';
 import { expectNear, expectRefused, expectSame, expectSameTurn } from '../support/expectations.js';
 import { range, turn, vec, Y } from '../support/math.js';
 import { yard } from './yard.js';
+
+// A kind cannot be unregistered, so the next file in this process needs the source loaded anew.
+afterAll(() => void vi.resetModules());
 
 /** Ten ticks to the second, a lamp that is off, a door with a link for each of two parties, and a body of each. */
 function level() {
