@@ -80,7 +80,8 @@ export class Cast {
     if (leg.sight === Sight.Band) this.trace(leg);
     findings.limit = findings.count === findings.capacity ? findings.at(0).contact.distance : limit;
     if (approach.face !== null && leg.probe.travelled + approach.distance <= edge.distance) return;
-    approach.face = null;
+    // A shape can poke through a face that its centre would reach only past the edge.
+    if (leg.probe.kind === ProbeKind.Point) approach.face = null;
     if (edge.distance < search.maxDistance) edge.truncate(search, leg);
   }
 

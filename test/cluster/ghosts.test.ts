@@ -166,6 +166,17 @@ describe.each(BUSES)('the band, on $name', ({ use }) => {
     expect([a.stats.skippedTicks > 0, new Set(seen)]).toEqual([true, new Set([7])]);
   });
 
+  it('cuts a shape short where it pokes through a further door that it does not hold', async () => {
+    const hatch = { id: 'hatch', near: { scope: 'hall', position: vec(0, 0, 106.8) }, halfWidth: 1, halfHeight: 1 };
+    const portals = [{ ...hatch, links: [{ far: { scope: 'loft' }, open: true }] }];
+    const { a, street } = await startTown(newGame(), { scopes: [{ id: 'loft' }], portals });
+    const hit = createHit();
+    await eventually(() => {
+      expect(a.queries.sweepSphere(null, street, ORIGIN, 0.5, FORWARD, 6.4, hit, { maxPortals: 2 })).toBe(true);
+      expect(hit).toMatchObject({ flags: ThroughPortal | Truncated, distance: expect.closeTo(6.3, 9) });
+    });
+  });
+
   it('works in 2D', async () => {
     const flat = (id) => ({ id, dimensions: 2 });
     const gate = { id: 'gate', near: { scope: 'left', position: { x: 50, y: 0 } }, halfWidth: 20 };
