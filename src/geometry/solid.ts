@@ -51,28 +51,12 @@ export class SolidRef {
     return form;
   }
 
-  setPose({ position, rotation }: Pose): void {
-    const { data, at } = this;
-    data[at + Solid.X] = position.x;
-    data[at + Solid.Y] = position.y;
-    data[at + Solid.Z] = position.z;
-    data[at + Solid.TurnX] = rotation.x;
-    data[at + Solid.TurnY] = rotation.y;
-    data[at + Solid.TurnZ] = rotation.z;
-    data[at + Solid.TurnW] = rotation.w;
+  setPose(pose: Pose): void {
+    pose.store(this.data, this.at + Solid.X);
   }
 
   getPose(pose: Pose): Pose {
-    const { data, at } = this;
-    const { position, rotation } = pose;
-    position.x = data[at + Solid.X];
-    position.y = data[at + Solid.Y];
-    position.z = data[at + Solid.Z];
-    rotation.x = data[at + Solid.TurnX];
-    rotation.y = data[at + Solid.TurnY];
-    rotation.z = data[at + Solid.TurnZ];
-    rotation.w = data[at + Solid.TurnW];
-    return pose;
+    return pose.load(this.data, this.at + Solid.X);
   }
 }
 

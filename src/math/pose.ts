@@ -15,6 +15,30 @@ export class Pose {
     return this;
   }
 
+  /** Writes seven numbers from `at` on: the position, then the rotation. */
+  store(numbers: Float64Array, at: number): void {
+    const { position, rotation } = this;
+    numbers[at] = position.x;
+    numbers[at + 1] = position.y;
+    numbers[at + 2] = position.z;
+    numbers[at + 3] = rotation.x;
+    numbers[at + 4] = rotation.y;
+    numbers[at + 5] = rotation.z;
+    numbers[at + 6] = rotation.w;
+  }
+
+  load(numbers: Float64Array, at: number): this {
+    const { position, rotation } = this;
+    position.x = numbers[at];
+    position.y = numbers[at + 1];
+    position.z = numbers[at + 2];
+    rotation.x = numbers[at + 3];
+    rotation.y = numbers[at + 4];
+    rotation.z = numbers[at + 5];
+    rotation.w = numbers[at + 6];
+    return this;
+  }
+
   equals({ position: p, rotation: q }: Pose): boolean {
     const { position, rotation } = this;
     const isThere = position.x === p.x && position.y === p.y && position.z === p.z;

@@ -110,7 +110,7 @@ export class Candidates {
     const record = spots.rows[row + Spot.Record] | 0;
     if (record < 0) this.enterRig(rigs[leaf]);
     if (record < 0 || !this.wants(record)) return Leaf.None;
-    this.solid.setPose(spots.getPose(row, pose));
+    this.solid.setPose(pose.load(spots.rows, row + Spot.Pose));
     return record;
   }
 
@@ -176,7 +176,7 @@ export class Candidates {
     return false;
   }
 
-  /** Whether the probe's line comes near enough to a ball, which is a centre and a radius from `at` on. */
+  /** Whether the probe's line comes near enough to a ball, whose numbers start at `at`. */
   private isNear(numbers: ArrayLike<number>, at: number, origin: Vec3, heading: Vec3): boolean {
     const x = numbers[at + Ball.X] - origin.x;
     const y = numbers[at + Ball.Y] - origin.y;

@@ -31,10 +31,10 @@ const enum Head {
 
 /** The layout of each part's ball, the first of which follows the head. */
 export const enum Ball {
+  Radius,
   X,
   Y,
   Z,
-  Radius,
   /** The radius about the part's entity's origin that holds the part itself. */
   Reach,
   Size,
@@ -89,7 +89,7 @@ export class Rig {
   /** Notes that the anchor has moved. Returns whether the leaf may have to grow. */
   anchorMoved({ pose }: AnyEntity): boolean {
     const { spots, row } = this;
-    spots.setPose(row, pose);
+    pose.store(spots.rows, row + Spot.Pose);
     return !isForeseen(spots.rows, row, pose);
   }
 
@@ -254,7 +254,7 @@ export class Rig {
     const { spots, row, numbers } = this;
     const isOnePiece = this.count === 1 && this.parts[0].entity === anchor;
     let lever = isOnePiece ? Math.min(numbers[Head.Reach], numbers[Ball.First + Ball.Reach]) : numbers[Head.Reach];
-    spots.setPose(row, worldPose);
+    worldPose.store(spots.rows, row + Spot.Pose);
     spots.rows[row + Spot.Record] =
       isOnePiece && this.parts[0].collider?.offset === IDENTITY ? this.parts[0].record : -1;
     spots.rows[row + Spot.Radius] = lever;

@@ -1,20 +1,15 @@
 // What a query or a move needs to know first about each rig of a scope, in one flat row per leaf. Thousands of rigs are
 // read each tick, and a row costs one trip to memory where the rig's own objects would cost several.
 import { enlarged } from '../../math/list.js';
-import type { Pose } from '../../math/pose.js';
 
+/** The layout of a row. It starts as a `Ball` does. */
 export const enum Spot {
-  /** A ball that holds the rig now: where its anchor is, and its reach. That is NaN for a rig of the past. */
-  X,
-  Y,
-  Z,
+  /** The rig's reach about its anchor, or NaN for a rig of the past. */
   Radius,
-  /** If the rig is one collider, centred on its anchor: that one's record, else -1. And the anchor's rotation. */
-  Record,
-  TurnX,
-  TurnY,
-  TurnZ,
-  TurnW,
+  /** The seven numbers of the anchor's pose now. */
+  Pose,
+  /** If the rig is one collider, centred on its anchor: that one's record. Else -1. */
+  Record = 8,
   /** Where the rig's forecast starts. */
   Guess,
   Size = 20,
@@ -32,29 +27,5 @@ export class Spots {
 
   vacate(row: number): void {
     this.rows[row + Spot.Radius] = NaN;
-  }
-
-  setPose(row: number, { position, rotation }: Pose): void {
-    const { rows } = this;
-    rows[row + Spot.X] = position.x;
-    rows[row + Spot.Y] = position.y;
-    rows[row + Spot.Z] = position.z;
-    rows[row + Spot.TurnX] = rotation.x;
-    rows[row + Spot.TurnY] = rotation.y;
-    rows[row + Spot.TurnZ] = rotation.z;
-    rows[row + Spot.TurnW] = rotation.w;
-  }
-
-  getPose(row: number, out: Pose): Pose {
-    const { rows } = this;
-    const { position, rotation } = out;
-    position.x = rows[row + Spot.X];
-    position.y = rows[row + Spot.Y];
-    position.z = rows[row + Spot.Z];
-    rotation.x = rows[row + Spot.TurnX];
-    rotation.y = rows[row + Spot.TurnY];
-    rotation.z = rows[row + Spot.TurnZ];
-    rotation.w = rows[row + Spot.TurnW];
-    return out;
   }
 }
