@@ -109,7 +109,7 @@ export class Placement {
   moved(entity: AnyEntity, way: Way): void {
     const { rig } = entity;
     if (rig === null) this.movedAbove(entity, entity, way);
-    else if (way !== Way.Travel || (entity === rig.anchor ? rig.anchorMoved(entity) : rig.partMoved(entity)))
+    else if (way !== Way.Travel || (entity === rig.anchor ? rig.anchorMoved(entity.pose) : rig.partMoved(entity)))
       this.rigMoved(rig, entity, way);
     else rig.movedAt = entity.movedAt;
   }

@@ -87,7 +87,7 @@ export class Rig {
   }
 
   /** Notes that the anchor has moved. Returns whether the leaf may have to grow. */
-  anchorMoved({ pose }: AnyEntity): boolean {
+  anchorMoved(pose: Pose): boolean {
     const { spots, row } = this;
     pose.store(spots.rows, row + Spot.Pose);
     return !isForeseen(spots.rows, row, pose);
