@@ -40,7 +40,11 @@ export async function prepare(_, { motion }) {
   const { RapierPhysics } = await importPublic('portalcast/rapier');
   const gravity = { x: 0, y: motion === 'flying' ? 0 : -9.81, z: 0 };
   const crates = makeCrates(motion);
-  const time = (tick) => timeSteady(() => list(TICKS, tick), TICKS);
+  const time = (tick) => {
+    // WebAssembly takes longer to warm up than the harness allows.
+    list(effort(600, 0), tick);
+    return timeSteady(() => list(TICKS, tick), TICKS);
+  };
 
   function makeTick() {
     const { world, scope } = makeWorld({ colliders: [{ shape: FLOOR }] });
