@@ -1,13 +1,13 @@
 import { packReplicated, packSecrets } from '../replication/state.js';
 import type { Elsewhere } from '../scene/custody.js';
+import { withDescendants } from '../scene/hierarchy.js';
 import type { Parts } from './parts.js';
-import { subtreeOf } from './subtree.js';
 
 /** How a worker's world reaches the other workers. */
 export function createElsewhere({ contents, census, ghosts, mail }: Parts): Elsewhere {
   return {
     requirePortable(root) {
-      for (const entity of subtreeOf(root)) {
+      for (const entity of withDescendants([root])) {
         packReplicated(entity);
         packSecrets(entity, entity.colliders);
       }

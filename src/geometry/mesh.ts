@@ -63,7 +63,7 @@ export class Mesh {
     // A tree takes about a node for every three bundles. Room for that spares it most of its growing.
     this.nodes.reserve(Math.ceil(count / 2.5) * Node.Size);
     build(this.nodes, 0, items, count, true);
-    this.nodes.resize(this.nodes.used);
+    if (this.nodes.links.length > 1.25 * this.nodes.used) this.nodes.resize(this.nodes.used);
     this.triangles = listTriangles(this.nodes, items, count, indices.length / 3);
     this.corners = new (fitsFloat32(positions) ? Float32Array : Float64Array)(this.triangles.length * Corner.Size);
     copyCorners(this.corners, this.triangles, positions, indices);

@@ -1,14 +1,16 @@
 // Keeps a Rapier body for each entity that needs one. Changes are only noted as they happen, and applied in `update`.
+
 import { List } from '../math/list.js';
 import type { Collider } from '../scene/collider.js';
 import type { AnyEntity, Entity } from '../scene/entity.js';
+import { rootOf } from '../scene/hierarchy.js';
 import type { LayoutPart, SceneObserver } from '../scene/observer.js';
 import type { Scene } from '../scene/scene.js';
 import { type AnyScope, Scope } from '../scene/scope.js';
 import { DynamicBody } from './dynamic-body.js';
 import { DynamicMirror } from './dynamic-mirror.js';
 import { Mirror } from './mirror.js';
-import { Moves, rootOf } from './moves.js';
+import { Moves } from './moves.js';
 import type { Setup } from './options.js';
 import { readSettings } from './settings.js';
 import { type Scenery, Stage } from './stage.js';

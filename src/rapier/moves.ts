@@ -1,14 +1,14 @@
 // Passes the game's own moves on to Rapier. They are told from Rapier's by their place in the pose log.
+
 import { Path, Way } from '../history/path.js';
 import type { AnyEntity } from '../scene/entity.js';
+import { rootOf } from '../scene/hierarchy.js';
 import type { Scene } from '../scene/scene.js';
 import type { DynamicBody } from './dynamic-body.js';
 import { DynamicMirror } from './dynamic-mirror.js';
 import type { Mirrors } from './mirrors.js';
 
 const path = new Path();
-
-export const rootOf = (entity: AnyEntity): AnyEntity => (entity.above === null ? entity : rootOf(entity.above));
 
 export class Moves {
   /** Every move before this mark of this tick has been followed. */

@@ -1,10 +1,12 @@
 // Keeps ghosts in step with feeds. An entity is one object for as long as it is held, whichever scope's feed has it.
 // A tick is played by `open` for each of its frames, `blend` any number of times, and `close`, all in `scene.mirror`.
+
 import { Way } from '../history/path.js';
 import type { World } from '../index.js';
 import { List } from '../math/list.js';
 import { Pose } from '../math/pose.js';
 import type { AnyEntity } from '../scene/entity.js';
+import { rootOf } from '../scene/hierarchy.js';
 import { shift } from '../scene/motion.js';
 import type { AnyScope } from '../scene/scope.js';
 import type { Changes, Frame } from './frame.js';
@@ -40,8 +42,6 @@ class Seat {
 
 const between = new Pose();
 const rest = new Pose();
-
-const rootOf = (entity: AnyEntity): AnyEntity => (entity.above === null ? entity : rootOf(entity.above));
 
 export class Replica {
   /** The id of a client's own entity, which stays where it was last seen until the next feed has it. */

@@ -32,6 +32,16 @@ export function detach(entity: AnyEntity): void {
   countColliders(entity.above, -entity.colliderCount);
 }
 
+export function rootOf(entity: AnyEntity): AnyEntity {
+  return entity.above === null ? entity : rootOf(entity.above);
+}
+
+/** Adds all the descendants of the entities in a list to it, parents first, and returns it. */
+export function withDescendants(entities: AnyEntity[]): AnyEntity[] {
+  for (const { below } of entities) for (let i = 0; i < below.length; i++) entities.push(below.at(i));
+  return entities;
+}
+
 /** The nearest rigid body at or above an entity, else the nearest character, else the entity itself. */
 export function visitorOf(entity: AnyEntity): AnyEntity {
   let character: AnyEntity | null = null;

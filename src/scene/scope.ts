@@ -6,6 +6,7 @@ import type { Sensors } from '../triggers/sensors.js';
 import type { World } from '../world.js';
 import type { Custody } from './custody.js';
 import { type AnyEntity, Entity, type EntityOptions } from './entity.js';
+import { withDescendants } from './hierarchy.js';
 import { ScopeIndex } from './placement/scope-index.js';
 import { requireScope } from './require-scope.js';
 import type { Scene } from './scene.js';
@@ -60,9 +61,7 @@ export class Scope<D extends Dimensions = 3> {
 
   /** Every entity in it, parents before their children, in a new array. */
   get entities(): Entity<D>[] {
-    const all = this.roots.toArray();
-    for (const entity of all) for (const child of entity.children) all.push(child);
-    return all as Entity<D>[];
+    return withDescendants(this.roots.toArray()) as Entity<D>[];
   }
 
   /**

@@ -9,7 +9,7 @@ export const enum Run {
 }
 
 /** Most cuts of a mesh are of runs no longer than this, where a careful one costs the most and gains the least. */
-const PLAIN_RUN = 16 * Slot.Size;
+const PLAIN_RUN = 48 * Slot.Size;
 const LAP = 64 * Slot.Size;
 
 /** Per slot of the node being built, where its items start and end. */

@@ -1,14 +1,15 @@
 // Which faces have bands, and what is in them.
+
 import { ProbeKind } from '../../geometry/probe.js';
 import type { World } from '../../index.js';
 import type { Face } from '../../portals/face.js';
 import { Query } from '../../queries/query.js';
 import type { Custody } from '../../scene/custody.js';
 import type { AnyEntity } from '../../scene/entity.js';
+import { withDescendants } from '../../scene/hierarchy.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
 import { Leaf } from '../../spatial/nodes.js';
-import { subtreeOf } from '../subtree.js';
 
 const EVERYTHING = { triggers: true };
 
@@ -61,7 +62,7 @@ export class Bands implements SceneObserver {
           entity !== null && !selected.has(entity);
           entity = entity.above
         ) {
-          for (const part of entity.body === 'none' ? [entity] : subtreeOf(entity)) selected.add(part);
+          for (const part of entity.body === 'none' ? [entity] : withDescendants([entity])) selected.add(part);
         }
       }
     }

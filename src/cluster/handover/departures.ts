@@ -1,12 +1,13 @@
 // After each step, puts in the journal who has changed scope. Those who went to another worker's scope end here.
+
 import type { Replica } from '../../replication/replica.js';
 import { collectShapes, writePose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
+import { rootOf, withDescendants } from '../../scene/hierarchy.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Context } from '../context.js';
 import type { Tenure } from '../ownership/tenure.js';
-import { subtreeOf } from '../subtree.js';
 import { findEntrance, showFromEntrance } from './entrance.js';
 import type { Journal, Passage } from './journal.js';
 
@@ -25,8 +26,6 @@ interface Trip {
 }
 
 const depthOf = (entity: AnyEntity): number => (entity.above === null ? 0 : 1 + depthOf(entity.above));
-
-const rootOf = (entity: AnyEntity): AnyEntity => (entity.above === null ? entity : rootOf(entity.above));
 
 /** Travellers by where they came from, and then by where they went. */
 type Groups = Map<AnyScope, Map<AnyScope, Set<AnyEntity>>>;
@@ -75,7 +74,7 @@ export class Departures implements SceneObserver {
       const from = (home.remote && trips.get(rootOf(entity))?.from) || trip.from;
       if (from !== trip.from) groupOf(detours, trip.from, from).add(entity);
       // A child that was made since has made no trip of its own.
-      for (const member of home.remote && entity.above === null ? subtreeOf(entity) : [entity])
+      for (const member of home.remote && entity.above === null ? withDescendants([entity]) : [entity])
         groupOf(groups, from, home).add(member);
     }
     const passages = [...detours, ...groups].flatMap(([from, byDestination]) =>

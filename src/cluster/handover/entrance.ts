@@ -1,12 +1,13 @@
 // The step in which an entity came into a scope, so that history shows it there from when it passed the face.
+
 import { Moment } from '../../history/clock.js';
 import { Path, Way } from '../../history/path.js';
 import { NEVER } from '../../history/pose-log.js';
 import { Pose } from '../../math/pose.js';
 import { type PoseState, readPoseState, writePose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
+import { withDescendants } from '../../scene/hierarchy.js';
 import { backdate } from '../../scene/placement/bridge.js';
-import { subtreeOf } from '../subtree.js';
 import type { Entrance } from './journal.js';
 
 const path = new Path();
@@ -35,7 +36,7 @@ export function findEntrance(root: AnyEntity, tick: number): Entrance {
   position.y = end.y + (entry.y - end.y) / (tick - time);
   position.z = end.z + (entry.z - end.z) / (tick - time);
   before.set(root.id, writePose(pose));
-  for (const entity of subtreeOf(root).slice(1)) {
+  for (const entity of withDescendants([root]).slice(1)) {
     if (entity.movedAt === tick - 1 && !entity.route?.length)
       before.set(entity.id, writePose(log.poseAt(entity, stepStart, scratch)));
   }
@@ -49,7 +50,7 @@ export function showFromEntrance(root: AnyEntity, entrance: Entrance): void {
   const lag = root.mirrored ? 1 : 0;
   const [tick, time] = [entrance.tick + lag, entrance.time + lag];
   const blends = tick > clock.oldestTick;
-  const subtree = subtreeOf(root);
+  const subtree = withDescendants([root]);
   for (const entity of subtree) {
     const start = entrance.before.get(entity.id);
     if (start && blends && entity.movedAt === NEVER) log.backfill(entity, tick - 1, readPoseState(pose, start));
