@@ -18,7 +18,7 @@ function hasArea(positions: ArrayLike<number>, a: number, b: number, c: number):
 }
 
 /** Triangles are bundled if a query meets at most this many times more of them than it would with a box for each. */
-const BUNDLE_WASTE = 2.3;
+const BUNDLE_WASTE = 1.9;
 
 /** The box of the bundle being gathered. */
 const bundle = new Float64Array(6);
