@@ -1,15 +1,7 @@
 // The way to a server, over one transport after another: greeting, receipts, farewells and trying again.
+import { messageOf } from '../math/thrown.js';
 import { PROTOCOL_VERSION } from '../replication/encoding.js';
-import {
-  type Bye,
-  type Hello,
-  messageOf,
-  packJson,
-  readBytes,
-  Say,
-  unpackJson,
-  type Welcome,
-} from '../replication/protocol.js';
+import { type Bye, type Hello, packJson, readBytes, Say, unpackJson, type Welcome } from '../replication/protocol.js';
 import { requireTransport, type Transport } from '../replication/transport.js';
 import { socketTransport } from './socket.js';
 

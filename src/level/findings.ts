@@ -66,8 +66,3 @@ export class LevelError extends Error {
 export function refuse(code: FindingCode, place: Place, message: string, fix: string): never {
   throw new LevelError([{ severity: 'error', code, message, fix, place }]);
 }
-
-/** The message of anything that was thrown. */
-export function messageOf(thrown: unknown): string {
-  return thrown instanceof Error ? thrown.message : String(thrown);
-}

@@ -7,7 +7,8 @@ import {
   type TriggerConfig,
   type World,
 } from '../index.js';
-import { LevelError, messageOf, refuse } from './findings.js';
+import { messageOf } from '../math/thrown.js';
+import { LevelError, refuse } from './findings.js';
 import type { Level, LevelEntity, LevelFace, LevelPortal, LevelScope, LevelTrigger } from './level.js';
 import { listEntities } from './list-entities.js';
 import type { Progress } from './load-options.js';

@@ -115,5 +115,3 @@ export function readBytes(data: unknown): Uint8Array {
   if (data instanceof ArrayBuffer) return new Uint8Array(data);
   throw new TypeError('it is not binary');
 }
-
-export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

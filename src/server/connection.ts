@@ -1,15 +1,7 @@
 // One transport, held to the limits in both directions. Nothing that it or its client does gets out as an exception.
+import { messageOf } from '../math/thrown.js';
 import { isSameBytes, PROTOCOL_VERSION } from '../replication/encoding.js';
-import {
-  type Bye,
-  type Hello,
-  messageOf,
-  packJson,
-  packMessage,
-  readBytes,
-  Say,
-  unpackJson,
-} from '../replication/protocol.js';
+import { type Bye, type Hello, packJson, packMessage, readBytes, Say, unpackJson } from '../replication/protocol.js';
 import type { Transport } from '../replication/transport.js';
 import { Allowance, type Limits, nestsDeeperThan } from './limits.js';
 

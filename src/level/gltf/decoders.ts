@@ -1,6 +1,7 @@
 import type { DecoderModule } from 'draco3dgltf';
 import type { MeshoptDecoder } from 'meshoptimizer/decoder';
-import { messageOf, refuse } from '../findings.js';
+import { messageOf } from '../../math/thrown.js';
+import { refuse } from '../findings.js';
 import type { LoadOptions } from '../load-options.js';
 import type { Place } from '../place.js';
 import { DRACO, MESHOPT } from './gltf-schemas.js';

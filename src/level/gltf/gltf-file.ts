@@ -1,5 +1,6 @@
 import type * as z from 'zod';
-import { messageOf, refuse } from '../findings.js';
+import { messageOf } from '../../math/thrown.js';
+import { refuse } from '../findings.js';
 import { resolveUri } from '../io/location.js';
 import type { OpenDocument } from '../io/open-document.js';
 import { readBytes, readOrRefuse } from '../io/read-bytes.js';

@@ -1,5 +1,6 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { messageOf, refuse } from '../findings.js';
+import { messageOf } from '../../math/thrown.js';
+import { refuse } from '../findings.js';
 import { type Budget, checkDepth, MAX_JSON_DEPTH } from '../limits.js';
 import type { Place } from '../place.js';
 

@@ -1,5 +1,6 @@
 import { readFile, stat } from '#files';
-import { LevelError, messageOf, refuse } from '../findings.js';
+import { messageOf } from '../../math/thrown.js';
+import { LevelError, refuse } from '../findings.js';
 import type { Load } from '../load.js';
 import type { Place } from '../place.js';
 import { quote } from '../printable.js';

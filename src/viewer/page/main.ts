@@ -1,6 +1,6 @@
 import { Unpackr } from 'msgpackr';
 import { createWorld } from '../../level/create-world.js';
-import { messageOf } from '../../level/findings.js';
+import { messageOf } from '../../math/thrown.js';
 import { element, fill } from '../dom.js';
 import { ENCODING, PAYLOAD_PATH, type Payload, WITHOUT_TRIGGERS } from '../payload.js';
 import { Casting } from './casting.js';
