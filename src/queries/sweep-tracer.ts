@@ -13,6 +13,12 @@ import type { Leg } from './leg.js';
 import { Opening, Stay } from './opening.js';
 import type { Search } from './search.js';
 
+/**
+ * Pieces overlap, and a later one is cut where the collider has no edge, which can tilt its normal. So it counts only if
+ * it is met this much sooner (metres).
+ */
+const PIECE_TIE = 1e-5;
+
 const trial = new Contact();
 const offset = new Vec3();
 const dot = new Probe();
@@ -150,7 +156,10 @@ export class SweepTracer {
     contact.normal.copy(face.inward);
     contact.point.difference(contact.point, probe.reachToward(offset, face.inward));
     dot.center.copy(contact.point);
-    if (overlapSolid(dots, 1, this.search.candidates.solid, trial)) return;
+    if (overlapSolid(dots, 1, this.search.candidates.solid, trial)) {
+      contact.triangle = trial.triangle;
+      return;
+    }
     // That is off the collider. Coming from just before the wall tells where on the shape it touches.
     probe.start = contact.distance + (2 * WALL_TOLERANCE) / face.toOwnAxes(offset, probe.direction).z;
     if (castSolid(probe, this.search.candidates.solid, clip, trial) && !trial.inside) {
@@ -177,7 +186,8 @@ export class SweepTracer {
         if (probe.start > probe.limit) continue;
         if (first.clip !== null) first.clip.next = second.clip;
         if (!castSolid(probe, this.search.candidates.solid, first.clip ?? second.clip, trial)) continue;
-        if (!hit || trial.distance < nearest || trial.inside) contact.copy(trial);
+        if (hit && !trial.inside && trial.distance > nearest - PIECE_TIE) continue;
+        contact.copy(trial);
         nearest = trial.distance;
         hit = true;
       }

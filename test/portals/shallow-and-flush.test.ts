@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { expectHit, expectMiss, expectNear } from '../support/expectations.js';
-import { negate, range, vec, Z } from '../support/math.js';
+import { negate, range, turn, vec, X, Y, Z } from '../support/math.js';
 import { at, BALL, boxProbe, rayFrom, VOLUMES } from '../support/probes.js';
 import { doorScene, emptyScene, openPortal, place, placeWall } from '../support/scenes.js';
-import { BLOCKS, box, sphere } from '../support/shapes.js';
+import { BLOCKS, box, capsule, mesh, sphere } from '../support/shapes.js';
 
 describe.each(BLOCKS)('a ray that starts on a face in a %s wall and heads away', (_, block) => {
   it('is clear of the wall while the face is open, in both scopes', () => {
@@ -40,6 +40,26 @@ it('a shape too large for an opening is stopped at a point of what is flush beyo
     0.2501,
     "the point's distance from the ball's centre",
   );
+});
+
+it.each([-1, 1])(
+  'a shape that is stopped at the plane by a mesh names the triangle under its point, side %d',
+  (side) => {
+    const { far, cast } = doorScene();
+    const corners = [-4, 0, 4].flatMap((x) => [vec(side * x, 0, -4), vec(side * x, 0, 4)]);
+    const collider = place(far, mesh(corners, [0, 1, 2, 1, 3, 2, 2, 3, 4, 3, 5, 4]), vec(side * 1.5, 0, 104));
+    const hit = cast(at(boxProbe(2, 2, 0.5), vec(0, 0, 0)), Z);
+    expectHit(hit, { collider, distance: 4.5, point: vec(0, 0, 5), triangle: 1 });
+  },
+);
+
+it('a box in a doorway that meets a rod level with the lintel gets the normal of the rod', () => {
+  const { world, scope, cast } = emptyScene();
+  const near = { scope, position: vec(1, 0.5, 1), rotation: turn(Y, Math.PI) };
+  openPortal(world, near, { scope: world.createScope('far') }, { halfWidth: 3, halfHeight: 1 });
+  place(scope, capsule(0, 1.5), vec(0.5000000000000001, 1, 2.5), { rotation: turn(Z, Math.PI) });
+  const hit = cast(at(boxProbe(1, 0.5, 1.5), vec(2, 0.5, 1.5)), vec(-1, 1, 0), 2);
+  expectHit(hit, { distance: Math.SQRT1_2, normal: X });
 });
 
 it('a sweep down a long row of doors stops at the first closed one', () => {

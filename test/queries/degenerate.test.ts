@@ -92,3 +92,9 @@ it('a ray that runs into the knife edge of a hull is right to a micrometre', () 
   const { cast } = sceneOf(wedge, { position: vec(-3072, 1024, -4096), rotation });
   expectHit(cast(rayFrom(-2560, 5120, -4096), negate(Y), 3072), { distance: 8192 / 3 }, 1e-6);
 });
+
+it.each([-1, 1])('a ray from the tip of a bare segment hits it only if it heads in, at the end %d', (end) => {
+  const { cast } = sceneOf(capsule(0, 2));
+  expectMiss(cast(rayFrom(0, 2 * end, 0), vec(0, end, 0)));
+  expectHit(cast(rayFrom(0, 2 * end, 0), vec(0, -end, 0)), { distance: 0, normal: vec(0, end, 0), flags: [] });
+});

@@ -43,6 +43,7 @@ export function rayRounded(ray: Probe, { radius, size }: Target, contact: Contac
   normal.z = z + dirZ * distance;
   if (radius > GRAZE) normal.normalize();
   else if (level <= PARALLEL && Math.abs(y) < halfHeight) return contact.startInside(ray);
+  else if (level <= PARALLEL && axisY * dirY > 0) return false;
   else {
     // A bare segment has no surface, so the normal is as near to facing the ray as is square to it.
     normal.opposite(ray.direction);
