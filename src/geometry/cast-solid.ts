@@ -22,7 +22,7 @@ import { Target } from './target.js';
 const local = new Probe();
 const target = scratch(new Target());
 const frame = new Pose();
-const localClips = [new Clip(), new Clip()];
+const localClips = [new Clip()];
 
 function castMesh(mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
   if (mesh.outline !== null && startsWithin(local, mesh.outline, clip)) return contact.startInside(local);
@@ -41,23 +41,24 @@ function rayConvex(contact: Contact): boolean {
   return hull.planes.length > 0 ? rayHull(local, target, hull, contact) : advance(local, target, contact);
 }
 
-function localize(clip: Clip, solid: SolidRef): Clip {
-  const first = localClips[0];
-  first.enterFrame(clip, solid.getPose(frame));
-  first.next = clip.next === null ? null : localClips[1];
-  if (clip.next !== null) localClips[1].enterFrame(clip.next, frame);
-  first.place(true);
-  return first;
+function localize(clip: Clip, depth: number): Clip {
+  if (depth === localClips.length) localClips.push(new Clip());
+  const seen = localClips[depth];
+  seen.enterFrame(clip, frame);
+  seen.next = clip.next === null ? null : localize(clip.next, depth + 1);
+  return seen;
 }
 
-/** Finds a probe's first contact with a solid within its stretch. Up to two planes may cut the solid for a sweep. */
+/** Finds a probe's first contact with a solid within its stretch. Planes may cut the solid for a sweep. */
 export function castSolid(probe: Probe, solid: SolidRef, clip: Clip | null, contact: Contact): boolean {
   local.enterFrame(probe, solid);
   local.start = 0;
   target.load(solid);
   contact.triangle = -1;
   const isRay = probe.kind === ProbeKind.Point;
-  const localClip = clip === null ? null : localize(clip, solid);
+  if (clip !== null) solid.getPose(frame);
+  const localClip = clip === null ? null : localize(clip, 0);
+  localClip?.place(true);
   let hit: boolean;
   if (target.kind === Kind.Mesh) hit = castMesh(solid.model as Mesh, localClip, contact);
   else hit = isRay ? rayConvex(contact) : sweepConvex(local, target, localClip, contact);

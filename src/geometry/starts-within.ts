@@ -3,7 +3,7 @@ import { Vec3 } from '../math/vec3.js';
 import type { Clip } from './clip.js';
 import type { Outline } from './outline.js';
 import type { Probe } from './probe.js';
-import { GRAZE } from './tolerances.js';
+import { GRAZE, SKIN } from './tolerances.js';
 
 /** How far (metres) ahead of a point and behind it the polygon must reach, so that a point on its edge does not count. */
 const AHEAD = 1e-6;
@@ -31,12 +31,16 @@ export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null):
   if (clip === null || cutter === null) return holdsAround(outline, center, probe.direction);
 
   // The centre is cut off, so the point that reaches farthest toward the kept side stands in, if it gets to the plane.
-  lead.sum(center, probe.reachToward(lead, cutter.normal));
+  const { normal } = cutter;
+  lead.sum(center, probe.reachToward(lead, normal));
+  // A touch that is only skin deep is for the walls to judge.
+  lead.x -= normal.x * SKIN;
+  lead.y -= normal.y * SKIN;
   clip.pullIn(kept.copy(lead));
   const short = Math.sqrt((kept.x - lead.x) ** 2 + (kept.y - lead.y) ** 2);
-  if (short > cutter.slack + GRAZE || !outline.contains(kept)) return false;
+  if (short > cutter.slack + SKIN + GRAZE || !outline.contains(kept)) return false;
   // A wall that is flush with the plane has been cut off with it, so nothing else would stop a probe that heads in.
   const { direction } = probe;
-  if (direction.x * cutter.normal.x + direction.y * cutter.normal.y > GRAZE) return true;
-  return holdsAround(outline, lead, away.opposite(cutter.normal)) && holdsAround(outline, lead, cutter.normal);
+  if (short > 0 && direction.x * normal.x + direction.y * normal.y > GRAZE) return true;
+  return holdsAround(outline, lead, away.opposite(normal)) && holdsAround(outline, lead, normal);
 }

@@ -71,7 +71,7 @@ export class Findings {
   }
 
   /** Takes the farthest one off the heap, and leaves it just past the end. */
-  dropFarthest(): void {
+  private dropFarthest(): void {
     const { heap } = this;
     const farthest = heap[0];
     const last = --this.count;

@@ -45,16 +45,6 @@ export class Opening {
   private readonly start = new Vec3();
   private readonly heading = new Vec3();
 
-  /** Leaves colliders whole. */
-  clear(): void {
-    const piece = this.pieces[0];
-    piece.clip = null;
-    piece.from = -Infinity;
-    piece.to = Infinity;
-    this.count = 1;
-    this.planned = null;
-  }
-
   measure(face: Face, probe: Probe): this {
     const { extent, start, heading } = this;
     probe.measureAlong(extent, face.right, face.up, face.inward);
@@ -101,10 +91,11 @@ export class Opening {
   }
 
   /** Says what to cut. Most sweeps meet nothing near a face, so the work waits for `prepare`. */
-  plan(face: Face, fits: boolean, stay: Stay): void {
+  plan(face: Face, fits: boolean, stay: Stay): this {
     this.planned = face;
     this.fits = fits;
     this.stay = stay;
+    return this;
   }
 
   /** Works out the pieces for the probe's stretch, if that has not been done since `plan`. */
@@ -112,8 +103,11 @@ export class Opening {
     const { planned: face, fits, stay } = this;
     if (face === null) return;
     this.measure(face, probe);
-    this.clear();
+    this.planned = null;
+    this.count = 1;
     const front = this.pieces[0];
+    front.from = -FOREVER;
+    front.to = FOREVER;
     const { point, normal } = front.plane;
     front.clip = front.plane;
     normal.opposite(face.inward);

@@ -17,6 +17,12 @@ function isWallLike({ normal, inside }: Contact, { inward }: Face): boolean {
   return inside || Math.abs(normal.x * inward.x + normal.y * inward.y + normal.z * inward.z) > WALL_LIKE;
 }
 
+/** Whether a ray on its way into a face has met no more than the wall that the face is on. */
+function isWallOf(face: Face, contact: Contact): boolean {
+  const depth = face.locate(offset, contact.point).z;
+  return depth >= -ON_PLANE || (depth >= -WALL_TOLERANCE && isWallLike(contact, face));
+}
+
 export class RayTracer {
   /** It leaves the face that ends the leg, if any, in `approach`. */
   constructor(
@@ -24,14 +30,13 @@ export class RayTracer {
     private readonly approach: Approach,
   ) {}
 
-  /** A ray is cast as far as the first face on its way, and then drops what turns out to be that face's wall. */
+  /** A ray is cast as far as the first face on its way, and passes over that face's wall. */
   trace(leg: Leg): void {
     const { search, approach } = this;
     const { candidates, findings } = search;
     const { probe, entrance } = leg;
-    const end = findings.limit;
-    probe.limit = end;
-    approach.distance = end - probe.start;
+    probe.limit = findings.limit;
+    approach.distance = probe.limit - probe.start;
     const behind = leg.scope.index.faces.size > 0 ? this.findFace(leg) : entrance;
     candidates.start(leg, true, false);
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
@@ -40,18 +45,10 @@ export class RayTracer {
       if (entrance === null && contact.inside && search.criteria.ignoreInside) continue;
       const onWall = behind !== null && behind.locate(offset, contact.point).z >= -WALL_TOLERANCE;
       if (onWall && !this.leaveWall(leg, behind, contact)) continue;
+      if (approach.face !== null && isWallOf(approach.face, contact)) continue;
       search.keepCollider(leg, record);
       probe.limit = Math.min(probe.limit, findings.limit);
       candidates.walk.limit = probe.limit - probe.start;
-    }
-
-    const { face } = approach;
-    while (face !== null && findings.count > 0 && findings.at(0).leg === leg) {
-      const { contact } = findings.at(0);
-      const depth = face.locate(offset, contact.point).z;
-      if (depth < -ON_PLANE && (depth < -WALL_TOLERANCE || !isWallLike(contact, face))) break;
-      findings.dropFarthest();
-      findings.limit = end;
     }
   }
 

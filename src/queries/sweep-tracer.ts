@@ -4,6 +4,7 @@ import { Contact } from '../geometry/contact.js';
 import { overlapSolid } from '../geometry/overlap-solid.js';
 import { Probe } from '../geometry/probe.js';
 import { GRAZE, SKIN } from '../geometry/tolerances.js';
+import { List } from '../math/list.js';
 import { Vec3 } from '../math/vec3.js';
 import type { Approach } from '../portals/approach.js';
 import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
@@ -12,12 +13,10 @@ import { Leaf } from '../spatial/nodes.js';
 import type { Leg } from './leg.js';
 import { Opening, Stay } from './opening.js';
 import type { Search } from './search.js';
+import { sweepPieces } from './sweep-pieces.js';
 
-/**
- * Pieces overlap, and a later one is cut where the collider has no edge, which can tilt its normal. So it counts only if
- * it is met this much sooner (metres).
- */
-const PIECE_TIE = 1e-5;
+/** Each doorway that a shape starts across multiplies the pieces of a collider, so only this many count: the oldest. */
+const MAX_DOORWAYS = 3;
 
 const trial = new Contact();
 const offset = new Vec3();
@@ -30,9 +29,13 @@ export class SweepTracer {
   /** For characters: closed faces are walls, and a shape small enough for an opening slides in along its edges. */
   walking = false;
 
-  /** The face that the shape is heading into, and the one that it came out of or starts across. */
+  /** The face that the shape is heading into. */
   readonly ahead = new Opening();
-  private readonly behind = new Opening();
+  /** The face that it came out of, or those that it starts across. */
+  private readonly behind = Array.from({ length: MAX_DOORWAYS }, () => new Opening());
+  private readonly doorways = new List<Face>();
+  /** Those of the above that cut the colliders at hand. */
+  private readonly openings = new List<Opening>();
   /** Whether it fits the face ahead. */
   private fits = false;
 
@@ -44,14 +47,15 @@ export class SweepTracer {
 
   /** A sweep finds its faces first, since they decide which parts of colliders count. */
   trace(leg: Leg): void {
-    const { search, approach, ahead, behind } = this;
+    const { search, approach, ahead, behind, doorways, openings } = this;
     const { probe, entrance } = leg;
     probe.limit = search.findings.limit;
+    openings.clear();
     if (leg.scope.index.faces.size === 0 && entrance === null) {
-      this.sweepColliders(leg, false);
+      this.sweepColliders(leg);
       return;
     }
-    const doorway = this.findFaces(leg);
+    this.findFaces(leg);
     const { face } = approach;
     const link = face?.openLink(search.criteria.party, leg.moment.tick) ?? null;
     const fitted = this.fits;
@@ -61,21 +65,23 @@ export class SweepTracer {
       const eased = this.walking || (entrance === null && ahead.startsInDoorway(face));
       this.fits = eased ? ahead.isSmallEnough(face) : ahead.fitsAtCrossing(face);
     }
-    if (face !== null && link !== null) ahead.plan(face, this.fits, Stay.UntilCrossing);
-    else ahead.clear();
-    if (entrance !== null) behind.plan(entrance, fitted, Stay.AfterCrossing);
-    else if (doorway !== null) behind.measure(doorway, probe).plan(doorway, behind.isSmallEnough(doorway), Stay.Always);
-    else behind.clear();
-    this.sweepColliders(leg, link !== null || entrance !== null || doorway !== null);
-    if (doorway !== null && search.criteria.maxPortals > 0) this.sweepFarSide(leg, doorway);
+    if (face !== null && link !== null) openings.push(ahead.plan(face, this.fits, Stay.UntilCrossing));
+    if (entrance !== null) openings.push(behind[0].plan(entrance, fitted, Stay.AfterCrossing));
+    for (let i = 0; i < doorways.length; i++) {
+      const fits = behind[i].measure(doorways.at(i), probe).isSmallEnough(doorways.at(i));
+      openings.push(behind[i].plan(doorways.at(i), fits, Stay.Always));
+    }
+    this.sweepColliders(leg);
+    for (let i = 0; i < doorways.length && search.criteria.maxPortals > 0; i++) this.sweepFarSide(leg, doorways.at(i));
+    doorways.clear();
   }
 
-  /** Finds the face ahead, and returns an open one that the sweep starts across without heading into it. */
-  private findFaces(leg: Leg): Face | null {
+  /** Finds the face ahead, and the open ones that the sweep starts across without heading into them. */
+  private findFaces(leg: Leg): void {
     const { search, approach } = this;
     const { probe } = leg;
     const { index } = leg.scope;
-    let doorway: Face | null = null;
+    this.doorways.clear();
     approach.distance = Infinity;
     const { limit } = probe;
     // A slanting sweep straddles a plane any distance before its centre gets there.
@@ -93,10 +99,18 @@ export class SweepTracer {
     for (let i = 0; i < search.faces.length && leg.depth === 0; i++) {
       const face = index.owners[search.faces.at(i)] as Face;
       if (face === approach.face || face.openLink(search.criteria.party, leg.moment.tick) === null) continue;
-      if (this.behind.measure(face, probe).startsInDoorway(face) && (doorway === null || face.id < doorway.id))
-        doorway = face;
+      if (this.behind[0].measure(face, probe).startsInDoorway(face)) this.addDoorway(face);
     }
-    return doorway;
+  }
+
+  /** Keeps them in the order that they were made, so that the answer never depends on the shape of a tree. */
+  private addDoorway(face: Face): void {
+    const { doorways } = this;
+    let place = doorways.length;
+    doorways.push(face);
+    for (; place > 0 && doorways.at(place - 1).id > face.id; place--) doorways.set(place, doorways.at(place - 1));
+    doorways.set(place, face);
+    if (doorways.length > MAX_DOORWAYS) doorways.pop();
   }
 
   private sweepClosedFace(leg: Leg, record: number): void {
@@ -116,7 +130,8 @@ export class SweepTracer {
 
   /** Sweeps the part of a shape that pokes through a face which its centre does not pass. */
   private sweepFarSide(leg: Leg, doorway: Face): void {
-    const { search, behind } = this;
+    const { search, openings } = this;
+    const behind = this.behind[0];
     const link = doorway.openLink(search.criteria.party, leg.moment.tick) as AnyLink;
     const side = search.legs.add().follow(leg, doorway, link, search.criteria);
     const entrance = side.entrance as Face;
@@ -124,23 +139,27 @@ export class SweepTracer {
     side.probe.start = 0;
     side.probe.limit = Math.min(search.findings.limit, leg.probe.limit, behind.leave, behind.slidOff);
     if (side.probe.limit < 0) return;
-    behind.plan(entrance, behind.isSmallEnough(entrance), Stay.Never);
-    this.ahead.clear();
-    this.sweepColliders(side, true);
+    openings.clear();
+    openings.push(behind.plan(entrance, behind.isSmallEnough(entrance), Stay.Never));
+    this.sweepColliders(side);
   }
 
-  private sweepColliders(leg: Leg, hasOpenings: boolean): void {
-    const { search } = this;
+  private sweepColliders(leg: Leg): void {
+    const { search, openings } = this;
     const { candidates, findings } = search;
+    const { solid } = candidates;
     const { probe } = leg;
     const ignoreInside = search.criteria.ignoreInside && leg.depth === 0;
     if (probe.limit < probe.start) return;
     candidates.start(leg, true, false);
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
       const { contact } = findings.next;
-      if (!(hasOpenings ? this.sweepPieces(leg, contact) : castSolid(probe, candidates.solid, null, contact))) continue;
+      if (
+        !(openings.length > 0 ? sweepPieces(probe, solid, openings, contact) : castSolid(probe, solid, null, contact))
+      )
+        continue;
       if (ignoreInside && contact.inside && contact.distance === 0) continue;
-      if (contact.inside && leg.entrance !== null && Math.abs(contact.distance - this.behind.enter) <= ON_PLANE)
+      if (contact.inside && leg.entrance !== null && Math.abs(contact.distance - this.behind[0].enter) <= ON_PLANE)
         this.meetAtPlane(leg, leg.entrance, contact);
       search.keepCollider(leg, record);
       probe.limit = Math.min(probe.limit, findings.limit);
@@ -151,7 +170,7 @@ export class SweepTracer {
   /** A shape that has only just reached the plane is inside nothing beyond it: it has met a wall that is flush there. */
   private meetAtPlane({ probe }: Leg, face: Face, contact: Contact): void {
     const { start } = probe;
-    const { clip } = this.behind.pieces[0];
+    const { clip } = this.behind[0].pieces[0];
     contact.inside = false;
     contact.normal.copy(face.inward);
     contact.point.difference(contact.point, probe.reachToward(offset, face.inward));
@@ -167,33 +186,5 @@ export class SweepTracer {
       contact.triangle = trial.triangle;
     }
     probe.start = start;
-  }
-
-  /** Sweeps against each piece of the candidate that both openings leave. */
-  private sweepPieces({ probe }: Leg, contact: Contact): boolean {
-    const { behind, ahead } = this;
-    const { start, limit } = probe;
-    let nearest = limit;
-    behind.prepare(probe);
-    ahead.prepare(probe);
-    let hit = false;
-    for (let i = 0; i < behind.count; i++) {
-      for (let j = 0; j < ahead.count; j++) {
-        const first = behind.pieces[i];
-        const second = ahead.pieces[j];
-        probe.start = Math.max(start, first.from, second.from);
-        probe.limit = Math.min(nearest, first.to, second.to);
-        if (probe.start > probe.limit) continue;
-        if (first.clip !== null) first.clip.next = second.clip;
-        if (!castSolid(probe, this.search.candidates.solid, first.clip ?? second.clip, trial)) continue;
-        if (hit && !trial.inside && trial.distance > nearest - PIECE_TIE) continue;
-        contact.copy(trial);
-        nearest = trial.distance;
-        hit = true;
-      }
-    }
-    probe.start = start;
-    probe.limit = limit;
-    return hit;
   }
 }

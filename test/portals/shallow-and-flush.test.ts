@@ -76,3 +76,12 @@ it('a ray meets a solid that begins just past the far face where it begins', () 
   const collider = placeWall(far, 105.0005, 106);
   expectHit(cast(rayFrom(0, 0, 0), Z), { collider, distance: 5.0005, flags: ['ThroughPortal'] }, 1e-6);
 });
+
+it("a ray that meets the floor between a door's wall and its face keeps the floor and drops the wall", () => {
+  const { scope, cast, castAll } = doorScene();
+  placeWall(scope, 4.9992, 6);
+  const floor = place(scope, box(5, 0.5, 5), vec(0, -0.5, 5));
+  const [start, direction] = [rayFrom(0, 0.49996, 0), vec(0, -0.1, 1)];
+  expectHit(cast(start, direction), { collider: floor, normal: Y });
+  expect(castAll(start, direction).map(({ collider }) => collider)).toEqual([floor]);
+});

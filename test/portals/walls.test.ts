@@ -189,3 +189,24 @@ it.each(PROBES)('a $kind meets a large face around a smaller one in the same pla
   expectHit(cast(at(probe, vec(1.3)), Z), { portal, distance: 5, flags: ['Aperture'] });
   expectMiss(cast(probe, Z));
 });
+
+it.each([0, 1])(
+  'a shape that starts across two doorways in a corner counts in all three scopes, target %d',
+  (which) => {
+    const { world, scope, cast } = emptyScene();
+    const turns = [turn(Y, 0), turn(Y, Math.PI / 2)];
+    const spots = [vec(0, 0, 0.3), vec(0.3, 0, 0)];
+    const rooms = turns.map((rotation, index) => {
+      const room = world.createScope(`room ${index}`);
+      const face = { position: spots[index], rotation };
+      openPortal(world, { scope, ...face }, { scope: room, ...face }, { halfWidth: 2, halfHeight: 5 });
+      return room;
+    });
+    // Each pokes 0.2 through its face, where this scope's own contents must not count.
+    const beyond = [vec(-0.2, 2, 0.45), vec(0.45, 2, -0.2)];
+    for (const spot of beyond) place(scope, box(0.1), spot);
+    expectMiss(cast(at(boxProbe(0.5), vec()), Y, 3));
+    const collider = place(rooms[which], box(0.1), beyond[which]);
+    expectHit(cast(at(boxProbe(0.5), vec()), Y, 3), { collider, distance: 1.4 });
+  },
+);

@@ -98,3 +98,32 @@ it.each([-1, 1])('a ray from the tip of a bare segment hits it only if it heads 
   expectMiss(cast(rayFrom(0, 2 * end, 0), vec(0, end, 0)));
   expectHit(cast(rayFrom(0, 2 * end, 0), vec(0, -end, 0)), { distance: 0, normal: vec(0, end, 0), flags: [] });
 });
+
+it('a box 0.2 mm thick overlaps a hull that is 12 km long and half as thick', () => {
+  const corners = [vec(-6144, 0, 0), vec(6144, 0, 0), vec(1843.1999999999998, 1e-4, 0), vec(0, 0, 1536)];
+  const rotation = {
+    x: Math.SQRT1_2,
+    y: -4.329780281177466e-17,
+    z: 0.7071067811865475,
+    w: 4.329780281177467e-17,
+  };
+  const { overlap } = sceneOf(hull(corners), { position: vec(-2560, -512, -1536), rotation });
+  const turned = { x: 0, y: Math.SQRT1_2, z: 0, w: -0.7071067811865475 };
+  expect(overlap(at(boxProbe(512, 1e-4, 1024), vec(-1536, -512, -512), turned))).toHaveLength(1);
+});
+
+it('a ray along the rim of a vast quad, in its plane, names a triangle that holds the point', () => {
+  const { scope, cast } = emptyScene();
+  const corners = [vec(-2048, -2048, 0), vec(2048, -2048, 0), vec(2048, 2048, 0), vec(-2048, 2048, 0)];
+  const rotation = {
+    x: 4.329780281177466e-17,
+    y: Math.SQRT1_2,
+    z: -0.7071067811865475,
+    w: 4.329780281177467e-17,
+  };
+  const position = vec(-1024, -512, -1.2540383223268897e-13);
+  place(scope, mesh(corners, [0, 1, 2, 0, 2, 3]), position, { rotation, scale: vec(0.5, -1, -0.25) });
+  const hit = cast(rayFrom(0, -512, -2048), Z, Infinity);
+  const isOffItsTriangle = hit?.triangle === 0 && hit.distance > 1e-6;
+  expect(isOffItsTriangle).toBe(false);
+});

@@ -1,3 +1,4 @@
+import { createHit } from 'portalcast';
 import { describe, expect, it } from 'vitest';
 import { expectHit, expectMiss } from '../support/expectations.js';
 import { unit, vec } from '../support/math.js';
@@ -101,4 +102,14 @@ it('a circle that comes out of a face on the slanting edge of a polygon meets it
 it("a rectangle of no width does not slip past a polygon's corner", () => {
   const scope = scopeWith([xy(-1, 1), xy(0, 1.5), xy(0.0064, 0), xy(-1, 0)].map(({ x, y }) => xy(x / 64, y / 64)));
   expectHit(cast(scope, rectangle(0, 1.5 / 64), from(0.5 / 64, 2.5 / 64), xy(-1, 0), 1), { distance: 0.5 / 64 });
+});
+
+it('a circle that starts on a face, touching a polygon in front of it, is not inside that', () => {
+  const { world, scope } = flatScene();
+  const face = { position: xy(-3, 0), rotation: Math.PI };
+  openPortal(world, { scope, ...face }, { scope: world.createScope('far', { dimensions: 2 }) }, { halfWidth: 2 });
+  place(scope, polygon([xy(-2.00005, -1), xy(0, -1), xy(0, 1), xy(-2.00005, 1)]));
+  const hit = createHit();
+  expect(world.queries.sweepSphere(null, scope, xy(-3, 0), 1, xy(1, 1), 5, hit)).toBe(true);
+  expectHit(hit, { distance: 0, normal: vec(-1, 0, 0), flags: [] });
 });

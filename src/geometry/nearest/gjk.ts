@@ -9,6 +9,8 @@ import { pointTriangle, weights } from './point-triangle.js';
 
 /** Flat-sided shapes need a handful. Curved ones gain a few bits a round. */
 const MAX_ROUNDS = 64;
+/** Between vast, nearly flat shapes, a round can gain too little to measure, and its corner still be needed. */
+const MAX_STALLS = 3;
 /** The search ends when the distance is known this well (metres). */
 const ACCURACY = 1e-9;
 /** A rough gap reaches at least this share of the way from `roughBeyond` to the true one. */
@@ -138,7 +140,7 @@ export function gjk(gap: Gap, probe: Probe, target: Target): void {
   const { point, span, roughBeyond, roughWithin } = gap;
   start(gap, probe, target);
   gap.isWarm = gap.keepsWarm;
-  for (let round = 0; ; round++) {
+  for (let round = 0, stalls = 0; ; round++) {
     const distance = Math.sqrt(span.x * span.x + span.y * span.y + span.z * span.z);
     if (distance <= GRAZE) break;
     if (distance <= roughWithin) return;
@@ -163,10 +165,13 @@ export function gjk(gap: Gap, probe: Probe, target: Target): void {
     }
     if (size === 4 && atLeast <= 0 && holdsOrigin()) break;
     findNearestFace();
-    // No progress means that rounding has the last word.
-    if (Math.sqrt(bestSpan.x * bestSpan.x + bestSpan.y * bestSpan.y + bestSpan.z * bestSpan.z) >= distance) return;
+    const gain = distance - Math.sqrt(bestSpan.x * bestSpan.x + bestSpan.y * bestSpan.y + bestSpan.z * bestSpan.z);
+    const isStalled = Math.abs(gain) <= ACCURACY && atLeast <= 0 && stalls++ < MAX_STALLS;
+    // No progress means that rounding has the last word, unless the two may yet meet.
+    if (gain <= 0 && !isStalled) return;
     span.copy(bestSpan);
-    size = reduce(point);
+    const kept = reduce(point);
+    size = isStalled ? Math.min(size, 3) : kept;
   }
   span.clear();
 }

@@ -19,9 +19,9 @@ const SHORTEST_SLIVER = 1e-4;
 
 const edge = new Vec3();
 
-function endsOn(ray: Probe, target: Target, mesh: Mesh, triangle: number, contact: Contact): boolean {
+/** Whether the ray is on a triangle at `contact.distance`. */
+function isOnTriangle(ray: Probe, target: Target, mesh: Mesh, triangle: number, contact: Contact): boolean {
   target.loadTriangle(mesh, triangle);
-  contact.distance = ray.limit;
   return isOn(ray, target, contact);
 }
 
@@ -88,8 +88,12 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
       const distance =
         Math.max(Math.min(aDepth, bDepth, cDepth), Math.min(Math.max(aDepth, bDepth, cDepth), met)) * pace;
       if (distance < -GRAZE || distance > walk.limit + NEAR_MISS) continue;
-      if (distance > walk.limit && (found >= 0 || !endsOn(ray, target, mesh, i, contact))) continue;
-      walk.limit = Math.max(0, Math.min(distance, walk.limit));
+      if (distance > walk.limit && found >= 0) continue;
+      contact.distance = Math.max(0, Math.min(distance, walk.limit));
+      // Just past the ray's end, or on a triangle seen all but edge-on, the distance is not to be trusted.
+      const isDoubtful = distance > walk.limit || Math.abs(area) <= margin;
+      if (isDoubtful && !isOnTriangle(ray, target, mesh, i, contact)) continue;
+      walk.limit = contact.distance;
       found = i;
       // Read now, so that the wait for memory overlaps the rest of the walk.
       triangle = mesh.triangles[i];
