@@ -32,13 +32,14 @@ export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null):
 
   // The centre is cut off, so the point that reaches farthest toward the kept side stands in, if it gets to the plane.
   const { normal } = cutter;
-  lead.sum(center, probe.reachToward(lead, normal));
+  probe.reachToward(lead, normal);
   // A touch that is only skin deep is for the walls to judge.
-  lead.x -= normal.x * SKIN;
-  lead.y -= normal.y * SKIN;
+  const skin = Math.min(SKIN, (lead.x * normal.x + lead.y * normal.y) / 2);
+  lead.x += center.x - normal.x * skin;
+  lead.y += center.y - normal.y * skin;
   clip.pullIn(kept.copy(lead));
   const short = Math.sqrt((kept.x - lead.x) ** 2 + (kept.y - lead.y) ** 2);
-  if (short > cutter.slack + SKIN + GRAZE || !outline.contains(kept)) return false;
+  if (short > cutter.slack + skin + GRAZE || !outline.contains(kept)) return false;
   // A wall that is flush with the plane has been cut off with it, so nothing else would stop a probe that heads in.
   const { direction } = probe;
   if (short > 0 && direction.x * normal.x + direction.y * normal.y > GRAZE) return true;

@@ -4,6 +4,7 @@ import type { Hull } from './hull.js';
 import { Corner, type Mesh } from './mesh.js';
 import { Kind } from './shapes.js';
 import { Solid, type SolidRef } from './solid.js';
+import { GRAZE } from './tolerances.js';
 
 /** The convex thing that a probe is tested against, in its own frame: a solid, or one triangle of a mesh. */
 export class Target {
@@ -16,6 +17,8 @@ export class Target {
   readonly a = new Vec3();
   readonly b = new Vec3();
   readonly c = new Vec3();
+  /** For a wall of a polygon: that mesh's `outerSide`. Else 0. */
+  outerSide = 0;
   /** The planes that cut it, while a sweep looks at only a part of it. */
   clip: Clip | null = null;
 
@@ -34,11 +37,12 @@ export class Target {
   }
 
   /** Becomes one triangle of the mesh that was loaded. */
-  loadTriangle({ corners }: Mesh, triangle: number): void {
+  loadTriangle({ corners, outerSide }: Mesh, triangle: number): void {
     const { a, b, c } = this;
     const { x, y, z } = this.size;
     const at = triangle * Corner.Size;
     this.kind = Kind.Triangle;
+    this.outerSide = outerSide;
     a.x = corners[at + Corner.AX] * x;
     a.y = corners[at + Corner.AY] * y;
     a.z = corners[at + Corner.AZ] * z;
@@ -48,6 +52,12 @@ export class Target {
     c.x = corners[at + Corner.CX] * x;
     c.y = corners[at + Corner.CY] * y;
     c.z = corners[at + Corner.CZ] * z;
+  }
+
+  /** For a wall of a polygon: whether a direction leads out through it. */
+  facesToward({ x, y }: Vec3): boolean {
+    const { a, b } = this;
+    return ((b.y - a.y) * x - (b.x - a.x) * y) * this.outerSide > GRAZE;
   }
 
   /** Writes its farthest point along a direction, leaving out `radius`. */

@@ -127,3 +127,8 @@ it('a ray along the rim of a vast quad, in its plane, names a triangle that hold
   const isOffItsTriangle = hit?.triangle === 0 && hit.distance > 1e-6;
   expect(isOffItsTriangle).toBe(false);
 });
+
+it.each([0, 1e-9, 1e-7, 1e-6])('a box with no thickness meets a small triangle near its rim, tilted by %d', (tilt) => {
+  const { cast } = sceneOf(mesh([vec(0, 0, 0), vec(0.1 * tilt, 0.1, 0), vec(0, 0, 0.1)]), { position: vec(0, 14, 0) });
+  expectHit(cast(at(boxProbe(0, 16, 16), vec(-5, 0, 0)), X), { distance: 5 }, 1e-4);
+});

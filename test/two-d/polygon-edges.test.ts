@@ -113,3 +113,9 @@ it('a circle that starts on a face, touching a polygon in front of it, is not in
   expect(world.queries.sweepSphere(null, scope, xy(-3, 0), 1, xy(1, 1), 5, hit)).toBe(true);
   expectHit(hit, { distance: 0, normal: vec(-1, 0, 0), flags: [] });
 });
+
+it.each([1e-6, 5e-5])('a circle of radius %d that is centred on a wall hits it only by heading in', (radius) => {
+  const scope = scopeWith(DIAMOND);
+  expectHit(cast(scope, circle(radius), from(-0.5, 0.5), xy(1, 0), 0.5), { distance: 0 });
+  expectMiss(cast(scope, circle(radius), from(-0.5, 0.5), xy(-1, 0), 0.5));
+});

@@ -53,6 +53,7 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
   const isTriangle = target.kind === Kind.Triangle;
   const { x: halfX, y: halfY, z: halfZ } = probe.half;
   const { x: dirX, y: dirY, z: dirZ } = probe.toOwnAxes(heading, probe.direction);
+  const thinnest = Math.min(halfX, halfY, halfZ);
   // When the shapes first touch, and from when to when they overlap by more than the skin.
   let touch = 0;
   let enter = -Infinity;
@@ -92,8 +93,10 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
       }
 
       const length = Math.sqrt(lengthSquared);
-      // A probe thinner than the skin gets a thinner one, or it could slip between two triangles.
-      const skin = Math.min(SKIN * length, reach / 2 - GRAZE * length);
+      // A probe thinner than the skin gets a thinner one, or it could slip between two triangles. Coming from afar, it
+      // goes by its thinnest way, or it could pass through a triangle that it is nearly parallel to.
+      const thickness = Math.max(low, -high) > SKIN * length ? thinnest * length : reach;
+      const skin = Math.min(SKIN * length, thickness / 2 - GRAZE * length);
       const speed = dirX * x + dirY * y + dirZ * z;
       if (Math.abs(speed) <= PARALLEL * length) {
         if (low + skin > 0 || high - skin < 0) return false;

@@ -64,9 +64,8 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
 const HANDICAP = 1e-6;
 
 /** Whether to pass over a polygon's wall that the probe could only leave by. A thin probe may meet no other. */
-function isWayOut(probe: Probe, { a, b }: Target, { outerSide }: Mesh, clip: Clip | null): boolean {
-  const { direction } = probe;
-  if (trial.inside || ((b.y - a.y) * direction.x - (b.x - a.x) * direction.y) * outerSide <= GRAZE) return false;
+function isWayOut(probe: Probe, target: Target, clip: Clip | null): boolean {
+  if (trial.inside || !target.facesToward(probe.direction)) return false;
   if (trial.distance <= GRAZE) return clip === null || clip.keeps(trial.point);
   trial.distance += HANDICAP;
   return trial.distance > probe.limit;
@@ -95,7 +94,7 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       target.loadTriangle(mesh, i);
       if (!mayMeet(probe, target) || !sweepConvex(probe, target, clip, trial)) continue;
-      if (mesh.outerSide !== 0 && isWayOut(probe, target, mesh, clip)) continue;
+      if (mesh.outerSide !== 0 && isWayOut(probe, target, clip)) continue;
       contact.copy(trial);
       contact.triangle = mesh.triangles[i];
       if (trial.inside) return true;

@@ -52,7 +52,12 @@ export function hitsFromCore(probe: Probe, target: Target, contact: Contact): bo
     const { x, y, z } = gap.span;
     const distance = Math.sqrt(x * x + y * y + z * z);
     if (distance <= GRAZE || (step.x * x + step.y * y + step.z * z) / distance - distance + radius > SKIN) continue;
-    if (target.kind === Kind.Triangle && !isSquareTo(target)) continue;
+    // A polygon is solid behind its walls, so that way is no way to get free.
+    if (
+      target.kind === Kind.Triangle &&
+      (!isSquareTo(target) || target.facesToward(edge.opposite(gap.span).normalize()))
+    )
+      continue;
     const approach = -(x * direction.x + y * direction.y + z * direction.z) / distance;
     slowest = Math.min(slowest, approach);
     // The step that opens the widest gap is the one most nearly along the normal.
