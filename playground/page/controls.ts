@@ -1,5 +1,5 @@
 import { MathUtils } from 'three';
-import { TICK_RATE } from '../shared/rules.js';
+import { TICK_RATE } from '../common/rules.js';
 import { axis, isHeld } from './keys.js';
 import type { Settings } from './panel.js';
 

@@ -1,6 +1,6 @@
 import { connect, socketTransport } from 'portalcast/client';
-import type { Command, PlayerLook, Report } from '../shared/messages.js';
-import { RELOAD_COMMANDS, TICK_RATE } from '../shared/rules.js';
+import type { Command, PlayerLook, Report } from '../common/messages.js';
+import { RELOAD_COMMANDS, TICK_RATE } from '../common/rules.js';
 import { Controls } from './controls.js';
 import { Hud } from './hud.js';
 import { withLag } from './lag.js';

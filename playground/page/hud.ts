@@ -1,7 +1,7 @@
 import type { Entity } from 'portalcast';
 import { element, hints } from '../../src/viewer/dom.js';
-import type { PlayerLook } from '../shared/messages.js';
-import { FULL_HEALTH } from '../shared/rules.js';
+import type { PlayerLook } from '../common/messages.js';
+import { FULL_HEALTH } from '../common/rules.js';
 
 const CONTROLS = {
   WASD: 'walk',

@@ -2,7 +2,7 @@ import { HitFlags } from 'portalcast';
 import { type CastLeg, flagNames } from 'portalcast/three';
 import { Vector3 } from 'three';
 import { type Content, checkbox, element, facts, fill, section, slider, swatch } from '../../src/viewer/dom.js';
-import type { ShotReport, TriggerReport } from '../shared/messages.js';
+import type { ShotReport, TriggerReport } from '../common/messages.js';
 import { HITBOX_COLORS } from './view/effects.js';
 
 const DEFAULTS = { latency: 150, compensate: true, exact: true, hitboxes: true, colliders: false, captureMouse: true };

@@ -2,8 +2,8 @@
 import type { CharacterMover, Entity } from 'portalcast';
 import type { Client } from 'portalcast/client';
 import { Vector3 } from 'three';
-import type { Command, Motion, Truth } from '../shared/messages.js';
-import { createBody, createMover, MAX_WAITING, walk } from '../shared/rules.js';
+import type { Command, Motion, Truth } from '../common/messages.js';
+import { createBody, createMover, MAX_WAITING, walk } from '../common/rules.js';
 
 /** In metres: a smaller error is let be, and a larger one than `LEAP` is a teleport, which is not smoothed over. */
 const TOLERANCE = 0.01;

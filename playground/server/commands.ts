@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Command } from '../shared/messages.js';
-import { MAX_WAITING, TICK_RATE } from '../shared/rules.js';
+import type { Command } from '../common/messages.js';
+import { MAX_WAITING, TICK_RATE } from '../common/rules.js';
 
 const within = (limit: number) => z.number().min(-limit).max(limit);
 

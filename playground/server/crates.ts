@@ -1,7 +1,7 @@
 import { createHit, createHits, type Entity } from 'portalcast';
 import type { RapierPhysics } from 'portalcast/rapier';
 import { Vector3 } from 'three';
-import { Layer, SOLID, sightOf, UP } from '../shared/rules.js';
+import { Layer, SOLID, sightOf, UP } from '../common/rules.js';
 
 /** Whatever falls below this is brought back. */
 export const ABYSS = -25;

@@ -2,8 +2,8 @@ import { type CharacterMover, createHits, type Entity, HitFlags, type Scope, typ
 import type { Worker } from 'portalcast/cluster';
 import type { RapierPhysics } from 'portalcast/rapier';
 import type { ServedClient } from 'portalcast/server';
-import type { Command, Motion, PlayerLook, Report, Team, Truth } from '../shared/messages.js';
-import { createBody, createMover, FULL_HEALTH, Layer, MAX_WAITING, RELOAD_COMMANDS, walk } from '../shared/rules.js';
+import type { Command, Motion, PlayerLook, Report, Team, Truth } from '../common/messages.js';
+import { createBody, createMover, FULL_HEALTH, Layer, MAX_WAITING, RELOAD_COMMANDS, walk } from '../common/rules.js';
 import { commandList, type Inbox, receive, takeNext } from './commands.js';
 import { ABYSS, useCrate } from './crates.js';
 import { shoot } from './shots.js';

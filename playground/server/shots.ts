@@ -2,8 +2,8 @@ import { createCrossings, createHit, createHits, type Entity, type Scope, type V
 import type { Worker } from 'portalcast/cluster';
 import { recordCast } from 'portalcast/three';
 import { Ray, Vector3 } from 'three';
-import type { Hitbox, ShotReport, Trigger } from '../shared/messages.js';
-import { Layer, RANGE, SHOT, sightOf, TICK_RATE } from '../shared/rules.js';
+import type { Hitbox, ShotReport, Trigger } from '../common/messages.js';
+import { Layer, RANGE, SHOT, sightOf, TICK_RATE } from '../common/rules.js';
 
 /** Generous, so that any latency can be tried. A competitive game would allow about a quarter of a second. */
 export const MAX_REWIND_TICKS = 3 * TICK_RATE;

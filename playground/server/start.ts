@@ -5,7 +5,7 @@ import { memoryBus, startWorker, type Worker } from 'portalcast/cluster';
 import { loadLevel } from 'portalcast/level';
 import { type Server, serveClients } from 'portalcast/server';
 import { htmlPage, type ServeOptions, serve } from '../../src/viewer/serve.js';
-import { TICK_RATE } from '../shared/rules.js';
+import { TICK_RATE } from '../common/rules.js';
 import { runGame } from './game.js';
 import { spawnPlayer } from './players.js';
 import { MAX_REWIND_TICKS } from './shots.js';

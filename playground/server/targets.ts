@@ -1,5 +1,5 @@
 import type { Entity, Vector } from 'portalcast';
-import { TICK_RATE } from '../shared/rules.js';
+import { TICK_RATE } from '../common/rules.js';
 
 /** An upright ellipse across the hall, from a target's `data` in the level file. */
 interface Orbit {

@@ -2,10 +2,10 @@
 import { connect, socketTransport } from 'portalcast/client';
 import { checkLevel } from 'portalcast/level';
 import { expect, it, onTestFinished } from 'vitest';
+import { Layer } from '../../playground/common/rules.js';
 import { withLag } from '../../playground/page/lag.js';
 import { Prediction } from '../../playground/page/prediction.js';
 import { receive, takeNext } from '../../playground/server/commands.js';
-import { Layer } from '../../playground/shared/rules.js';
 import { PATIENT, usePlayground } from './running.js';
 
 const running = usePlayground();

@@ -11,8 +11,8 @@ import {
   Vector3,
 } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
-import type { Hitbox, ShotReport } from '../../shared/messages.js';
-import { RANGE, SHOT, sightOf } from '../../shared/rules.js';
+import type { Hitbox, ShotReport } from '../../common/messages.js';
+import { RANGE, SHOT, sightOf } from '../../common/rules.js';
 import { discard } from './models.js';
 import { halo } from './paints.js';
 

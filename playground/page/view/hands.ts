@@ -1,5 +1,5 @@
 import { DirectionalLight, HemisphereLight, type Material, PerspectiveCamera, Scene, type WebGLRenderer } from 'three';
-import type { Team } from '../../shared/messages.js';
+import type { Team } from '../../common/messages.js';
 import { blasterModel, crateModel } from './models.js';
 
 /** What the player holds. It is drawn over the world, so that it never pokes into a wall or through a door. */

@@ -18,7 +18,7 @@ import {
 } from 'three';
 import { RoundedBoxGeometry } from 'three/addons/geometries/RoundedBoxGeometry.js';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
-import type { Look, Team } from '../../shared/messages.js';
+import type { Look, Team } from '../../common/messages.js';
 import { halo, matte, neon, TEAM_COLORS } from './paints.js';
 import { drawn, signboard } from './textures.js';
 

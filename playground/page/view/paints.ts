@@ -12,7 +12,7 @@ import {
   SpriteMaterial,
   type Texture,
 } from 'three';
-import type { Team } from '../../shared/messages.js';
+import type { Team } from '../../common/messages.js';
 import { blocks, crateSide, glow, gradient, mottled } from './textures.js';
 
 export const TEAM_COLORS = { red: '#f0524f', blue: '#3f8cf5' };

@@ -2,7 +2,7 @@ import type { Entity } from 'portalcast';
 import type { Client } from 'portalcast/client';
 import { copyPose } from 'portalcast/three';
 import type { Group, Material, Scene } from 'three';
-import type { PlayerLook } from '../../shared/messages.js';
+import type { PlayerLook } from '../../common/messages.js';
 import type { Effects } from './effects.js';
 import { createModel, discard } from './models.js';
 

@@ -9,8 +9,8 @@ import {
   Vector3,
   WebGLRenderer,
 } from 'three';
-import type { PlayerLook, Team } from '../../shared/messages.js';
-import { EYE_HEIGHT, UP } from '../../shared/rules.js';
+import type { PlayerLook, Team } from '../../common/messages.js';
+import { EYE_HEIGHT, UP } from '../../common/rules.js';
 import type { Controls } from '../controls.js';
 import type { Settings } from '../panel.js';
 import type { Prediction } from '../prediction.js';
