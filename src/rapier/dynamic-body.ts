@@ -3,6 +3,7 @@ import { readVector } from '../math/input.js';
 import type { Quat } from '../math/quat.js';
 import { Vec3, type Vector } from '../math/vec3.js';
 import type { Entity } from '../scene/entity.js';
+import { BodyAdjustments, type PlainAdjustments } from './body-adjustments.js';
 import type { DynamicMirror } from './dynamic-mirror.js';
 import type { Mirrors } from './mirrors.js';
 import { Momentum, type PlainMomentum } from './momentum.js';
@@ -11,6 +12,7 @@ import { applySettings, type BodySettings, readSettings, settingsOf } from './se
 interface Baggage {
   readonly settings: BodySettings;
   readonly momentum: PlainMomentum;
+  readonly adjustments?: PlainAdjustments;
 }
 
 const vector = new Vec3();
@@ -25,6 +27,8 @@ export class DynamicBody {
   mirror: DynamicMirror | null = null;
   /** @internal */
   settings: BodySettings = {};
+  /** @internal */
+  readonly adjustments: BodyAdjustments;
   /** @internal The pose log's mark up to which its moves have been followed, and that mark's tick. */
   seenMark = 0;
   /** @internal */
@@ -38,11 +42,13 @@ export class DynamicBody {
     /** The entity that it moves. */
     readonly entity: Entity,
     private readonly mirrors: Mirrors,
-  ) {}
+  ) {
+    this.adjustments = new BodyAdjustments(entity);
+  }
 
   /**
    * Rapier's body, or `null` while the entity is switched off, kinematic, carried or gone. It is another object after
-   * any of those and in each scope, so ask again rather than keep it.
+   * any of those and in each scope, so ask again rather than keep it. Its joints and what was set on it carry over.
    */
   get rigidBody(): RigidBody | null {
     this.mirrors.catchUpOn(this);
@@ -94,6 +100,7 @@ export class DynamicBody {
     const body = this.changeable();
     const changes = readSettings(settings);
     this.settings = { ...this.settings, ...changes };
+    if (changes.lockRotations !== undefined) this.adjustments.ofBody.forget('lockRotations');
     if (body !== null) applySettings(body, changes);
     body?.wakeUp();
     this.mirrors.noteSubtree(this.entity);
@@ -104,6 +111,7 @@ export class DynamicBody {
   enter(mirror: DynamicMirror): void {
     this.mirror = mirror;
     applySettings(mirror.rigidBody, this.settings);
+    this.adjustments.ofBody.attach(mirror.rigidBody);
     this.momentum.writeTo(mirror.rigidBody);
   }
 
@@ -124,7 +132,11 @@ export class DynamicBody {
   /** @internal */
   pack(): void {
     this.save();
-    this.baggage = { settings: this.settings, momentum: this.momentum.toPlain() } satisfies Baggage;
+    this.baggage = {
+      settings: this.settings,
+      momentum: this.momentum.toPlain(),
+      adjustments: this.adjustments.toPlain(),
+    } satisfies Baggage;
     this.entity.baggage = { ...this.entity.baggage, rapier: this.baggage };
   }
 
@@ -135,6 +147,7 @@ export class DynamicBody {
     this.baggage = baggage;
     this.settings = readSettings(baggage.settings);
     this.momentum.readPlain(baggage.momentum);
+    this.adjustments.readPlain(baggage.adjustments);
     if (this.mirror !== null) this.enter(this.mirror);
     return true;
   }

@@ -52,7 +52,8 @@ export class DynamicMirror extends Mirror {
     const { friction, restitution, collidesWith = -1 } = this.body.settings;
     this.collidesWith = collidesWith;
     this.sources = [...this.parts.keys()];
-    for (const { collider } of this.parts.values()) {
+    for (const [source, { collider }] of this.parts) {
+      this.body.adjustments.ofCollider(source).attach(collider);
       if (friction !== undefined) collider.setFriction(friction);
       if (restitution !== undefined) collider.setRestitution(restitution);
     }

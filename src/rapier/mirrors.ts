@@ -9,6 +9,7 @@ import type { Scene } from '../scene/scene.js';
 import { type AnyScope, Scope } from '../scene/scope.js';
 import { DynamicBody } from './dynamic-body.js';
 import { DynamicMirror } from './dynamic-mirror.js';
+import { Joints } from './joints/joints.js';
 import { Mirror } from './mirror.js';
 import { Moves } from './moves.js';
 import type { Setup } from './options.js';
@@ -23,6 +24,7 @@ export class Mirrors implements SceneObserver {
   readonly bodies = new WeakMap<AnyEntity, DynamicBody>();
   readonly stages = new List<Stage>();
   readonly moves: Moves;
+  readonly joints: Joints;
   readonly scenery: Scenery;
   /** Whether any face has changed since the last step. */
   facesChanged = false;
@@ -38,6 +40,7 @@ export class Mirrors implements SceneObserver {
     private readonly setup: Setup,
   ) {
     this.moves = new Moves(scene, this);
+    this.joints = new Joints(setup.rapier, this.byEntity);
     const includes = ({ visitor }: Collider): boolean =>
       visitor.body === 'none' || this.bodies.get(visitor)?.settings.kinematic === true;
     this.scenery = { version: 0, includes, query: { layers: setup.layers, maxPortals: 0, filter: includes } };
@@ -58,9 +61,11 @@ export class Mirrors implements SceneObserver {
 
   stepEnding(): void {
     this.moves.followAll();
+    this.joints.follow();
   }
 
   packing(entity: AnyEntity): void {
+    this.joints.pack(entity);
     const body = this.bodies.get(entity);
     if (body === undefined) return;
     this.moves.follow(entity);
@@ -90,6 +95,7 @@ export class Mirrors implements SceneObserver {
       stage = new Stage(scope, this.setup, this.scenery);
       this.stagesByScope.set(scope, stage);
       this.stages.push(stage);
+      this.joints.watch(stage);
     }
     return stage;
   }
@@ -115,10 +121,12 @@ export class Mirrors implements SceneObserver {
       this.changedScopes.clear();
     } finally {
       this.updating = false;
+      this.joints.refresh();
     }
   }
 
   dispose(): void {
+    this.joints.dispose();
     for (const mirror of this.byEntity.values()) if (mirror instanceof DynamicMirror) mirror.body.leave();
     for (const scope of this.stagesByScope.keys()) this.dropStage(scope);
     for (const held of [this.byEntity, this.changed, this.changedScopes]) held.clear();
@@ -158,7 +166,10 @@ export class Mirrors implements SceneObserver {
     const isPresent = !entity.gone && isSimulated(entity.home);
     const isDynamic = isPresent && this.isDynamic(root);
     if (isDynamic && root !== entity) this.changed.add(root);
-    if (isPresent) this.bodies.get(entity)?.unpack();
+    if (isPresent) {
+      this.bodies.get(entity)?.unpack();
+      this.joints.unpack(entity);
+    }
     const colliders = new Set<Collider>();
     const needsOwn = isPresent && entity.live && (!isDynamic || root === entity);
     if (needsOwn) this.gather(entity, isDynamic, colliders);

@@ -68,6 +68,7 @@ export class RapierPhysics {
     this.world.scene.requireWritable();
     moves.followAll();
     mirrors.update();
+    mirrors.joints.prepare();
     for (let i = 0; i < stages.length; i++) stages.at(i).step(mirrors.facesChanged);
     mirrors.facesChanged = false;
 

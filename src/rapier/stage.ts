@@ -39,6 +39,7 @@ export class Stage {
   readonly bodies = new List<DynamicMirror>();
   readonly parts = new Map<RAPIER.ColliderHandle, Part>();
   readonly timestep: number;
+  freed = false;
   private readonly gates = new List<Gate>();
   private readonly hooks: RAPIER.PhysicsHooks;
   /** Rapier's colliders, less the walk over all of them that follows a body's removal for soft bodies' sake. */
@@ -127,6 +128,7 @@ export class Stage {
   }
 
   free(): void {
+    this.freed = true;
     this.events.free();
     this.world.free();
   }

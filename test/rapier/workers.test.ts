@@ -78,3 +78,25 @@ it('a standby resumes a crate in flight', async () => {
   expect(body.rigidBody.mass()).toBeCloseTo(7, 3);
   await vi.waitUntil(() => body.entity.position.z < z - 0.1, PATIENT);
 });
+
+it.each([
+  ['a handover', 'hall', 5],
+  ['a checkpoint', 'street', -1],
+])('a joint, its limits and what was set on its bodies outlast %s', async (_, scope, speed) => {
+  const bus = memoryBus();
+  const [a, b] = [await start('a', ['street'], bus), await start('b', [scope], bus)];
+  const ids = [throwCrate(a, v(0, 0, speed)), throwCrate(a, v(0, 0, speed))];
+  a.worker.entity(ids[1]).teleport(v(0, 0, -2));
+  const [one, other] = ids.map((id) => a.physics.body(a.worker.entity(id)).rigidBody);
+  const slider = RAPIER.JointData.prismatic(v(), v(), v(0, 0, 1));
+  a.physics.worldOf(a.worker.world.scope('street')).createImpulseJoint(slider, one, other, true).setLimits(-4, 8);
+  one.setDominanceGroup(4);
+  one.collider(0).setRestitution(0.75);
+  if (scope === 'street') await a.worker.stop();
+
+  const [body] = [await b.bodyOf(ids[0]), await b.bodyOf(ids[1])];
+  const joints = () => b.physics.worldOf(b.worker.world.scope(scope)).impulseJoints.getAll();
+  await vi.waitUntil(() => joints().length > 0, { ...PATIENT, timeout: 4000 });
+  expect(joints().map((joint) => [joint.body1().userData.id, joint.limitsMax()])).toEqual([[ids[0], 8]]);
+  expect([body.rigidBody.dominanceGroup(), body.rigidBody.collider(0).restitution()]).toEqual([4, 0.75]);
+});
