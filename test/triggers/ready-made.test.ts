@@ -212,3 +212,14 @@ it.each([
   expectRefused(() => make(config), name);
   expect([walk(a, 0), a.destroyed, lamp.active, opened()]).toEqual(['', false, false, '']);
 });
+
+it.each([{ kind: 'pressurePlate' }, { kind: 'toggle', revert: true }])(
+  'a target stays switched while a plate or a %o still holds it',
+  (config) => {
+    const { make, play, a, b, lamp } = level();
+    make({ kind: 'pressurePlate', targets: ['lamp'] });
+    make({ ...config, targets: ['lamp'] }, 10);
+    const moves = [0, 10, 5, 0, 5, 5].map((x, i) => [[a, b, a, a, b, a][i], x]);
+    expect(play(moves, () => lamp.active)).toEqual([true, true, true, true, true, false]);
+  },
+);

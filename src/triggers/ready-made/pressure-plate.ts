@@ -4,7 +4,7 @@ import type { AnyPortal } from '../../portals/portal.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import { type Party, readParty } from '../../scene/party.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireOwner } from './ready-made-volume.js';
-import { findPortal, findTargets, holdOpen, letGo, switchAll, type Target } from './targets.js';
+import { findPortal, findTargets, holdAll, holdOpen, letGo, releaseAll, type Target } from './targets.js';
 
 /** What a pressure plate needs, and what it does while pressed. */
 export interface PressurePlateConfig extends ReadyMadeOptions {
@@ -77,9 +77,10 @@ export class PressurePlate<D extends Dimensions = 3> extends ReadyMadeVolume<D> 
   protected override begin(visitor: Entity<D>): void {
     const { portal, party, targets, action, pressed } = this.effects;
     this.acting = true;
-    this.link = portal === null ? null : holdOpen(portal, party ?? visitor.party);
     this.emit(pressed, visitor);
-    switchAll(targets, action);
+    // First, since `end` releases them even if opening the portal throws.
+    holdAll(targets, action);
+    this.link = portal === null ? null : holdOpen(portal, party ?? visitor.party);
   }
 
   protected override end(visitor: Entity<D> | null): void {
@@ -88,7 +89,7 @@ export class PressurePlate<D extends Dimensions = 3> extends ReadyMadeVolume<D> 
     letGo(this.link);
     this.link = null;
     this.emit(released, visitor);
-    switchAll(targets, action === 'on' ? 'off' : 'on');
+    releaseAll(targets, action);
   }
 
   protected override reset(): void {

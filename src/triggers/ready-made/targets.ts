@@ -1,4 +1,4 @@
-// Finds what a volume's configuration names, and holds links open on volumes' behalf.
+// Finds what a volume's configuration names, and holds entities switched and links open on volumes' behalf.
 import { invalid, requireObject, requireString } from '../../math/input.js';
 import type { AnyLink } from '../../portals/link.js';
 import type { AnyPortal } from '../../portals/portal.js';
@@ -30,12 +30,40 @@ export function findPortal(owner: AnyEntity, id: string): AnyPortal {
   return portal;
 }
 
+export type SwitchAction = 'on' | 'off' | 'flip';
+
+const OPPOSITE = { on: 'off', off: 'on', flip: 'flip' } as const;
+
+/** How many volumes hold an entity on, or off. Several may share a target, so it goes back only when the last lets go. */
+const switchHolds = { on: new WeakMap<AnyEntity, number>(), off: new WeakMap<AnyEntity, number>() };
+
+/** Returns how many hold it now. Flips undo one another, and so are not counted. */
+function countHold(entity: AnyEntity, action: SwitchAction, change: 1 | -1): number {
+  if (action === 'flip') return 0;
+  const count = (switchHolds[action].get(entity) ?? 0) + change;
+  switchHolds[action].set(entity, count);
+  return count;
+}
+
+function switchOne(entity: AnyEntity, action: SwitchAction): void {
+  if (entity.mirrored || entity.departed) entity.scene.elsewhere?.switch(entity, action);
+  else if (!entity.destroyed) entity.active = action === 'flip' ? !entity.active : action === 'on';
+}
+
 /** Switches those of the entities that still exist. */
-export function switchAll(entities: readonly AnyEntity[], action: 'on' | 'off' | 'flip'): void {
+export function switchAll(entities: readonly AnyEntity[], action: SwitchAction): void {
+  for (let i = 0; i < entities.length; i++) switchOne(entities[i], action);
+}
+
+/** Switches them until `releaseAll`. */
+export function holdAll(entities: readonly AnyEntity[], action: SwitchAction): void {
+  for (let i = 0; i < entities.length; i++) countHold(entities[i], action, 1);
+  switchAll(entities, action);
+}
+
+export function releaseAll(entities: readonly AnyEntity[], action: SwitchAction): void {
   for (let i = 0; i < entities.length; i++) {
-    const entity = entities[i];
-    if (entity.mirrored || entity.departed) entity.scene.elsewhere?.switch(entity, action);
-    else if (!entity.destroyed) entity.active = action === 'flip' ? !entity.active : action === 'on';
+    if (countHold(entities[i], action, -1) === 0) switchOne(entities[i], OPPOSITE[action]);
   }
 }
 

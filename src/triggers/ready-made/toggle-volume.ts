@@ -1,7 +1,7 @@
 import { type Dimensions, requireBoolean, requireChoice } from '../../math/input.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
-import { findTargets, switchAll, type Target } from './targets.js';
+import { findTargets, holdAll, releaseAll, type SwitchAction, switchAll, type Target } from './targets.js';
 
 /** What a toggle switches, and how. */
 export interface ToggleConfig extends ReadyMadeOptions {
@@ -12,12 +12,10 @@ export interface ToggleConfig extends ReadyMadeOptions {
   readonly revert?: boolean;
 }
 
-const OPPOSITE = { on: 'off', off: 'on', flip: 'flip' } as const;
-
 /** Switches named entities on or off when a visitor enters. */
 export class ToggleVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   private readonly targets: AnyEntity[];
-  private readonly action: keyof typeof OPPOSITE;
+  private readonly action: SwitchAction;
   private readonly revert: boolean;
   private inside = 0;
 
@@ -32,7 +30,9 @@ export class ToggleVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   }
 
   protected override begin(): void {
-    if (++this.inside === 1 || !this.revert) switchAll(this.targets, this.action);
+    this.inside++;
+    if (!this.revert) switchAll(this.targets, this.action);
+    else if (this.inside === 1) holdAll(this.targets, this.action);
   }
 
   protected override end(): void {
@@ -41,7 +41,7 @@ export class ToggleVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   }
 
   protected override reset(): void {
-    if (this.revert && this.inside > 0) switchAll(this.targets, OPPOSITE[this.action]);
+    if (this.revert && this.inside > 0) releaseAll(this.targets, this.action);
     this.inside = 0;
   }
 }
