@@ -49,11 +49,13 @@ export function createColliders(scope: Scope, object: Object3D, options: Collide
   const pose = new RigidPose().read(object.matrixWorld);
   const toRoot = pose.inverse(new Matrix4());
   const root = scope.createEntity({ ...entityOptions, ...pose, name });
+  // A volume is one entity's colliders, and senses a character only by its own.
+  const isOnePiece = isTrigger || root.body === 'character';
   try {
     for (const mesh of meshesOf(object)) {
       const type = typeof shape === 'function' ? shape(mesh) : shape;
       if (type === null) continue;
-      let holder = isTrigger || mesh === object ? root : undefined;
+      let holder = isOnePiece || mesh === object ? root : undefined;
       for (const { instanceId, matrix, range } of instancesOf(mesh)) {
         const source = geometryShape(mesh.geometry, type, range);
         // A scale of 0 is the usual way to hide an instance.

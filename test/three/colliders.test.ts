@@ -1,4 +1,4 @@
-import { createHit, World } from 'portalcast';
+import { createHit, createTrigger, World } from 'portalcast';
 import { colliderMatrix, createColliders, geometryShape, shapeGeometry, sourceOf } from 'portalcast/three';
 import * as THREE from 'three';
 import { describe, expect, it } from 'vitest';
@@ -171,4 +171,15 @@ describe('shapeGeometry', () => {
     );
     expect(Math.abs(areas.reduce((sum, part) => sum + part, 0) - area)).toBeLessThanOrEqual(0.01 * area);
   });
+});
+
+it('a character made from a group is sensed by volumes', () => {
+  const scope = newScope();
+  const zone = scope.createEntity();
+  zone.addCollider({ shape: { type: 'sphere', radius: 3 }, isTrigger: true });
+  const volume = createTrigger(zone, { kind: 'event' });
+  const model = new THREE.Group().add(new THREE.Mesh(new THREE.BoxGeometry()));
+  createColliders(scope, model, { body: 'character', shape: 'hull' });
+  scope.world.step();
+  expect(volume.visitorCount).toBe(1);
 });
