@@ -25,6 +25,8 @@ export type LevelTrigger = TriggerDefinition & { triggeringLayers?: number };
 export interface LevelEntity extends LevelPose {
   name?: string;
   body?: 'none' | 'rigid' | 'character';
+  /** Whether its file says that the game moves this rigid body, so that a physics engine must not. */
+  kinematic?: boolean;
   tag?: string;
   layer?: number;
   party?: string;

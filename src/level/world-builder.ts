@@ -134,6 +134,7 @@ export class WorldBuilder {
         const make = () => home.createEntity({ ...options, parent: parent && entities.get(parent.entity) });
         const entity = this.witness?.make(source, home, make) ?? make();
         entities.set(source, entity);
+        if (source.kinematic) entity.baggage = { ...entity.baggage, kinematic: true };
         if (active === false) entity.active = false;
         for (const collider of colliders) {
           entity.addCollider(collider.data === undefined ? collider : { ...collider, data: copyOf(collider.data) });

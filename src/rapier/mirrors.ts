@@ -84,7 +84,10 @@ export class Mirrors implements SceneObserver {
     const body = new DynamicBody(entity, this);
     // Moves from before it had a velocity must not turn that.
     this.moves.skip(body);
-    if (!body.unpack()) body.settings = readSettings(this.setup.bodySettings(entity) ?? {});
+    if (!body.unpack()) {
+      const ofLevel = entity.baggage?.kinematic === true ? { kinematic: true } : {};
+      body.settings = { ...ofLevel, ...readSettings(this.setup.bodySettings(entity) ?? {}) };
+    }
     this.bodies.set(entity, body);
     return body;
   }

@@ -59,6 +59,7 @@ function addEntity(node: SceneNode, above: PlacedNode | undefined, fileScope: Le
     children: [],
     place,
   };
+  if (gltf.extensions?.OMI_physics_body?.motion?.type === 'kinematic') entity.kinematic = true;
   (parent ? parent.entity.children : scope.entities).push(entity);
   const parts = gltf.extensions?.OMI_physics_body?.trigger?.nodes;
   return { node, entity, scope, parent, triggerParts: parts && new Set(parts) };
