@@ -4,7 +4,7 @@ import { type EntityInScope, listEntities } from './list-entities.js';
 import type { Load } from './load.js';
 import { type Place, within } from './place.js';
 import { quote } from './printable.js';
-import { COPY_MARK, makesCopies } from './room-copies.js';
+import { makesCopies, possibleOriginals } from './room-copies.js';
 import { suggest } from './suggest.js';
 import { type NamedTarget, portalOf, targetsOf } from './trigger-references.js';
 
@@ -155,8 +155,10 @@ class References {
       else this.error('duplicate', item.place, `There already is a ${noun} ${quote(item.id)}.`, 'Give it another id.');
     }
     for (const { id, place } of items) {
-      const original = id.includes(COPY_MARK) ? byId.get(id.slice(0, id.lastIndexOf(COPY_MARK))) : undefined;
-      if (original && isCopied(original)) {
+      const original = possibleOriginals(id)
+        .map((each) => byId.get(each))
+        .find((item) => item && isCopied(item));
+      if (original) {
         this.error(
           'duplicate',
           place,

@@ -1,11 +1,20 @@
 import type { Party, World } from '../index.js';
 import type { LevelLink, LevelPortal, LevelScope } from './level.js';
 
-export const COPY_MARK = '@';
+const COPY_MARK = '@';
 
 /** The id of a party's copy of a scope template, or of a portal that stands in one: `vault@red`. */
 export function copyId(templateId: string, party: Party): string {
-  return `${templateId}${COPY_MARK}${party}`;
+  // The parties 1 and '1' differ, and must not share a room.
+  const isAmbiguous = typeof party === 'string' && (party.startsWith('"') || String(Number(party)) === party);
+  return `${templateId}${COPY_MARK}${isAmbiguous ? JSON.stringify(party) : party}`;
+}
+
+/** The ids that `id` could be a copy of. A party's name may hold the mark too. */
+export function possibleOriginals(id: string): string[] {
+  const originals: string[] = [];
+  for (let at = id.indexOf(COPY_MARK); at >= 0; at = id.indexOf(COPY_MARK, at + 1)) originals.push(id.slice(0, at));
+  return originals;
 }
 
 /**
