@@ -8,6 +8,8 @@ import { Report } from './report.js';
 /** The state of one call to `loadLevel`: what its files have added up to so far. */
 export class Load {
   readonly options: LoadOptions;
+  /** Whether it began with bytes that stand for no path or URL. */
+  readonly isNameless: boolean;
   readonly budget: Budget;
   readonly report = new Report();
   readonly layers = new Layers(this.report);
@@ -21,7 +23,8 @@ export class Load {
   /** Scopes and portals that were only partly read. Saying what they lack would repeat an error in other words. */
   readonly incomplete = { scopes: new Set<string>(), portals: new Set<string>() };
 
-  constructor(options: LoadOptions) {
+  constructor(options: LoadOptions, isNameless: boolean) {
+    this.isNameless = isNameless;
     this.options = options;
     this.budget = new Budget(options.limits);
   }

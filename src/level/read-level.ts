@@ -25,7 +25,7 @@ export async function readLevel(
     throw new TypeError('source must be a path, a URL, a Uint8Array or an ArrayBuffer');
   }
   const location = toLocation(name, options.readFile !== undefined);
-  const load = new Load(options);
+  const load = new Load(options, bytes !== null && options.name === undefined);
   const origin: Pick<Level, 'file' | 'text'> = { file: nameOf(location) };
 
   let fatal: readonly Finding[] = [];

@@ -65,3 +65,16 @@ test('a file URL and an ArrayBuffer load too', async () => {
     expect(shoot(createWorld(await loadLevel(source))).distance).toBe(1);
   }
 });
+
+test('on Node, a download may name its own server in full, and no other', async () => {
+  const gltf = new Gltf();
+  const other = await serve({ '/a.bin': gltf.binary });
+  const files = { '/a.bin': gltf.binary, '/other.gltf': gltf.text(`${other.origin}/a.bin`) };
+  const { origin } = await serve(files);
+  files['/own.gltf'] = gltf.text(`${origin}/a.bin`);
+  expect(shoot(createWorld(await loadLevel(`${origin}/own.gltf`))).distance).toBe(1);
+  expect(await refusal(loadLevel(`${origin}/other.gltf`))).toMatchObject([
+    { message: expect.stringContaining('another server') },
+  ]);
+  expect(other.requests).toEqual([]);
+});

@@ -5,7 +5,8 @@ import { readScene } from '../gltf/read-scene.js';
 import { resolvePath } from '../io/location.js';
 import { type OpenDocument, openDocument } from '../io/open-document.js';
 import { refuseForeign } from '../io/parse-json.js';
-import { readBytes, readOrRefuse } from '../io/read-bytes.js';
+import { readOrRefuse } from '../io/read-bytes.js';
+import { readReference } from '../io/read-reference.js';
 import type { LevelScope } from '../level.js';
 import type { Load } from '../load.js';
 import { type Place, within } from '../place.js';
@@ -83,7 +84,7 @@ function sourceReader(level: OpenDocument, load: Load): (source: string, scope: 
     const location = resolvePath(source, level.location);
     let gltf = opened.get(String(location));
     if (!gltf) {
-      const document = openDocument(await readBytes(location, load), load.budget);
+      const document = openDocument(await readReference(location, level.location, load), load.budget);
       if (document.format !== 'gltf') {
         refuse('damaged-file', place, `${quote(source)} is not a glTF file.`, 'Name a .glb or .gltf file.');
       }

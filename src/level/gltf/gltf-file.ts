@@ -3,7 +3,8 @@ import { messageOf } from '../../math/thrown.js';
 import { refuse } from '../findings.js';
 import { resolveUri } from '../io/location.js';
 import type { OpenDocument } from '../io/open-document.js';
-import { readBytes, readOrRefuse } from '../io/read-bytes.js';
+import { readOrRefuse } from '../io/read-bytes.js';
+import { readReference } from '../io/read-reference.js';
 import type { Budget } from '../limits.js';
 import type { Load } from '../load.js';
 import { type Place, within } from '../place.js';
@@ -108,8 +109,9 @@ export class GltfFile {
     const [{ uri, byteLength, extensions }, place] = this.item('buffers', index, bufferSchema, this.place);
     if (MESHOPT.some((name) => extensions?.[name]?.fallback)) return undefined;
     const name = uri === undefined || /^data:/i.test(uri) ? undefined : uri;
+    const { location } = document;
     const read = async () => {
-      if (name !== undefined) return (await readBytes(resolveUri(name, document.location), load)).bytes;
+      if (name !== undefined) return (await readReference(resolveUri(name, location), location, load)).bytes;
       if (uri !== undefined) return decodeDataUri(uri);
       return index === 0 ? document.binary : undefined;
     };

@@ -11,6 +11,8 @@ export function toLocation(name: string | URL, hasOwnReader: boolean): Location 
   return isUrl ? new URL(name, base) : name;
 }
 
+export const isOnDisk = (location: Location): boolean => typeof location === 'string' || location.protocol === 'file:';
+
 /** The name of a location in messages. A query may hold a token, and a data URL is the whole file. */
 export function nameOf(location: Location): string {
   if (typeof location === 'string') return location;

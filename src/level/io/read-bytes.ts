@@ -4,7 +4,7 @@ import { LevelError, refuse } from '../findings.js';
 import type { Load } from '../load.js';
 import type { Place } from '../place.js';
 import { quote } from '../printable.js';
-import { type Location, nameOf } from './location.js';
+import { isOnDisk, type Location, nameOf } from './location.js';
 
 /** A file's content, and where it came from. */
 export interface LoadedFile {
@@ -23,7 +23,7 @@ const DISK_ERRORS: Record<string, string> = {
 export async function readBytes(location: Location, load: Load): Promise<LoadedFile> {
   const place = { file: nameOf(location), path: '' };
   if (load.options.readFile) return takeBytes(await load.options.readFile(String(location)), location, load);
-  if (typeof location !== 'string' && location.protocol !== 'file:') return download(location, place, load);
+  if (!isOnDisk(location)) return download(new URL(location), place, load);
 
   const status = await stat(location);
   // A device or a pipe has no size to check, and may never end.
