@@ -32,7 +32,7 @@ const bullseye = drawn(4, 256, (pen) => {
     Object.assign(pen, { fillStyle: band % 2 ? '#fff3e0' : '#ff4a2e' }).fillRect(0, (band * 256) / 9, 4, 29);
 });
 
-export function solid(geometry: BufferGeometry, material: Material, x = 0, y = 0, z = 0): Mesh {
+function solid(geometry: BufferGeometry, material: Material, x = 0, y = 0, z = 0): Mesh {
   const mesh = new Mesh(geometry, material);
   mesh.position.set(x, y, z);
   mesh.castShadow = mesh.receiveShadow = !(material instanceof MeshBasicMaterial);
