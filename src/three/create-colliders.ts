@@ -1,5 +1,7 @@
 import {
   type BatchedMesh,
+  BufferAttribute,
+  BufferGeometry,
   type InstancedBufferGeometry,
   type InstancedMesh,
   type LOD,
@@ -56,8 +58,9 @@ export function createColliders(scope: Scope, object: Object3D, options: Collide
       const type = typeof shape === 'function' ? shape(mesh) : shape;
       if (type === null) continue;
       let holder = isOnePiece || mesh === object ? root : undefined;
+      const geometry = morphedGeometry(mesh);
       for (const { instanceId, matrix, range } of instancesOf(mesh)) {
-        const source = geometryShape(mesh.geometry, type, range);
+        const source = geometryShape(geometry, type, range);
         // A scale of 0 is the usual way to hide an instance.
         if (source.positions.length === 0 || matrix.premultiply(mesh.matrixWorld).getMaxScaleOnAxis() === 0) continue;
         holder ??= scope.createEntity({ name: mesh.name, parent: root, layer: root.layer });
@@ -79,6 +82,20 @@ function* meshesOf(object: Object3D): Generator<Mesh> {
     yield object as Mesh;
   const coarse = (object as LOD).isLOD ? (object as LOD).levels.slice(1).map((level) => level.object) : [];
   for (const child of object.children) if (!coarse.includes(child)) yield* meshesOf(child);
+}
+
+/** The mesh's own geometry, or a copy if morph targets now shape it. */
+function morphedGeometry(mesh: Mesh): BufferGeometry {
+  const { geometry } = mesh;
+  if (!geometry.morphAttributes.position || !mesh.morphTargetInfluences?.some(Boolean)) return geometry;
+  const positions = new Float32Array(3 * geometry.attributes.position.count);
+  const vertex = new Vector3();
+  for (let at = 0; at < positions.length; at += 3) mesh.getVertexPosition(at / 3, vertex).toArray(positions, at);
+  const morphed = new BufferGeometry()
+    .setIndex(geometry.index)
+    .setAttribute('position', new BufferAttribute(positions, 3));
+  morphed.setDrawRange(geometry.drawRange.start, geometry.drawRange.count);
+  return morphed;
 }
 
 function* instancesOf(mesh: Mesh): Generator<{ instanceId: number; matrix: Matrix4; range?: Range }> {

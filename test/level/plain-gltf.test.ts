@@ -184,3 +184,21 @@ describe('scale', () => {
     await fc.assert(property, { seed: 7, numRuns: 300 });
   });
 });
+
+test.each([
+  ['the mesh', undefined, 3],
+  ['the node', [1], 5],
+  ['a node that switches it off', [0], 1],
+])('a morph target collides with the resting weight of %s', async (_, weights, distance) => {
+  const gltf = new Gltf([
+    { mesh: 0, weights },
+    { mesh: 0, weights: [0.25], translation: [9, 0, 0] },
+  ]);
+  const POSITION = gltf.accessor(
+    Float32Array.from(CUBE.positions, (value, i) => (i % 3 === 2 ? 4 * value : 0)),
+    3,
+  );
+  Object.assign(gltf.json.meshes[0], { weights: [0.5] }).primitives[0].targets = [{ POSITION }];
+  const world = await build(gltf.glb());
+  expect([shoot(world).distance, shoot(world, at(9)).distance]).toEqual([distance, 2]);
+});

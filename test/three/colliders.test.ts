@@ -183,3 +183,14 @@ it('a character made from a group is sensed by volumes', () => {
   scope.world.step();
   expect(volume.visitorCount).toBe(1);
 });
+
+it('a mesh collides as its morph targets now shape it', () => {
+  const geometry = new THREE.BoxGeometry(2, 2, 2);
+  geometry.morphAttributes.position = [geometry.clone().scale(1, 1, 5).attributes.position];
+  const distances = [0.5, 0].map((influence) => {
+    const mesh = new THREE.Mesh(geometry);
+    mesh.morphTargetInfluences[0] = influence;
+    return cast(createColliders(newScope(), mesh).scope, vec(0, 0, -10), vec(0, 0, 1)).distance;
+  });
+  expect(distances).toEqual([7, 9]);
+});

@@ -10,6 +10,7 @@ const natural = z.int().nonnegative();
 const offset = natural.default(0);
 const numbers = (length: number) => z.array(z.number()).length(length);
 const list = uncheckedList.default([]);
+const weights = boundedList(z.number());
 const names = boundedList(z.string()).default([]);
 const indexList = z.custom<number[]>(
   (items) => Array.isArray(items) && items.every(Number.isInteger),
@@ -48,6 +49,7 @@ export const nodeSchema = z.object({
   name: z.string().optional(),
   children: indexList.optional(),
   mesh: natural.optional(),
+  weights: weights.optional(),
   translation: numbers(3).optional(),
   rotation: numbers(4)
     .refine((turn) => turn.some((part) => part !== 0), 'A rotation cannot be all zeros.')
@@ -66,10 +68,11 @@ const primitiveSchema = z.object({
   attributes,
   indices: natural.optional(),
   mode: natural.max(6).optional(),
+  targets: boundedList(attributes).optional(),
   extensions: z.object({ [DRACO]: z.object({ bufferView: natural, attributes }).optional() }).optional(),
 });
 
-export const meshSchema = z.object({ primitives: boundedList(primitiveSchema) });
+export const meshSchema = z.object({ primitives: boundedList(primitiveSchema), weights: weights.default([]) });
 
 const viewReference = { bufferView: natural, byteOffset: offset };
 

@@ -59,7 +59,7 @@ export function shapesOfNode(
     });
   }
   if (gltf.mesh !== undefined) {
-    const mesh = readMesh(file, gltf.mesh, place);
+    const mesh = readMesh(file, gltf.mesh, place, gltf.weights);
     return mesh ? [{ shape: asked !== 'mesh' || isTrigger ? hullOf(mesh) : mesh, isTrigger, followsMesh: true }] : [];
   }
 

@@ -3,6 +3,7 @@ import { type ComponentArray, openAccessor, readComponents, toFloats } from './a
 import { decodeDraco } from './decode-draco.js';
 import type { GltfFile } from './gltf-file.js';
 import { DRACO, type GltfPrimitive, meshSchema } from './gltf-schemas.js';
+import { morph } from './morph.js';
 import { refuseDamaged } from './split-glb.js';
 
 /** The primitive modes that have triangles. Points and lines come before them. */
@@ -20,14 +21,23 @@ export interface MeshShape extends Triangles {
   type: 'mesh';
 }
 
-/** Reads a mesh once for the file. Gives `undefined` if it has no triangles. */
-export function readMesh(file: GltfFile, index: number, from: Place): MeshShape | undefined {
-  return file.once(`mesh ${index}`, () => {
-    const [{ primitives }, place] = file.item('meshes', index, meshSchema, from);
+/** Reads a mesh once for the file and for each node's own morph weights. Gives `undefined` if it has no triangles. */
+export function readMesh(file: GltfFile, index: number, from: Place, nodeWeights?: number[]): MeshShape | undefined {
+  return file.once(`mesh ${index} ${nodeWeights}`, () => {
+    const [mesh, place] = file.once(`mesh ${index}`, () => file.item('meshes', index, meshSchema, from));
+    const { primitives } = mesh;
+    const weights = nodeWeights ?? mesh.weights;
     // Meshes that differ only in their materials are one shape.
-    return file.once(JSON.stringify(primitives), (): MeshShape | undefined => {
+    const key = JSON.stringify([primitives, weights.some(Boolean) && weights]);
+    // Each node with weights of its own has the whole mesh read again, as if the file repeated it.
+    if (nodeWeights) file.budget.spend('jsonBytes', key.length, place);
+    return file.once(key, (): MeshShape | undefined => {
       const parts = primitives
-        .flatMap((primitive, part) => readPrimitive(file, primitive, within(place, 'primitives', part)) ?? [])
+        .flatMap((primitive, part) => {
+          const at = within(place, 'primitives', part);
+          const read = readPrimitive(file, primitive, at);
+          return read ? { ...read, positions: morph(file, read.positions, primitive, weights, at) } : [];
+        })
         .filter(({ indices }) => indices.length > 0);
       if (parts.length === 0) return undefined;
       return { type: 'mesh', ...merge(parts) };
