@@ -24,6 +24,10 @@ const LAYERS = [
   ['cli'],
 ];
 
+/** The folders of level/, lowest first. */
+const LEVEL_FOLDERS = ['schema', 'io', 'gltf', 'file', 'check'];
+
+const levelHeightOf = (path) => LEVEL_FOLDERS.findIndex((folder) => path.startsWith(`level/${folder}/`));
 const partOf = (path) => path.split('/')[0].replace(/\.[jt]s$/, '');
 const heightOf = (path) => LAYERS.findIndex((parts) => parts.includes(partOf(path)));
 
@@ -44,7 +48,9 @@ function wrongImports(path, text) {
   const isWrong = ({ specifier, isTypeOnly }) => {
     if (!specifier.startsWith('.')) return heightOf(path) <= heightOf('index.ts');
     const imported = posix.join(posix.dirname(path), specifier);
-    if (isTypeOnly || partOf(imported) === partOf(path)) return false;
+    if (isTypeOnly) return false;
+    if (partOf(imported) === partOf(path))
+      return levelHeightOf(path) >= 0 && levelHeightOf(imported) > levelHeightOf(path);
     return heightOf(imported) < 0 || heightOf(imported) >= heightOf(path);
   };
   return importsOf(path, text)
@@ -74,6 +80,7 @@ describe('the import check', () => {
     ['math/a.ts', "export * from '../scene/b.js';"],
     ['math/a.ts', "await import('../scene/b.js');"],
     ['triggers/a.ts', "import { b } from '../character/b.js';"],
+    ['level/io/a.ts', "import { b } from '../gltf/b.js';"],
     ['world.ts', "import './index.js';"],
     ['index.ts', "import { b } from 'node:fs';"],
     ['scene/a.ts', "import type { B } from 'zod';"],

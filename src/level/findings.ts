@@ -66,3 +66,8 @@ export class LevelError extends Error {
 export function refuse(code: FindingCode, place: Place, message: string, fix: string): never {
   throw new LevelError([{ severity: 'error', code, message, fix, place }]);
 }
+
+/** Refuses a glTF file that breaks the format's rules, which no author can mend by hand. */
+export function refuseDamaged(place: Place, message: string): never {
+  refuse('damaged-file', place, message, 'Export or copy the file again.');
+}

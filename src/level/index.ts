@@ -1,8 +1,6 @@
 export { checkLevel, type LevelCheck } from './check/check-level.js';
 export type { LevelSummary, ScopeSummary } from './check/summarize.js';
 export { type CreateWorldOptions, createWorld } from './create-world.js';
-export { type LevelFile, levelJsonSchema } from './file/level-schema.js';
-export type { TriggerDefinition } from './file/trigger-schema.js';
 export { type Finding, type FindingCode, formatFinding, LevelError } from './findings.js';
 export type * from './level.js';
 export { DEFAULT_LIMITS, type Limits } from './limits.js';
@@ -11,4 +9,6 @@ export type { LoadOptions, Progress } from './load-options.js';
 export type { Place } from './place.js';
 export type { LevelSource } from './read-level.js';
 export { copyId, destroyCopy } from './room-copies.js';
+export { type LevelFile, levelJsonSchema } from './schema/level-schema.js';
+export type { TriggerDefinition } from './schema/trigger-schema.js';
 export type { BuildOptions } from './world-builder.js';

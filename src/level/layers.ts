@@ -1,9 +1,9 @@
-import type { TriggerDefinition } from './file/trigger-schema.js';
 import type { LevelTrigger } from './level.js';
 import { HIGHEST_LAYER } from './limits.js';
 import type { Place } from './place.js';
 import { quote } from './printable.js';
 import type { Report } from './report.js';
+import type { TriggerDefinition } from './schema/trigger-schema.js';
 import { suggest } from './suggest.js';
 
 /** Turns layer names into numbers. */

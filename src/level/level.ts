@@ -1,7 +1,7 @@
 import type { Rotation, Shape, Shape2D, Vector, Vector2 } from '../index.js';
-import type { TriggerDefinition } from './file/trigger-schema.js';
 import type { Finding } from './findings.js';
 import type { Place } from './place.js';
+import type { TriggerDefinition } from './schema/trigger-schema.js';
 
 /** A pose in the dimensions of its scope. What is absent is the identity. */
 export interface LevelPose {

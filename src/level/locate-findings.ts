@@ -1,5 +1,5 @@
-import { findLines } from './file/find-lines.js';
 import type { Finding } from './findings.js';
+import { findLines } from './io/find-lines.js';
 import type { Level } from './level.js';
 import { listEntities, poseInScope } from './list-entities.js';
 import { outwardPaths, type Place } from './place.js';

@@ -1,6 +1,6 @@
 import { type Budget, checkDepth, MAX_ENTITY_DEPTH } from '../limits.js';
 import { type Place, within } from '../place.js';
-import { isRecord } from '../validate.js';
+import { isRecord } from '../schema/validate.js';
 
 /** Weighs a scope's entities and colliders while they are bare JSON: reading up to a limit would take the memory first. */
 export function countEntities(scope: unknown, scopePlace: Place, budget: Budget): void {

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import type { LevelCollider, LevelEntity, LevelScope } from '../level.js';
 import type { Load } from '../load.js';
 import { type Place, within } from '../place.js';
-import { salvage, uncheckedList } from '../validate.js';
-import { collider2D, collider3D, entitySettings, pose2D, pose3D } from './level-schema.js';
+import { collider2D, collider3D, entitySettings, pose2D, pose3D } from '../schema/level-schema.js';
+import { salvage, uncheckedList } from '../schema/validate.js';
 
 const entityParts = { ...entitySettings, colliders: uncheckedList, children: uncheckedList };
 

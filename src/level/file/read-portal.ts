@@ -2,8 +2,8 @@ import * as z from 'zod';
 import type { LevelFace, LevelLink } from '../level.js';
 import type { Load } from '../load.js';
 import { type Place, within } from '../place.js';
-import { isRecord, salvage, uncheckedList } from '../validate.js';
-import { face2D, face3D, linkSchema, portalSchema } from './level-schema.js';
+import { face2D, face3D, linkSchema, portalSchema } from '../schema/level-schema.js';
+import { isRecord, salvage, uncheckedList } from '../schema/validate.js';
 
 // Which form a face takes depends on its scope, so faces are validated apart.
 const portalParts = portalSchema.extend({ near: z.unknown().optional(), links: uncheckedList });

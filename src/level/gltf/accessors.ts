@@ -1,7 +1,7 @@
+import { refuseDamaged } from '../findings.js';
 import type { Place } from '../place.js';
 import type { GltfFile } from './gltf-file.js';
 import { accessorSchema, type GltfAccessor } from './gltf-schemas.js';
-import { refuseDamaged } from './split-glb.js';
 
 /** By glTF component type: its array, its name in Draco, and the stored value that stands for 1 when normalized. */
 export const COMPONENTS = {

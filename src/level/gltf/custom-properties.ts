@@ -1,13 +1,13 @@
 import * as z from 'zod';
-import { entitySettings } from '../file/level-schema.js';
-import { sharedTriggerSettings, type TriggerDefinition, triggerSchema } from '../file/trigger-schema.js';
-import { id } from '../file/value-schemas.js';
 import type { Problem } from '../findings.js';
 import { type Place, within } from '../place.js';
 import { quote } from '../printable.js';
 import type { Report } from '../report.js';
+import { entitySettings } from '../schema/level-schema.js';
+import { sharedTriggerSettings, type TriggerDefinition, triggerSchema } from '../schema/trigger-schema.js';
+import { isRecord, salvage } from '../schema/validate.js';
+import { id } from '../schema/value-schemas.js';
 import { nearestName } from '../suggest.js';
-import { isRecord, salvage } from '../validate.js';
 import type { GltfNode } from './gltf-schemas.js';
 
 const { body, tag, layer, party, active } = entitySettings;

@@ -1,7 +1,7 @@
+import { refuseDamaged } from '../findings.js';
 import type { Place } from '../place.js';
 import { type Accessor, COMPONENTS, toFloats } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
-import { refuseDamaged } from './split-glb.js';
 
 /** Unpacks the positions and triangles of a Draco primitive, and none of its other attributes. */
 export function decodeDraco(

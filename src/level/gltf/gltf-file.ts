@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import { messageOf } from '../../math/thrown.js';
-import { refuse } from '../findings.js';
+import { refuse, refuseDamaged } from '../findings.js';
 import { resolveUri } from '../io/location.js';
 import type { OpenDocument } from '../io/open-document.js';
 import { readOrRefuse } from '../io/read-bytes.js';
@@ -9,11 +9,10 @@ import type { Budget } from '../limits.js';
 import type { Load } from '../load.js';
 import { type Place, within } from '../place.js';
 import { counted, quote } from '../printable.js';
-import { validate } from '../validate.js';
+import { validate } from '../schema/validate.js';
 import { type Decoders, loadDecoders } from './decoders.js';
 import { assetSchema, bufferSchema, bufferViewSchema, type GltfRoot, MESHOPT, rootSchema } from './gltf-schemas.js';
 import { reportExtensions } from './report-extensions.js';
-import { refuseDamaged } from './split-glb.js';
 
 type ListName = 'scenes' | 'nodes' | 'meshes' | 'accessors' | 'bufferViews' | 'buffers';
 

@@ -1,7 +1,7 @@
 /** The parts of glTF that bear on collision. Other keys are passed over, so a broken material costs nothing. */
 import * as z from 'zod';
-import { boundedList, size } from '../file/value-schemas.js';
-import { uncheckedList } from '../validate.js';
+import { uncheckedList } from '../schema/validate.js';
+import { boundedList, size } from '../schema/value-schemas.js';
 
 export const DRACO = 'KHR_draco_mesh_compression';
 export const MESHOPT = ['EXT_meshopt_compression', 'KHR_meshopt_compression'] as const;

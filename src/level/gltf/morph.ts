@@ -1,8 +1,8 @@
+import { refuseDamaged } from '../findings.js';
 import type { Place } from '../place.js';
 import { openAccessor, readComponents, toFloats } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
 import type { GltfPrimitive } from './gltf-schemas.js';
-import { refuseDamaged } from './split-glb.js';
 
 /** A primitive's vertices as its morph targets shape them at these weights. If they do not, it is `positions` itself. */
 export function morph(

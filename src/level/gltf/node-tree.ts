@@ -1,4 +1,4 @@
-import { refuse } from '../findings.js';
+import { refuse, refuseDamaged } from '../findings.js';
 import { checkDepth, MAX_ENTITY_DEPTH } from '../limits.js';
 import { type Place, within } from '../place.js';
 import type { Report } from '../report.js';
@@ -8,7 +8,6 @@ import type { GltfFile } from './gltf-file.js';
 import { type GltfNode, nodeSchema, sceneSchema } from './gltf-schemas.js';
 import { hintOfName, type SuffixHint } from './name-suffix.js';
 import { reportExtensions } from './report-extensions.js';
-import { refuseDamaged } from './split-glb.js';
 
 /** A node of the scene, with all that its author said about it. */
 export interface SceneNode {

@@ -1,9 +1,9 @@
 import type { ReadonlyMat3 } from 'gl-matrix';
+import { refuseDamaged } from '../findings.js';
 import type { Place } from '../place.js';
 import { childTransform, type Transform } from '../transform.js';
 import { type Accessor, openAccessor, readComponents, toFloats } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
-import { refuseDamaged } from './split-glb.js';
 
 const ATTRIBUTES = [
   ['TRANSLATION', 'VEC3'],

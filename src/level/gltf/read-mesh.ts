@@ -1,10 +1,10 @@
+import { refuseDamaged } from '../findings.js';
 import { type Place, within } from '../place.js';
 import { type ComponentArray, openAccessor, readComponents, toFloats } from './accessors.js';
 import { decodeDraco } from './decode-draco.js';
 import type { GltfFile } from './gltf-file.js';
 import { DRACO, type GltfPrimitive, meshSchema } from './gltf-schemas.js';
 import { morph } from './morph.js';
-import { refuseDamaged } from './split-glb.js';
 
 /** The primitive modes that have triangles. Points and lines come before them. */
 const TRIANGLES = 4;

@@ -1,10 +1,10 @@
+import { refuseDamaged } from '../findings.js';
 import { type Place, within } from '../place.js';
-import { validate } from '../validate.js';
+import { validate } from '../schema/validate.js';
 import type { GltfFile } from './gltf-file.js';
 import { omiShapeSchema } from './gltf-schemas.js';
 import { capsuleHull, cylinderHull, type GltfShape, hullOf } from './hulls.js';
 import { readMesh } from './read-mesh.js';
-import { refuseDamaged } from './split-glb.js';
 
 const DEFAULT_RADIUS = 0.5;
 

@@ -1,8 +1,8 @@
 import { vec3 } from 'gl-matrix';
 import type { LevelEntity, LevelScope } from '../level.js';
 import type { Load } from '../load.js';
+import { isRecord } from '../schema/validate.js';
 import { axisOf, compose, IDENTITY, relativeTo, type Transform, toLevelPose } from '../transform.js';
-import { isRecord } from '../validate.js';
 import type { GltfFile } from './gltf-file.js';
 import { marksCollider, shapesOfNode } from './node-shapes.js';
 import { listSceneNodes, type SceneNode } from './node-tree.js';

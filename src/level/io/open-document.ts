@@ -1,10 +1,10 @@
-import { isGlb, splitGlb } from '../gltf/split-glb.js';
 import type { Budget } from '../limits.js';
 import type { Place } from '../place.js';
-import { isRecord } from '../validate.js';
+import { isRecord } from '../schema/validate.js';
 import type { Location } from './location.js';
 import { parseJson, refuseForeign } from './parse-json.js';
 import type { LoadedFile } from './read-bytes.js';
+import { isGlb, splitGlb } from './split-glb.js';
 
 /** A level file or a glTF file, parsed but not yet validated. */
 export interface OpenDocument {

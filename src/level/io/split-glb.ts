@@ -1,4 +1,4 @@
-import { refuse } from '../findings.js';
+import { refuse, refuseDamaged } from '../findings.js';
 import type { Place } from '../place.js';
 import { counted } from '../printable.js';
 
@@ -13,11 +13,6 @@ const BINARY_CHUNK = 0x004e4942;
 
 export function isGlb(bytes: Uint8Array): boolean {
   return MAGIC.every((byte, index) => bytes[index] === byte);
-}
-
-/** Refuses a glTF file that breaks the format's rules, which no author can mend by hand. */
-export function refuseDamaged(place: Place, message: string): never {
-  refuse('damaged-file', place, message, 'Export or copy the file again.');
 }
 
 /** Finds the two chunks of a binary glTF file, without copying them. */

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { type Finding, LevelError } from './findings.js';
-import { type Place, within } from './place.js';
-import { quote } from './printable.js';
-import type { Report } from './report.js';
-import { nearestName, suggest } from './suggest.js';
+import { type Finding, LevelError } from '../findings.js';
+import { type Place, within } from '../place.js';
+import { quote } from '../printable.js';
+import type { Report } from '../report.js';
+import { nearestName, suggest } from '../suggest.js';
 
 type Issue = z.core.$ZodIssue;
 
