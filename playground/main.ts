@@ -1,5 +1,5 @@
 import { program } from 'commander';
-import { parseHost, parsePort } from '../src/cli/view.js';
+import { parseHost, parsePort } from '../src/cli/arguments.js';
 import { startPlayground } from './server/start.js';
 
 program

@@ -30,16 +30,6 @@ export function parseRadius(text: string): number {
   return radius;
 }
 
-const MOST_PORTALS = 32;
-
-export function parsePortalCount(text: string): number {
-  const count = parseDistance(text);
-  if (!Number.isInteger(count) || count > MOST_PORTALS) {
-    throw new InvalidArgumentError(`Give a whole number from 0 to ${MOST_PORTALS}.`);
-  }
-  return count;
-}
-
 /** Makes a parser of numbers within a range. */
 export function numberFrom(least: number, most: number, kind: 'number' | 'whole number' = 'number') {
   return (text: string): number => {
@@ -47,6 +37,15 @@ export function numberFrom(least: number, most: number, kind: 'number' | 'whole 
     if (value >= least && value <= most && (kind === 'number' || Number.isInteger(value))) return value;
     throw new InvalidArgumentError(`Give a ${kind} from ${least} to ${most}.`);
   };
+}
+
+export const parsePortalCount = numberFrom(0, 32, 'whole number');
+export const parsePort = numberFrom(0, 65535, 'whole number');
+
+/** Node takes an empty host for every interface, which an unset shell variable must not bring about. */
+export function parseHost(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('Give an address or a name of this machine.');
+  return text;
 }
 
 /** Gathers an option that may be repeated. */

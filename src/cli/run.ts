@@ -7,8 +7,10 @@ import {
   numberFrom,
   parseDirection,
   parseDistance,
+  parseHost,
   parseList,
   parsePoint,
+  parsePort,
   parsePortalCount,
   parseRadius,
   UsageError,
@@ -16,7 +18,7 @@ import {
 import { type CastOptions, cast } from './cast.js';
 import { type CheckOptions, check } from './check.js';
 import { ExitCode, type Terminal, writeLines } from './terminal.js';
-import { parseHost, parsePort, view } from './view.js';
+import { view } from './view.js';
 import type { WorkerCommandOptions } from './worker.js';
 
 const { version }: { version: string } = createRequire(import.meta.url)('../../package.json');

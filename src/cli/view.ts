@@ -1,23 +1,9 @@
-import { InvalidArgumentError } from 'commander';
 import { checkLevel, formatFinding, LevelError } from '../level/index.js';
 import type { ServeOptions } from '../viewer/serve.js';
 import { serveLevel } from '../viewer/serve-level.js';
 import { UsageError } from './arguments.js';
 import { withProgressLine } from './progress-line.js';
 import { ExitCode, type Terminal, writeLines } from './terminal.js';
-
-const LAST_PORT = 65535;
-
-export function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= LAST_PORT) return Number(text);
-  throw new InvalidArgumentError(`Give a whole number from 0 to ${LAST_PORT}.`);
-}
-
-/** Node takes an empty host for every interface, which an unset shell variable must not bring about. */
-export function parseHost(text: string): string {
-  if (text.trim() === '') throw new InvalidArgumentError('Give an address or a name of this machine.');
-  return text;
-}
 
 /** Starts serving a level to a browser. The server keeps the process alive. */
 export async function view(file: string, options: ServeOptions, { stdout, stderr }: Terminal): Promise<number> {

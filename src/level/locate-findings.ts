@@ -2,7 +2,7 @@ import type { Finding } from './findings.js';
 import { findLines } from './io/find-lines.js';
 import type { Level } from './level.js';
 import { listEntities, poseInScope } from './list-entities.js';
-import { outwardPaths, type Place } from './place.js';
+import { keyOf, outwardPaths } from './place.js';
 import { fromLevelPose, toLevelPose } from './transform.js';
 
 /**
@@ -22,8 +22,6 @@ export function locateFindings(findings: readonly Finding[], level: Level): Find
     return { ...spot, ...finding, place: { ...start, ...place } };
   });
 }
-
-const keyOf = ({ file, path }: Place) => `${file}\n${path}`;
 
 function findSpots(level: Level, paths: ReadonlySet<string>): Map<string, Pick<Finding, 'scope' | 'position'>> {
   const spots = new Map<string, Pick<Finding, 'scope' | 'position'>>();

@@ -10,6 +10,9 @@ export interface Place {
   column?: number;
 }
 
+/** Equal for the same place, for sets and maps. */
+export const keyOf = ({ file, path }: Place): string => `${file}\n${path}`;
+
 /** Extends a path by object keys and array indices. */
 export function joinPath(path: string, keys: readonly PropertyKey[]): string {
   let joined = path;

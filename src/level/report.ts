@@ -1,4 +1,5 @@
 import { type Finding, LevelError, type Problem, refuse } from './findings.js';
+import { keyOf } from './place.js';
 
 /** More findings of one severity than this are one mistake repeated, and gathering them could exhaust memory. */
 const MAX_FINDINGS = 200;
@@ -42,7 +43,7 @@ export class Report {
 
   /** A broken mesh or file is met once for each of its users. */
   private isNew({ place, message }: Problem): boolean {
-    const key = `${place.file}\n${place.path}\n${message}`;
+    const key = `${keyOf(place)}\n${message}`;
     if (this.seen.has(key)) return false;
     this.seen.add(key);
     return true;

@@ -1,14 +1,13 @@
 // Passes the game's own moves on to Rapier. They are told from Rapier's by their place in the pose log.
 
-import { Path, Way } from '../history/path.js';
+import { Way } from '../history/path.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { rootOf } from '../scene/hierarchy.js';
 import type { Scene } from '../scene/scene.js';
+import { detoursOf, movedSince } from './detours.js';
 import type { DynamicBody } from './dynamic-body.js';
 import { DynamicMirror } from './dynamic-mirror.js';
 import type { Mirrors } from './mirrors.js';
-
-const path = new Path();
 
 export class Moves {
   /** Every move before this mark of this tick has been followed. */
@@ -41,15 +40,16 @@ export class Moves {
     const { mirrors, scene } = this;
     const { tick } = scene.clock;
     let since = this.tick === tick ? this.mark : 0;
-    if (entity.movedAt !== tick || entity.lastWaypoint < since || entity.home.dimensions !== 3) return;
+    if (!movedSince(entity, since) || entity.home.dimensions !== 3) return;
     const body = entity.body === 'rigid' ? mirrors.bodies.get(entity) : undefined;
     if (body?.seenTick === tick) since = Math.max(since, body.seenMark);
     if (entity.lastWaypoint < since) return;
     if (body !== undefined) this.skip(body);
 
     let jumped = false;
-    if (entity.route !== null && entity.route.length > 0) {
-      const { waypoints, length } = scene.log.readPath(entity, tick, path);
+    const path = detoursOf(entity);
+    if (path !== null) {
+      const { waypoints, length } = path;
       for (let i = 0; i < length; i++) {
         const { way, mark, turn } = waypoints[i];
         if (way === Way.Travel || mark < since) continue;

@@ -1,10 +1,9 @@
-import { createWorld, type Level, type LevelEntity, LevelError, type LevelPortal, type Place } from '../level/index.js';
+import { createWorld, type Level, type LevelEntity, LevelError, type LevelPortal } from '../level/index.js';
+import { keyOf } from '../level/place.js';
 import { WITHOUT_TRIGGERS } from './payload.js';
 
 /** A build tells of up to 200 refusals at a time. A level that still has some after this many is shown empty. */
 const MOST_BUILDS = 16;
-
-const keyOf = ({ file, path }: Place) => `${file}\n${path}`;
 
 function firstOfEach<T extends { id: string }>(items: readonly T[]): T[] {
   const byId = new Map<string, T>();

@@ -4,7 +4,7 @@ import type { Level } from '../level.js';
 import { listEntities } from '../list-entities.js';
 import type { LoadOptions } from '../load-options.js';
 import { locateFindings } from '../locate-findings.js';
-import { outwardPaths } from '../place.js';
+import { keyOf, outwardPaths } from '../place.js';
 import { quote } from '../printable.js';
 import { type LevelSource, readLevel } from '../read-level.js';
 import { Report } from '../report.js';
@@ -47,11 +47,11 @@ export async function checkLevel(
   const misread = new Set(
     errors
       .filter(({ code }) => code === 'unknown-key' || code === 'invalid-value')
-      .flatMap(({ place }) => outwardPaths(place.path).map((path) => `${place.file}\n${path}`)),
+      .flatMap(({ place }) => outwardPaths(place.path).map((path) => keyOf({ ...place, path }))),
   );
   const locate = (found: Finding[]) =>
     locateFindings(
-      found.filter(({ place }) => !misread.has(`${place.file}\n${place.path}`)),
+      found.filter(({ place }) => !misread.has(keyOf(place))),
       level,
     );
   const findings = [

@@ -1,16 +1,16 @@
 import type { RigidBody } from '@dimforge/rapier3d-compat';
-import { Path, Way } from '../../history/path.js';
+import { Way } from '../../history/path.js';
 import { IDENTITY, Pose } from '../../math/pose.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import { rootOf } from '../../scene/hierarchy.js';
 import type { AnyScope } from '../../scene/scope.js';
+import { detoursOf, movedSince } from '../detours.js';
 import type { Mirror } from '../mirror.js';
 import type { Stage } from '../stage.js';
 
 /** A Rapier body, and the world that it is in. */
 export type Placed = Pick<Mirror, 'stage' | 'rigidBody'>;
 
-const path = new Path();
 const passage = new Pose();
 const before = new Pose();
 
@@ -64,11 +64,11 @@ export class JointEnd {
     const { entity } = this;
     if (entity === null || entity.gone) return;
     const root = rootOf(entity);
-    const { log, clock } = entity.scene;
-    const since = this.tick === clock.tick ? this.mark : 0;
+    const since = this.tick === entity.scene.clock.tick ? this.mark : 0;
     let passed = false;
-    if (root.movedAt === clock.tick && root.lastWaypoint >= since && root.route !== null && root.route.length > 0) {
-      const { waypoints, length } = log.readPath(root, clock.tick, path);
+    const path = movedSince(root, since) ? detoursOf(root) : null;
+    if (path !== null) {
+      const { waypoints, length } = path;
       for (let i = 0; i + 1 < length; i++) {
         const { way, mark, turn, position } = waypoints[i];
         if (way === Way.Travel || mark < since) continue;
