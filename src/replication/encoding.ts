@@ -10,8 +10,14 @@ function refuse(what: string): never {
   throw new TypeError(`it holds ${what}`);
 }
 
-// Through any of these, a value would drag its whole world along.
-for (const [name, Class] of Object.entries({ World, Scope, Entity, Collider, Portal, Link })) {
+/** Through any of these, a value would drag its whole world along. */
+const LIVE_CLASSES = { World, Scope, Entity, Collider, Portal, Link };
+
+export function isLive(value: object): boolean {
+  return Object.values(LIVE_CLASSES).some((Class) => value instanceof Class);
+}
+
+for (const [name, Class] of Object.entries(LIVE_CLASSES)) {
   addExtension({ Class, write: () => refuse(`a live ${name}; keep its id there instead`) });
 }
 

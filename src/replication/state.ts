@@ -5,6 +5,7 @@ import { IDENTITY, type Pose } from '../math/pose.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { packValue } from './encoding.js';
+import { salvage } from './salvage.js';
 import { bareShape, refOf, type ShapeRef, type ShapeTable } from './shapes.js';
 
 /** A position, then a rotation. In 2D too, where the rotation is about z. */
@@ -65,15 +66,17 @@ export function readPoseState(out: Pose, state: PoseState, at = 0): Pose {
   return out;
 }
 
-export function packReplicated(entity: AnyEntity): Uint8Array | null {
-  return packValue(entity.replicated, () => `replicated of entity ${entity.label}`);
+const packSalvaged: typeof packValue = (value, name) => packValue(salvage(value), name);
+
+export function packReplicated(entity: AnyEntity, pack = packValue): Uint8Array | null {
+  return pack(entity.replicated, () => `replicated of entity ${entity.label}`);
 }
 
-export function packSecrets(entity: AnyEntity, colliders: readonly AnyCollider[]): Uint8Array | null {
+export function packSecrets(entity: AnyEntity, colliders: readonly AnyCollider[], pack = packValue): Uint8Array | null {
   const { data, baggage } = entity;
   if (data === undefined && baggage === null && colliders.every((collider) => collider.data === undefined)) return null;
   const secrets: Secrets = [data, baggage, ...colliders.map((collider) => collider.data)];
-  return packValue(secrets, () => `data of entity ${entity.label}`);
+  return pack(secrets, () => `data of entity ${entity.label}`);
 }
 
 /** Adds to a table those of the colliders' large shapes that `isKnown` does not rule out. */
@@ -100,6 +103,9 @@ function describeCollider({ id, shape, offset, scale, ownLayer, isTrigger, enabl
   };
 }
 
+const NO_COLLIDERS: readonly AnyCollider[] = [];
+const packPublic: typeof packSecrets = (entity, _colliders, pack) => packReplicated(entity, pack);
+
 /** Turns entities into states, for clients or for other workers. */
 export class Describer {
   private readonly reported = new WeakSet<AnyEntity>();
@@ -110,21 +116,12 @@ export class Describer {
     private readonly onError: (error: unknown) => void,
   ) {}
 
-  /** A value that cannot be packed is left out and reported once, so that the rest still goes. */
+  /** Parts of a value that cannot be packed are left out and reported once, so that the rest still goes. */
   values(entity: AnyEntity, colliders?: readonly AnyCollider[]): Values {
-    let replicated: Uint8Array | null = null;
-    let secrets: Uint8Array | null = null;
-    try {
-      replicated = packReplicated(entity);
-    } catch (error) {
-      this.report(entity, error);
-    }
-    try {
-      if (this.isTrusted) secrets = packSecrets(entity, colliders ?? entity.colliders);
-    } catch (error) {
-      this.report(entity, error);
-    }
-    return { replicated, secrets };
+    return {
+      replicated: this.packMost(entity, NO_COLLIDERS, packPublic),
+      secrets: this.isTrusted ? this.packMost(entity, colliders ?? entity.colliders, packSecrets) : null,
+    };
   }
 
   describe(entity: AnyEntity, colliders: readonly AnyCollider[] = entity.colliders): EntityState {
@@ -144,6 +141,24 @@ export class Describer {
       replicated,
       secrets,
     };
+  }
+
+  private packMost(
+    entity: AnyEntity,
+    colliders: readonly AnyCollider[],
+    packPart: typeof packSecrets,
+  ): Uint8Array | null {
+    try {
+      return packPart(entity, colliders);
+    } catch (error) {
+      this.report(entity, error);
+    }
+    try {
+      return packPart(entity, colliders, packSalvaged);
+    } catch {
+      // Such as a value that is nested too deeply to walk.
+      return null;
+    }
   }
 
   private report(entity: AnyEntity, error: unknown): void {

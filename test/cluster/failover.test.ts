@@ -7,7 +7,9 @@ import { boxMesh, sphere } from '../support/shapes.js';
 import {
   addBall,
   breakable,
+  checkpointed,
   eventually,
+  owns,
   shoot,
   shootExactly,
   solid,
@@ -20,12 +22,6 @@ import {
 
 const QUICK = { leaseMs: 600, checkpointMs: 50, onError() {} };
 const names = (scope) => scope.entities.map(({ name }) => name).sort();
-const owns = (worker, ...scopes) => eventually(() => expect(worker.stats.scopes).toEqual(scopes));
-
-function checkpointed(worker) {
-  const goal = worker.stats.checkpoints + 2 * worker.stats.scopes.length;
-  return eventually(() => expect(worker.stats.checkpoints).toBeGreaterThanOrEqual(goal));
-}
 
 describe.each(BUSES)('failover, on $name', ({ use }) => {
   const newGame = use();
@@ -183,6 +179,35 @@ describe.each(BUSES)('failover, on $name', ({ use }) => {
       'empty',
     ]);
     expect(world.portal('door').links[0]).toMatchObject({ isOpen: false, far: { position: { z: 200 } } });
+  });
+
+  it('saves all that can travel of values that cannot travel whole', async () => {
+    const errors = [];
+    const { b, hall, start } = await startTown(newGame(), {}, { onError: ({ message }) => errors.push(message) });
+    const gong = hall.find('gong');
+    const bag = new Map().set('key', new Uint8Array([2])).set('owner', gong);
+    const data: Record<string, unknown> = {
+      gold: 7,
+      bag,
+      seen: new Set([1, hall]),
+      steps: [1, () => {}, 3],
+      think() {},
+    };
+    data.self = data;
+    const guard = addBall(hall, 'guard', vec(0, 0, 0), { data, replicated: { mood: 'calm', target: gong } });
+    guard.colliders[0].data = { armour: 2 };
+    await b.stop();
+
+    const resumed = (await start('c', ['hall'])).entity(guard.id);
+    expect(resumed.data).toEqual({
+      gold: 7,
+      bag: new Map([['key', new Uint8Array([2])]]),
+      seen: new Set([1]),
+      steps: [1, undefined, 3],
+      self: resumed.data,
+    });
+    expect([resumed.replicated, resumed.colliders[0].data]).toEqual([{ mood: 'calm' }, { armour: 2 }]);
+    expect(errors).toEqual([expect.stringContaining('of entity "guard" cannot be sent to another process')]);
   });
 
   it('trims the journal and old checkpoints', async () => {

@@ -2,38 +2,22 @@
 import { describe, expect, it } from 'vitest';
 import { vec } from '../support/math.js';
 import { BUSES } from '../support/nats-server.js';
-import { addBall, breakable, eventually, startForTest, startTown, ticksPass, townLevel } from './town.js';
+import {
+  addBall,
+  breakable,
+  checkpointed,
+  eventually,
+  holding,
+  names,
+  owns,
+  startForTest,
+  startTown,
+  ticksPass,
+  townLevel,
+} from './town.js';
 
 const QUICK = { leaseMs: 1000, checkpointMs: 50, onError() {} };
 const CELLAR = { scopes: [{ id: 'cellar' }] };
-const names = (worker, id) => worker.world.scope(id).entities.flatMap(({ name, ghost }) => (ghost ? [] : name));
-const owns = (worker, ...scopes) => eventually(() => expect(worker.stats.scopes).toEqual(scopes));
-
-function checkpointed(worker) {
-  const goal = worker.stats.checkpoints + 3 * worker.stats.scopes.length;
-  return eventually(() => expect(worker.stats.checkpoints).toBeGreaterThanOrEqual(goal));
-}
-
-/** A bus on which the calls to one method that `isChosen` picks wait until they are let go. */
-function holding(bus, part, method, isChosen = (..._values) => true) {
-  let release = () => {};
-  const released = new Promise<void>((resolve) => {
-    release = resolve;
-  });
-  let count = 0;
-  const call = async (...values) => {
-    if (isChosen(...values)) {
-      count++;
-      await released;
-    }
-    return bus[part][method](...values);
-  };
-  return {
-    bus: { ...bus, [part]: { ...bus[part], [method]: call } },
-    release,
-    reached: () => eventually(() => expect(count).toBeGreaterThan(0)),
-  };
-}
 
 async function journalOf(bus) {
   const topics = [];

@@ -138,3 +138,32 @@ export function breakable(bus) {
     },
   };
 }
+
+export const names = (worker, id) => worker.world.scope(id).entities.flatMap(({ name, ghost }) => (ghost ? [] : name));
+export const owns = (worker, ...scopes) => eventually(() => expect(worker.stats.scopes).toEqual(scopes));
+
+export function checkpointed(worker) {
+  const goal = worker.stats.checkpoints + 3 * worker.stats.scopes.length;
+  return eventually(() => expect(worker.stats.checkpoints).toBeGreaterThanOrEqual(goal));
+}
+
+/** A bus on which the calls to one method that `isChosen` picks wait until they are let go. */
+export function holding(bus, part, method, isChosen = (..._values) => true) {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  let count = 0;
+  const call = async (...values) => {
+    if (isChosen(...values)) {
+      count++;
+      await released;
+    }
+    return bus[part][method](...values);
+  };
+  return {
+    bus: { ...bus, [part]: { ...bus[part], [method]: call } },
+    release,
+    reached: () => eventually(() => expect(count).toBeGreaterThan(0)),
+  };
+}
