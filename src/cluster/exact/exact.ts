@@ -17,6 +17,8 @@ type Answer<Written extends Results> = Written extends AnyHit ? boolean : number
 
 const copyPoint = (point: AnyPoint | null) => point && { x: point.x, y: point.y, z: (point as Vector).z };
 
+const copyHits = (buffer: readonly AnyHit[], count: number) => buffer.slice(0, count).map((hit) => copyHit(hit));
+
 function copyRotation(rotation: Rotation | number | null) {
   return rotation && typeof rotation === 'object'
     ? { x: rotation.x, y: rotation.y, z: rotation.z, w: rotation.w }
@@ -80,41 +82,40 @@ export class Exact {
 
       const question = writeQuestion(figure, scope, criteria, buffer.length);
       const { filter } = criteria;
-      let local = buffer.slice(0, count).map((hit) => copyHit(hit));
-      const remote: AnyHit[] = [];
-      const answered = new Set<AnyScope>();
-      let waiting = scopesByOwner.size;
-      let isComplete = true;
-      const conclude = () => {
-        if (!isComplete) {
-          // The silent owners' legs fall back on their bands.
-          const again = { ...question.options, filter: filter ?? undefined };
-          const found = run(
-            this.queryFor((other) => answered.has(other)),
-            question,
-            asker,
-            scope,
-            results,
-            again,
-          );
-          local = buffer.slice(0, found).map((hit) => copyHit(hit));
-        }
-        finish(this.merge(question, local, remote, filter, buffer));
+      const ownHits = copyHits(buffer, count);
+      // The silent owners' legs fall back on their bands.
+      const runWithout = (silent: readonly AnyScope[]) => {
+        const answered = [...scopesByOwner.values()].flat().filter((other) => !silent.includes(other));
+        const again = this.queryFor((other) => answered.includes(other));
+        const sameOptions = { ...question.options, filter: filter ?? undefined };
+        return copyHits(buffer, run(again, question, asker, scope, results, sameOptions));
       };
-      for (const [owner, scopes] of scopesByOwner) {
-        const settle = (hits: AnyHit[] | null) => {
-          isComplete &&= hits !== null;
-          for (const hit of hits ?? []) remote.push(hit);
-          if (hits !== null) for (const other of scopes) answered.add(other);
-          try {
-            if (--waiting === 0) conclude();
-          } catch (error) {
-            reject(error);
-          }
-        };
-        this.inquirer.add(owner, { question, stops, scopes, settle });
-      }
+      this.askOwners(question, stops, scopesByOwner, (remote, silent) => {
+        try {
+          finish(this.merge(question, silent.length > 0 ? runWithout(silent) : ownHits, remote, filter, buffer));
+        } catch (error) {
+          reject(error);
+        }
+      });
     });
+  }
+
+  /** Calls `conclude` once, with all the owners' hits and the scopes of those that did not answer. */
+  private askOwners(
+    question: Question,
+    stops: readonly Stop[],
+    scopesByOwner: ReadonlyMap<number, AnyScope[]>,
+    conclude: (hits: AnyHit[], silent: AnyScope[]) => void,
+  ): void {
+    const replies: AnyHit[][] = [];
+    const silent: AnyScope[] = [];
+    for (const [owner, scopes] of scopesByOwner) {
+      const settle = (hits: AnyHit[] | null) => {
+        if (hits === null) silent.push(...scopes);
+        if (replies.push(hits ?? []) === scopesByOwner.size) conclude(replies.flat(), silent);
+      };
+      this.inquirer.add(owner, { question, stops, scopes, settle });
+    }
   }
 
   private ownerOf(scope: AnyScope): number | undefined {
