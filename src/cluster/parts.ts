@@ -35,6 +35,7 @@ export class Parts {
   /** The frames that clients may see. */
   readonly broadcast: Broadcast;
   readonly relays: readonly Relay[];
+  readonly residents: Residents;
   readonly checkpoints: Checkpoints;
   readonly departures: Departures;
   readonly arrivals: Arrivals;
@@ -48,6 +49,7 @@ export class Parts {
     const { world, describer, shapes, report } = context;
     const { census } = this;
     const residents = new Residents(context, census);
+    this.residents = residents;
     this.post = new Post(context);
     this.contents = new LevelContents(context, (scope) => this.layout.keyOf(scope));
     this.layout = new LayoutSync(context, this.contents);
@@ -97,6 +99,8 @@ export class Parts {
     contents.onBuilt = (entities) => checkpoints.noteBuilt(entities);
     layout.onScopeMade = (scope) => ownership.adopt(scope);
     layout.onScopeDestroyed = (scope) => context.waits.run(ownership.retire(scope));
+    layout.onScopeBeaten = (scope) => context.waits.run(ownership.concede(scope));
+    layout.writer.confirmLeases = () => ownership.confirm();
     leases.onChange = (key) => ownership.verify(key);
     departures.onMoved = (ids, to) => mail.noteMoved(ids, to.id);
     journal.onEntry = (entry) => {

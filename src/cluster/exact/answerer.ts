@@ -31,7 +31,9 @@ export class Answerer {
   answer(batch: Batch, reply: (answer: Reply | null) => void): void {
     const { context, layout, arrivals } = this.parts;
     const isReady = () =>
-      context.world.tick >= batch.tick && layout.revision >= batch.revision && arrivals.position >= batch.position;
+      context.world.tick >= batch.tick &&
+      layout.table.revision >= batch.revision &&
+      arrivals.position >= batch.position;
     if (isReady()) reply(this.answerNow(batch));
     else {
       const wait = context.waits.until(isReady, context.settings.exactTimeoutMs);

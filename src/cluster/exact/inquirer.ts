@@ -77,14 +77,14 @@ export class Inquirer {
     const deadline = performance.now() + exactTimeoutMs;
     const { serial } = journal;
     // The owner must be able to see the doors that have changed here, and those who have gone through them.
-    const isShared = () => layout.isSettled && journal.settled >= serial;
+    const isShared = () => layout.writer.isSettled && journal.settled >= serial;
     if (!isShared() && !(await context.waits.until(isShared, exactTimeoutMs))) return undefined;
     const questions = inquiries.map(({ question }) => question);
     const batch = {
       questions,
       scopes: [...new Set(inquiries.flatMap(({ scopes }) => scopes))].map(({ id }) => id),
       tick: Math.ceil(Math.max(...questions.map(({ options }) => options.tick ?? 0))),
-      revision: Math.max(layout.revision, layout.written),
+      revision: Math.max(layout.table.revision, layout.table.written),
       position: Math.max(journal.position, journal.written),
     };
     const ask = (withShapes: boolean) =>

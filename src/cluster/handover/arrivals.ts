@@ -54,9 +54,9 @@ export class Arrivals {
     for (const { sequence, serial, from, passage } of this.journal.backlog) {
       if (passage === null || sequence <= (mark?.position ?? 0)) continue;
       const isReflected = (writer: number) => writer === mark?.tenure && serial <= mark.serial;
-      if (from === key && !isReflected(passage.fromTenure))
+      if ((from === key || passage.fromKey === key) && !isReflected(passage.fromTenure))
         this.residents.evict(scope, new Set(passage.entities.map(({ id }) => id)));
-      if (passage.to === key && !isReflected(passage.toTenure))
+      if ((passage.to === key || passage.toReplaces === key) && !isReflected(passage.toTenure))
         this.residents.admit(scope, passage.entities, passage.shapes);
     }
     tenure.replayed = this.journal.position;

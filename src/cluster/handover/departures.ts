@@ -16,6 +16,7 @@ interface Owners {
   keyOf(scope: AnyScope): string;
   /** It is still there for a moment after its scope has been destroyed. */
   tenureOf(scope: AnyScope): Tenure | undefined;
+  predecessorOf(scope: AnyScope): Tenure | undefined;
 }
 
 /** An entity that has changed scope since the last step. */
@@ -86,6 +87,14 @@ export class Departures implements SceneObserver {
     });
   }
 
+  /** Hands over everyone in a scope that has just become another worker's. */
+  surrender(scope: AnyScope): void {
+    for (const root of scope.roots.toArray()) this.onDeparting(root);
+    const entities = new Set(scope.entities);
+    const passage = this.record(scope, scope, entities);
+    scope.scene.mirror(() => this.leaveGhosts(scope, entities, passage));
+  }
+
   /** Drops the trips of a worker that has lost its scopes. */
   forget(): AnyEntity[] {
     const travellers = [...this.trips.keys()];
@@ -98,7 +107,10 @@ export class Departures implements SceneObserver {
     const { owners, trips } = this;
     const tenure = owners.tenureOf(from) as Tenure;
     const toTenure = to.remote ? undefined : owners.tenureOf(to);
+    const [fromReplaces, toReplaces] = [owners.predecessorOf(from), toTenure && owners.predecessorOf(to)];
     const passage: Passage = {
+      ...(toReplaces && { toReplaces: toReplaces.key }),
+      ...(fromReplaces && { fromKey: tenure.key }),
       to: owners.keyOf(to),
       toScope: to.id,
       fromScope: from.id,
@@ -119,7 +131,7 @@ export class Departures implements SceneObserver {
       if (to.remote && entity.above === null)
         passage.entrances.set(entity.id, findEntrance(entity, trips.get(entity)?.tick ?? world.tick + 1));
     }
-    this.journal.add(tenure, toTenure, passage);
+    this.journal.add(fromReplaces ?? tenure, toReplaces ? undefined : toTenure, passage);
     this.onMoved(
       passage.entities.map(({ id }) => id),
       to,

@@ -30,6 +30,13 @@ export interface Passage {
   /** The sender's tenures. That of `to` is 0 unless it owned both scopes, and so has moved the entities itself. */
   readonly fromTenure: number;
   readonly toTenure: number;
+  /**
+   * A scope that replaces one of its id has no record until the passages of that step are in. `toReplaces` is the key
+   * of the scope that `to` replaces, which takes the entities if a crash brings it back. A passage out of such a new
+   * scope is in the old one's topic, with the new key as `fromKey`.
+   */
+  readonly toReplaces?: string;
+  readonly fromKey?: string;
   readonly sentAt: number;
   readonly entities: EntityState[];
   readonly shapes: ShapeTable;
@@ -117,7 +124,7 @@ export class Journal {
 
   /**
    * Appends a passage after all earlier ones, since it may carry an entity that they brought.
-   * @param to the destination's tenure, if that is this worker's too
+   * @param to the destination's tenure, if the passage is to wait for its lease
    */
   add(from: Tenure, to: Tenure | undefined, passage: Passage): void {
     const { waits } = this.context;
@@ -141,6 +148,11 @@ export class Journal {
     if (!(await this.context.waits.until(() => this.settled >= serial))) throw new Abandoned();
   }
 
+  /** The key of the scope whose checkpoint is to reflect a passage's arrival. */
+  destinationOf({ to, toReplaces }: Passage): string {
+    return toReplaces === undefined || this.leases.get(toReplaces) === null ? to : toReplaces;
+  }
+
   /** Forgets what the checkpoints at both ends reflect, and trims the topics that `isOwned` or nobody's picks. */
   async tidy(isOwned: (key: string) => boolean): Promise<void> {
     const { leases } = this;
@@ -159,7 +171,7 @@ export class Journal {
       const isInTurn = kept
         ? !isLatest && !leases.held(kept.passage?.to ?? from)
         : !isLatest || leases.get(from) === null;
-      const isDone = isInTurn && isPast(from, sequence) && (!passage || isPast(passage.to, sequence));
+      const isDone = isInTurn && isPast(from, sequence) && (!passage || isPast(this.destinationOf(passage), sequence));
       if (isDone) done.push(entry);
       else if (!kept) firstKept.set(from, entry);
       return !isDone;

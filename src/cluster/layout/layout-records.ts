@@ -35,6 +35,11 @@ export function keyOfPart(part: LayoutPart): string {
   return JSON.stringify([part instanceof Portal ? 'portal' : 'scope', part.id] satisfies PartName);
 }
 
+/** Scopes come before the portals in them, and those before their links. */
+export function rankOfKey(key: string): number {
+  return ['scope', 'portal', 'link'].indexOf((JSON.parse(key) as PartName)[0]);
+}
+
 /** The shared table has other keys too. */
 export function isKeyOfPart(key: string): boolean {
   return key.startsWith('[');

@@ -1,11 +1,10 @@
 // Every worker has the whole layout, and any may change it. A change is written to the shared table, whose order
 // settles conflicts, and the others take it from there.
-import { Link } from '../../portals/link.js';
+import type { Link } from '../../portals/link.js';
 import { Portal } from '../../portals/portal.js';
 import {
   describeLink,
   describePortal,
-  type FaceState,
   type PortalState,
   restoreLink,
   restorePortal,
@@ -15,56 +14,63 @@ import type { LayoutPart, SceneObserver } from '../../scene/observer.js';
 import { type AnyScope, Scope } from '../../scene/scope.js';
 import { isHeld } from '../../triggers/ready-made/targets.js';
 import type { Entry } from '../bus/bus.js';
-import { retrieve, store, watchStored } from '../bus/stored.js';
+import { watchStored } from '../bus/stored.js';
 import type { Context } from '../context.js';
 import type { LevelContents } from '../ownership/level-contents.js';
 import {
-  isKeyOfPart,
   keyOfPart,
   keyOfScope,
   type LinkRecord,
   type PartName,
   type PartRecord,
+  rankOfKey,
   type ScopeRecord,
 } from './layout-records.js';
+import { LayoutTable } from './layout-table.js';
+import { type Change, LayoutWriter } from './layout-writer.js';
 
 export class LayoutSync implements SceneObserver {
   /** Told of a scope that the game has made here, and of any scope that has been destroyed. */
   onScopeMade: (scope: AnyScope) => void = () => {};
   onScopeDestroyed: (scope: AnyScope) => void = () => {};
-  /** The latest revision that has been read, and the latest that this worker has written. */
-  revision = 0;
-  written = 0;
+  /** Told of a scope made here whose id another worker got first. It is to call `join`, or destroy the scope. */
+  onScopeBeaten: (scope: AnyScope) => void = () => {};
+  readonly table: LayoutTable;
+  readonly writer: LayoutWriter;
 
-  private readonly known = new Map<string, { readonly record: PartRecord; readonly revision: number }>();
-  private readonly fromLevel = new Map<string, FaceState>();
+  /** The revision of each key that the world has caught up with. */
+  private readonly shown = new Map<string, number>();
+  private readonly fromLevel = new Map<string, PortalState | LinkRecord>();
   private readonly madeScopes = new WeakMap<AnyScope, Omit<ScopeRecord, 'copy'>>();
-  /** Changes made here, with the tick of each: those still to be written, and the keys of those on their way. */
-  private readonly unwritten = new Map<string, { part: LayoutPart; since: number }>();
-  private readonly inFlight = new Set<string>();
-  /** Records that name something which has not come yet. */
+  /** The scopes made here that the table has not taken. */
+  private readonly unrecorded = new WeakSet<AnyScope>();
+  /** Keys whose records name something which has not come yet, or wait for a change made here to be written. */
   private readonly stalled = new Set<string>();
-  /** Destroyed scopes whose records must not be written yet. */
-  private readonly held = new Set<LayoutPart>();
-  private isLayingOut = false;
-  private isWriting = false;
 
   constructor(
     private readonly context: Context,
     private readonly contents: LevelContents,
-  ) {}
-
-  /** Whether the table has every change made here. */
-  get isSettled(): boolean {
-    return this.unwritten.size + this.inFlight.size === 0;
+  ) {
+    this.table = new LayoutTable(context);
+    this.writer = new LayoutWriter(context, this.table, {
+      shown: this.shown,
+      describe: (key, change) => this.describe(key, change),
+      catchUp: (keys) => this.catchUp(keys),
+      written: (part) => part instanceof Scope && this.unrecorded.delete(part),
+    });
   }
 
   /** Lays out the level, and then brings it up to date. */
   async start(): Promise<() => void> {
     const { world, settings, bus, report } = this.context;
-    this.isLayingOut = true;
     world.scene.mirror(() => this.contents.builder.layOut(settings.level.scopes.filter(({ template }) => !template)));
-    this.isLayingOut = false;
+    for (const portal of world.portals) {
+      this.fromLevel.set(keyOfPart(portal), describePortal(portal));
+      for (const link of portal.links) {
+        const { far, isOpen } = describeLink(link);
+        this.fromLevel.set(keyOfPart(link), { far, isOpen, since: Infinity });
+      }
+    }
     return watchStored(bus.shared, (entry) => this.take(entry), report);
   }
 
@@ -73,35 +79,38 @@ export class LayoutSync implements SceneObserver {
     return keyOfScope(scope.id, this.madeScopes.get(scope));
   }
 
-  /** Whether the table has the latest change made here to a part. */
-  isWritten(part: LayoutPart): boolean {
-    const key = keyOfPart(part);
-    return !this.unwritten.has(key) && !this.inFlight.has(key);
+  /** Whether the latest change made here to a part has been written, refused or undone. */
+  isDecided(part: LayoutPart): boolean {
+    return !this.writer.isPending(keyOfPart(part));
   }
 
-  /** Whether the table has a scope that was made here. */
+  /** Whether the table has taken a scope that was made here. */
   isRecorded(scope: AnyScope): boolean {
-    const record = this.known.get(keyOfPart(scope))?.record as ScopeRecord | null | undefined;
-    return record?.salt === this.madeScopes.get(scope)?.salt;
+    return !this.unrecorded.has(scope);
   }
 
-  /** Whether the scope with that key has been destroyed or replaced. The table is asked, as the watch may be behind. */
+  /** Whether the scope with that key has been destroyed or replaced. */
   async isGone(scopeKey: string): Promise<boolean> {
     const id = this.contents.source(scopeKey) ? scopeKey : scopeKey.replace(/ #\d+$/, '');
     const key = JSON.stringify(['scope', id] satisfies PartName);
-    const value = this.known.has(key) && (await this.context.bus.shared.read(key))?.value;
-    if (!value) return false;
-    const record = retrieve<ScopeRecord | null>(value, `the record of ${key}`);
-    return record === null || keyOfScope(id, record) !== scopeKey;
+    const record = this.table.get(key) && ((await this.table.read(key)) as ScopeRecord | null | undefined);
+    return record !== undefined && (record === null || keyOfScope(id, record) !== scopeKey);
   }
 
-  /** Keeps a scope's destruction from the table until the function that it returns is called. */
-  hold(scope: AnyScope): () => void {
-    this.held.add(scope);
-    return () => {
-      this.held.delete(scope);
-      this.writeSoon();
-    };
+  /** Makes a beaten scope stand for the other worker's, and returns true. If it cannot, the scope is replaced. */
+  join(scope: AnyScope): boolean {
+    const record = this.recordOf(scope);
+    const canJoin = record?.dimensions === scope.dimensions;
+    if (canJoin) {
+      this.madeScopes.set(scope, record);
+      this.contents.forget(scope, record.copy);
+    } else if (record) {
+      const clash = `another worker made scope "${scope.id}" first, in ${record.dimensions}D`;
+      this.context.report(new Error(`${clash}, so the one made here is destroyed`));
+    }
+    this.unrecorded.delete(scope);
+    this.catchUp([keyOfPart(scope)]);
+    return canJoin;
   }
 
   /** The scope of the level whose workers may own this one. */
@@ -118,114 +127,74 @@ export class LayoutSync implements SceneObserver {
       else if (part.custody !== null) return;
       part.custody ??= new Custody(settings.bandDepth);
     }
-    const key = keyOfPart(part);
-    if (this.isLayingOut && part instanceof Link) this.fromLevel.set(key, describeLink(part).far);
     if (scene.mirroring) return;
     if (part instanceof Scope && !part.destroyed) {
       const owned = settings.scopes.find((id) => world.scope(id)?.remote === false);
       const sponsor = owned ?? settings.scopes[0] ?? null;
       this.madeScopes.set(part, { dimensions: part.dimensions, salt: scene.nextSerial(), sponsor });
-      this.onScopeMade(part);
+      this.unrecorded.add(part);
     }
-    this.unwritten.set(key, { part, since: scene.clock.firstVisibleTick });
-    this.writeSoon();
+    this.writer.add(part);
+    if (part instanceof Scope && !part.destroyed) this.onScopeMade(part);
   }
 
-  /** Runs something whose changes to links must not last. */
-  discarding(change: () => void): void {
-    const { world } = this.context;
-    const before = new Map(world.portals.flatMap(({ links }) => links).map((link) => [link, link.isOpen]));
-    const unwritten = new Set(this.unwritten.keys());
-    change();
-    world.scene.mirror(() => {
-      for (const [link, wasOpen] of before) {
-        if (link.destroyed || link.isOpen === wasOpen) continue;
-        link.setOpen(wasOpen, world.scene.clock.firstVisibleTick);
-        if (!unwritten.has(keyOfPart(link))) this.unwritten.delete(keyOfPart(link));
-      }
-    });
+  private recordOf(scope: AnyScope): ScopeRecord | null | undefined {
+    return this.table.get(keyOfPart(scope))?.record as ScopeRecord | null | undefined;
   }
 
-  private describe(key: string, part: LayoutPart, since: number): PartRecord {
+  private levelFaceOf(key: string): LinkRecord['far'] | undefined {
+    return (this.fromLevel.get(key) as LinkRecord | undefined)?.far;
+  }
+
+  private describe(key: string, { part, since }: Change): PartRecord {
     if (part.destroyed) return null;
     if (part instanceof Portal) return describePortal(part);
     if (part instanceof Scope)
       return { ...(this.madeScopes.get(part) as ScopeRecord), copy: this.contents.builder.copies.get(part) ?? null };
     const { far, isOpen } = describeLink(part);
-    return { far: JSON.stringify(far) === JSON.stringify(this.fromLevel.get(key)) ? null : far, isOpen, since };
+    return { far: JSON.stringify(far) === JSON.stringify(this.levelFaceOf(key)) ? null : far, isOpen, since };
   }
 
-  private writeSoon(): void {
-    if (!this.isWriting) this.context.waits.run(Promise.resolve().then(() => this.writeAll()));
-    this.isWriting = true;
-  }
-
-  /** Writes in rounds, so that a key never has two writes on their way. */
-  private async writeAll(): Promise<void> {
-    const { unwritten, inFlight, context } = this;
-    for (;;) {
-      const round = [...unwritten]
-        .filter(([, { part }]) => !this.held.has(part))
-        .map(([key, { part, since }]) => ({ key, record: this.describe(key, part, since) }));
-      if (round.length === 0) break;
-      for (const { key } of round) {
-        unwritten.delete(key);
-        inFlight.add(key);
-      }
-      await Promise.all(round.map(({ key, record }) => this.write(key, record)));
-      const overtaken = round.filter(({ key, record }) => this.known.get(key)?.record !== record);
-      for (const { key } of overtaken) if (!unwritten.has(key)) context.guard(() => this.apply(key));
-      inFlight.clear();
-      context.waits.check();
-    }
-    this.isWriting = false;
-    context.waits.check();
-  }
-
-  private async write(key: string, record: PartRecord): Promise<void> {
-    const { bus, waits } = this.context;
-    const revision = (await waits.persist(() => bus.shared.write(key, store(record)))) as number;
-    this.written = Math.max(this.written, revision);
-    if (revision >= (this.known.get(key)?.revision ?? 0)) this.known.set(key, { record, revision });
-  }
-
-  private take({ key, value, revision }: Entry): void {
-    this.revision = revision;
-    if (value !== null && isKeyOfPart(key) && revision > (this.known.get(key)?.revision ?? 0)) {
-      this.known.set(key, { record: retrieve<PartRecord>(value, `the record of ${key}`), revision });
-      this.stalled.add(key);
-      for (let progress = true; progress; ) {
-        const ready = [...this.stalled].filter(
-          (waiting) => !this.unwritten.has(waiting) && !this.inFlight.has(waiting),
-        );
-        progress = ready.filter((waiting) => this.apply(waiting)).length > 0;
-      }
-    }
+  private take(entry: Entry): void {
+    this.table.revision = entry.revision;
+    if (this.table.take(entry)) this.catchUp([entry.key]);
     this.context.waits.check();
   }
 
-  /** Makes the world match a key's record. Returns false if that must wait. */
-  private apply(key: string): boolean {
+  private catchUp(keys: Iterable<string>): void {
+    const { stalled, writer, context } = this;
+    for (const key of keys) stalled.add(key);
+    const ready = [...stalled].filter((key) => !writer.isPending(key));
+    for (const key of ready.sort((a, b) => rankOfKey(a) - rankOfKey(b))) context.guard(() => this.apply(key));
+  }
+
+  /** Makes the world match a key's record, or else the level. */
+  private apply(key: string): void {
     const { world } = this.context;
     const [kind, id, party = null] = JSON.parse(key) as PartName;
-    const record = this.known.get(key)?.record ?? null;
+    const known = this.table.get(key);
+    const record = known ? known.record : (this.fromLevel.get(key) ?? null);
     this.stalled.delete(key);
     const isDone = world.scene.mirror(() => {
-      if (kind === 'scope') return this.applyScope(id, record as ScopeRecord | null);
+      if (kind === 'scope') return known ? this.applyScope(id, record as ScopeRecord | null) : this.resetScope(id);
       if (kind === 'portal') return this.applyPortal(id, record as PortalState | null);
       return this.applyLink(key, id, party, record as LinkRecord | null);
     });
-    if (!isDone) this.stalled.add(key);
+    if (isDone) this.shown.set(key, known?.revision ?? 0);
+    else this.stalled.add(key);
     // A volume on the other side has let go of a door that one here still holds.
     const link = kind === 'link' ? world.portal(id)?.linkFor(party) : null;
     if (link && isHeld(link)) link.open();
-    return isDone;
   }
 
   private applyScope(id: string, record: ScopeRecord | null): boolean {
     const { world } = this.context;
     const scope = world.scope<2 | 3>(id);
     if (record !== null && scope && this.madeScopes.get(scope)?.salt === record.salt) return true;
+    if (record !== null && scope?.remote === false && this.unrecorded.has(scope)) {
+      this.onScopeBeaten(scope);
+      return false;
+    }
     scope?.destroy();
     if (record === null) return true;
     const template = record.copy && this.contents.source(record.copy.templateId);
@@ -235,11 +204,23 @@ export class LayoutSync implements SceneObserver {
     return true;
   }
 
+  private resetScope(id: string): boolean {
+    const { world } = this.context;
+    const [scope, source] = [world.scope<2 | 3>(id), this.contents.source(id)];
+    if (scope && this.madeScopes.has(scope)) scope.destroy();
+    if (source && !source.template && !world.scope(id)) world.createScope(id, { dimensions: source.dimensions });
+    return true;
+  }
+
   private applyPortal(id: string, record: PortalState | null): boolean {
     const { world } = this.context;
     const scope = record && world.scope<2 | 3>(record.near.scope);
     if (record === null) world.portal(id)?.destroy();
-    else if (scope) restorePortal(world, { ...record, near: { ...record.near, scope } });
+    else if (scope) {
+      const isNew = world.portal(id) === undefined;
+      const portal = restorePortal(world, { ...record, near: { ...record.near, scope } });
+      if (isNew && record === this.fromLevel.get(keyOfPart(portal))) this.contents.offerCopies(portal);
+    }
     return scope !== undefined;
   }
 
@@ -251,9 +232,9 @@ export class LayoutSync implements SceneObserver {
       if (link?.party === party) link.destroy();
       return true;
     }
-    const far = record.far ?? this.fromLevel.get(key);
+    const far = record.far ?? this.levelFaceOf(key);
     const scope = far && world.scope<2 | 3>(far.scope);
-    if (!portal || !scope) return far === undefined;
+    if (!portal || !scope) return !far;
     const since = Math.min(record.since, world.scene.clock.firstVisibleTick);
     restoreLink(portal, { party, far: { ...far, scope }, isOpen: record.isOpen }, since);
     return true;

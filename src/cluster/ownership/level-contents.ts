@@ -1,9 +1,11 @@
 // What the level puts in a worker's scopes. An entity's id comes from its name and its place in the hierarchy, so it
 // is the same on every worker and survives edits to the rest of the level.
 import type { World } from '../../index.js';
-import type { LevelEntity, LevelScope } from '../../level/index.js';
+import type { LevelEntity, LevelPortal, LevelScope } from '../../level/index.js';
 import { listEntities, poseInScope } from '../../level/list-entities.js';
-import { type Witness, WorldBuilder } from '../../level/world-builder.js';
+import { copyId, makesCopies } from '../../level/room-copies.js';
+import { type Copy, type Witness, WorldBuilder } from '../../level/world-builder.js';
+import type { AnyPortal } from '../../portals/portal.js';
 import { Hash } from '../../replication/hash.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { AnyScope } from '../../scene/scope.js';
@@ -31,6 +33,7 @@ export class LevelContents implements Witness {
   onBuilt: (entities: ReadonlyMap<LevelEntity, AnyEntity>) => void = () => {};
   private readonly world: World;
   private readonly sources: Map<string, LevelScope>;
+  private readonly portals: readonly LevelPortal[];
   private readonly ids = new WeakMap<AnyScope, Map<LevelEntity, number>>();
 
   /** @param keyOf tells apart scopes that have had the same id */
@@ -39,6 +42,7 @@ export class LevelContents implements Witness {
     private readonly keyOf: (scope: AnyScope) => string,
   ) {
     this.world = world;
+    this.portals = level.portals;
     this.sources = new Map(level.scopes.map((scope) => [scope.id, scope]));
     this.builder = new WorldBuilder(world, level, { triggerFilter });
     this.builder.witness = this;
@@ -55,6 +59,32 @@ export class LevelContents implements Witness {
   fill(scope: AnyScope): void {
     const source = this.sourceOf(scope);
     if (source) this.builder.fill([source], this.builder.copies.get(scope));
+  }
+
+  /** Call when a scope comes to stand for another of its id, which may be a `copy` of a template. */
+  forget(scope: AnyScope, copy: Copy | null): void {
+    this.ids.delete(scope);
+    if (copy) this.builder.copies.set(scope, copy);
+    else this.builder.copies.delete(scope);
+  }
+
+  /** The ids of the entities that the level has for a scope. */
+  idsIn(scope: AnyScope): Set<number> {
+    return new Set(this.idsOf(scope).values());
+  }
+
+  /** Has a portal of the level that was made again lead new parties to copies of its template, as the first did. */
+  offerCopies(portal: AnyPortal): void {
+    const source = this.portals.find(({ id }) => id === portal.id) as LevelPortal;
+    for (const link of source.links) {
+      const template = this.sources.get(link.far.scope);
+      if (!template || !makesCopies(source, link, template)) continue;
+      portal.onMissingLink = (party) => {
+        const id = copyId(template.id, party);
+        if (!this.world.scope(id)) this.builder.build([template], { party, templateId: template.id });
+        return portal.createLink({ party, far: { ...link.far, scope: this.world.scope(id) as AnyScope } });
+      };
+    }
   }
 
   landmark(scope: AnyScope, name: string): AnyEntity | undefined {
@@ -80,12 +110,16 @@ export class LevelContents implements Witness {
   }
 
   private idOf(source: LevelEntity, scope: AnyScope): number {
+    return this.idsOf(scope).get(source) as number;
+  }
+
+  private idsOf(scope: AnyScope): Map<LevelEntity, number> {
     let ids = this.ids.get(scope);
     if (ids === undefined) {
       ids = new Map();
       chooseIds(this.sourceOf(scope)?.entities ?? [], this.keyOf(scope), ids);
       this.ids.set(scope, ids);
     }
-    return ids.get(source) as number;
+    return ids;
   }
 }

@@ -14,10 +14,12 @@ export interface Keeper {
   resume(tenure: Tenure): Promise<void>;
   /** Tells the game of a scope that was made here, once the step in which it is being filled has ended. */
   announce(scope: AnyScope): Promise<void>;
-  /** Resolves once those who have changed scope so far are in the journal, or never will be. */
+  /** Hands those in a beaten scope over to the worker that made it first. */
+  merge(tenure: Tenure): Promise<void>;
+  /** Resolves once those who have changed scope so far have been handed in to the journal. */
   departed(): Promise<void>;
-  /** Empties scopes that are no longer this worker's. */
-  clear(scopes: AnyScope[]): void;
+  /** Empties scopes that are no longer this worker's. If it `isFenced`, its unwritten changes to the layout go too. */
+  clear(scopes: AnyScope[], isFenced: boolean): void;
   /** Removes what is stored of a scope that has been destroyed. */
   discard(key: string): Promise<void>;
 }
@@ -30,10 +32,12 @@ export class Ownership {
   keeper!: Keeper;
   /** Set as the worker stops. It then takes no scope, and acts on none. */
   isStopping = false;
-  /** How many destroyed scopes it has yet to remove from the store. */
+  /** How many destroyed or beaten scopes it has yet to remove from the store. */
   retiring = 0;
   readonly tenures = new Map<AnyScope, Tenure>();
   private readonly byKey = new Map<string, Tenure>();
+  /** By id: the scopes that the game has destroyed in this step. */
+  private readonly ending = new Map<string, Tenure>();
   private readonly claiming = new Set<AnyScope>();
   /** Scopes that could not be resumed here. */
   private readonly refused = new WeakSet<AnyScope>();
@@ -67,6 +71,12 @@ export class Ownership {
     return this.tenures.get(scope);
   }
 
+  /** The tenure of the scope that a new one has replaced in this step, and that a crash would bring back. */
+  predecessorOf(scope: AnyScope): Tenure | undefined {
+    const tenure = this.ending.get(scope.id);
+    return tenure?.scope === scope ? undefined : tenure;
+  }
+
   /** The tenure of a scope that is run here. */
   running(key: string): Tenure | undefined {
     const tenure = this.byKey.get(key);
@@ -91,16 +101,36 @@ export class Ownership {
     return leases.some((lease) => lease?.worker === settings.id && lease.holder !== address);
   }
 
-  /** Owns a scope that has just been made here. Nobody else can want it, so it need not wait for the lease. */
+  /** Owns a scope that has just been made here. Its key is new, so it need not wait for the lease. */
   adopt(scope: AnyScope): void {
     const { waits } = this.context;
     const tenure = this.begin(scope);
     (scope.custody as Custody).remote = false;
     tenure.isRunning = true;
-    waits.run(this.keeper.announce(scope));
     // The record comes first, so that nothing is stored of a scope that nobody else could learn of.
-    const recorded = waits.until(() => this.layout.isRecorded(scope) || scope.destroyed);
-    waits.run(recorded.then(() => tenure.take(0, null)).then(() => this.journal.fence(tenure)));
+    const decided = waits.until(() => this.layout.isRecorded(scope) || tenure.isBeaten || scope.destroyed);
+    waits.run(decided.then(() => (tenure.isBeaten ? undefined : this.keeper.announce(scope))));
+    waits.run(decided.then(() => tenure.take(0, null)).then(() => this.journal.fence(tenure)));
+  }
+
+  /** Gives up a scope that was made here to the worker that made one of its id first. */
+  async concede(scope: AnyScope): Promise<void> {
+    const tenure = this.tenures.get(scope);
+    if (tenure === undefined || tenure.isBeaten) return;
+    tenure.isBeaten = true;
+    await this.windUp(tenure, async () => {
+      await this.keeper.merge(tenure);
+      await this.journal.flushed();
+    });
+  }
+
+  /** Resolves once no standby can have taken a scope from this worker until now, or it has given them all up. */
+  async confirm(): Promise<void> {
+    const leased = () =>
+      [...this.tenures.values()].filter(({ epoch, isRunning, isOver }) => epoch > 0 && isRunning && !isOver);
+    // One answer shows that the bus is there, and the other leases' own times then say the rest.
+    await Promise.allSettled([leased()[0]?.renew()]);
+    await this.context.waits.until(() => !leased().some(({ isOverdue }) => isOverdue));
   }
 
   /** Call when a lease has changed. */
@@ -114,25 +144,49 @@ export class Ownership {
   /** Lets go of a scope that has been destroyed. Those who left it first must be in the journal before that is known. */
   async retire(scope: AnyScope): Promise<void> {
     const tenure = this.tenures.get(scope);
-    if (tenure === undefined) return;
-    const { waits } = this.context;
-    this.retiring++;
-    await this.keeper.departed().finally(this.layout.hold(scope));
-    await waits.until(() => this.layout.isWritten(scope));
-    this.end(tenure);
-    await this.keeper.discard(tenure.key);
-    this.retiring--;
-    waits.check();
+    if (tenure === undefined || tenure.isBeaten) return;
+    const { ending, layout, context } = this;
+    const isByGame = !scope.scene.mirroring;
+    if (isByGame && !ending.has(scope.id)) ending.set(scope.id, tenure);
+    const release = layout.writer.hold(scope);
+    await this.windUp(tenure, async () => {
+      await this.keeper
+        .departed()
+        .finally(() => ending.get(scope.id) === tenure && ending.delete(scope.id))
+        .then(() => this.journal.flushed())
+        .finally(release);
+      await context.waits.until(() => layout.isDecided(scope));
+    });
   }
 
   /** Removes what is stored of scopes that were destroyed with no owner there to see to it. */
   async sweep(): Promise<void> {
     const { leases, journal, context } = this;
-    const keys = new Set([...leases.keys(), ...journal.backlog.flatMap(({ passage }) => passage?.to ?? [])]);
+    const keys = new Set([
+      ...leases.keys(),
+      ...journal.backlog.flatMap(({ passage }) => (passage ? journal.destinationOf(passage) : [])),
+    ]);
     for (const scope of context.world.scopes) keys.delete(this.keyOf(scope));
     for (const key of keys) {
-      const isLeft = leases.get(key) !== null && !leases.held(key) && !this.byKey.has(key);
-      if (isLeft && (await this.layout.isGone(key))) await this.keeper.discard(key);
+      const isLeft = () => leases.get(key) !== null && !leases.held(key) && !this.byKey.has(key);
+      if (!isLeft() || !(await this.layout.isGone(key))) continue;
+      // A beaten scope has no record, but has a lease while it is being emptied.
+      await leases.refresh(key);
+      if (isLeft()) await this.keeper.discard(key);
+    }
+  }
+
+  /** Ends a tenure once `finish` has, and removes what is stored of its scope unless that has been brought back. */
+  private async windUp(tenure: Tenure, finish: () => Promise<void>): Promise<void> {
+    const { waits } = this.context;
+    this.retiring++;
+    try {
+      await finish();
+      this.end(tenure);
+      if (await waits.persist(() => this.layout.isGone(tenure.key))) await this.keeper.discard(tenure.key);
+    } finally {
+      this.retiring--;
+      waits.check();
     }
   }
 
@@ -166,7 +220,7 @@ export class Ownership {
     } catch (error) {
       if (error instanceof Abandoned) return;
       this.refused.add(scope);
-      this.keeper.clear([scope]);
+      this.keeper.clear([scope], false);
       await Promise.allSettled([tenure.renew(undefined, false)]);
       this.end(tenure);
       throw error;
@@ -197,6 +251,8 @@ export class Ownership {
     const tenures = spreads ? [...this.tenures.values()] : [lost];
     const scopes = tenures.filter(({ isRunning, scope }) => isRunning && !scope.destroyed).map(({ scope }) => scope);
     for (const tenure of tenures) this.end(tenure);
-    if (spreads) this.keeper.clear(scopes);
+    if (!spreads) return;
+    this.ending.clear();
+    this.keeper.clear(scopes, true);
   }
 }

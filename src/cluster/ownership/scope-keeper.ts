@@ -49,24 +49,39 @@ export class ScopeKeeper implements Keeper {
     return this.afterStep(() => scope.destroyed || scope.remote || this.onResumed(scope, false));
   }
 
-  async departed(): Promise<void> {
-    if (!this.parts.ownership.isStopping) await this.afterStep(() => {});
-    else await Promise.resolve().then(() => this.parts.departures.flush());
-    await this.parts.journal.flushed();
+  merge(tenure: Tenure): Promise<void> {
+    const { layout, contents, residents, departures } = this.parts;
+    const { scope } = tenure;
+    return this.whenFlushed(() => {
+      if (tenure.isOver || scope.destroyed) return;
+      const fromLevel = contents.idsIn(scope);
+      tenure.isRunning = false;
+      if (!layout.join(scope)) return;
+      scope.scene.mirror(() => {
+        // The other copy has these too.
+        residents.evict(scope, fromLevel);
+        this.setRemote(scope, true);
+      });
+      departures.surrender(scope);
+    });
   }
 
-  clear(scopes: AnyScope[]): void {
+  departed(): Promise<void> {
+    return this.whenFlushed(() => {});
+  }
+
+  clear(scopes: AnyScope[], isFenced: boolean): void {
     const { context, departures, layout } = this.parts;
     const { scene } = context.world;
-    // Volumes close their doors as they go, which is no longer this worker's business.
-    layout.discarding(() => {
-      scene.mirror(() => {
-        for (const scope of scopes) this.setRemote(scope, true);
-        for (const entity of [...scopes.flatMap(({ roots }) => roots.toArray()), ...departures.forget()])
-          entity.destroy();
-      });
-      context.guard(() => scene.calls.deliver());
+    const kept = isFenced ? [] : layout.writer.pending;
+    scene.mirror(() => {
+      for (const scope of scopes) this.setRemote(scope, true);
+      for (const entity of [...scopes.flatMap(({ roots }) => roots.toArray()), ...departures.forget()])
+        entity.destroy();
     });
+    context.guard(() => scene.calls.deliver());
+    // Volumes close their doors as they go, which is no longer this worker's business.
+    layout.writer.revert(kept);
     for (const scope of scopes) this.onCleared(scope);
   }
 
@@ -98,7 +113,7 @@ export class ScopeKeeper implements Keeper {
     await Promise.allSettled(running.map((tenure) => this.savesOf(tenure).underWay));
     departures.flush();
     await Promise.all([journal.flushed(), ...running.map((tenure) => this.save(tenure))]);
-    await context.waits.until(() => layout.isSettled && ownership.retiring === 0);
+    await context.waits.until(() => layout.writer.isSettled && ownership.retiring === 0);
     // Standbys now take the scopes one by one, which must not look like the loss of the rest.
     for (const tenure of tenures) tenure.isSaved = true;
     await Promise.allSettled(tenures.map((tenure) => tenure.renew(undefined, false)));
@@ -115,6 +130,14 @@ export class ScopeKeeper implements Keeper {
         }
       });
     });
+  }
+
+  /** Like `afterStep`, but a worker that is stopping takes no more steps, and does it at once. */
+  private async whenFlushed(work: () => void): Promise<void> {
+    if (!this.parts.ownership.isStopping) return this.afterStep(work);
+    await Promise.resolve();
+    this.parts.departures.flush();
+    work();
   }
 
   private runWaiting(): void {
@@ -170,6 +193,7 @@ export class ScopeKeeper implements Keeper {
     const bytes = await checkpoints.capture(tenure.scope);
     // It leaves out those who have departed, so the journal must have them first.
     await context.waits.until(() => tenure.isOver || (tenure.sequence > 0 && journal.settled >= serial));
+    if (tenure.isBeaten) return;
     const earlier = tenure.mark?.file;
     const saveFile = async () => {
       const name = `${tenure.epoch}-${++saves.count}`;

@@ -22,6 +22,8 @@ export class Tenure {
   isRunning = false;
   /** Whether its worker is stopping, and has committed all its last checkpoints. */
   isSaved = false;
+  /** Whether its scope was made here, but another worker's of the same id came first. */
+  isBeaten = false;
   isOver = false;
 
   private revision = 0;
