@@ -126,12 +126,12 @@ describe('messages', () => {
     const [good, bad] = [await join(server), await join(server)];
     good.send(1);
     bad.wire.alter = () => JSON.parse('{');
-    addBody(street, { name: 'odd', replicated: { player } });
+    addBody(street, { name: 'odd', replicated: { player, mood: 'calm' } });
     run(world, [good]);
     await settle();
     expect(server.errors.splice(0).map(({ name }) => name)).toEqual(['SyntaxError', 'TypeError', 'Error']);
     expect(reasons).toEqual([expect.stringMatching(/the transport failed/)]);
-    expect(good.scope.find('odd').replicated).toBeUndefined();
+    expect(good.scope.find('odd').replicated).toEqual({ mood: 'calm' });
   });
 });
 
