@@ -11,6 +11,7 @@ export class GameError extends Error {}
 /** The module given to `--game`. Its default export gets the worker, and may return a clean-up function. */
 export class Game {
   private cleanUp: unknown;
+  private stopping: Promise<void> | undefined;
 
   static async load(path: string): Promise<Game> {
     const { default: setUp } = await import(pathToFileURL(path).href).catch((cause: NodeJS.ErrnoException) => {
@@ -36,9 +37,15 @@ export class Game {
     }
   }
 
+  /** Cleans up once, however often it is called. */
   async stop(): Promise<void> {
-    const { cleanUp } = this;
-    if (typeof cleanUp !== 'function') return;
+    // One of the game's own handlers may be what is stopping it.
+    await Promise.resolve();
+    if (typeof this.cleanUp === 'function') this.stopping ??= this.finish(this.cleanUp as () => unknown);
+    await this.stopping;
+  }
+
+  private async finish(cleanUp: () => unknown): Promise<void> {
     const late = Symbol();
     const what = `The game module ${this.path} failed to clean up`;
     const outcome = await Promise.race([

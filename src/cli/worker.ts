@@ -63,8 +63,11 @@ class Run {
         this.worker = worker;
         this.stopped = new Promise((resolve) => {
           worker.onStopping = () => {
+            const isByGame = !this.isStopping;
             this.isStopping = true;
             resolve();
+            // What the clean-up throws is reported by `stop`.
+            return isByGame ? this.game?.stop().catch(() => {}) : undefined;
           };
         });
         this.log = new WorkerLog(worker, terminal.stdout, options.json === true);

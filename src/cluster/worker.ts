@@ -59,8 +59,8 @@ export class Worker {
   readonly exact: ExactQueries;
   /** @internal */
   readonly host: Host;
-  /** @internal Called when `stop` first is. */
-  onStopping = (): void => {};
+  /** @internal Called when `stop` first is. The stop waits for what it returns. */
+  onStopping = (): Promise<void> | undefined => undefined;
 
   private readonly events: Emitter<Calls>;
   private readonly letterHandlers = new Set<LetterHandler<never>>();
@@ -158,9 +158,7 @@ export class Worker {
 
   /** Stops stepping, checkpoints its scopes and gives them back, so that a standby resumes them with nothing lost. */
   stop(): Promise<void> {
-    if (this.stopping !== undefined) return this.stopping;
-    this.stopping = this.shutDown();
-    this.onStopping();
+    this.stopping ??= this.onStopping()?.then(this.shutDown) ?? this.shutDown();
     return this.stopping;
   }
 

@@ -52,6 +52,15 @@ describe('portalcast worker', () => {
     expect([code, err, ...lines.slice(-2)]).toEqual([0, '', 'cleaned up', expect.stringMatching(/^a stopped/)]);
   });
 
+  it("makes the last checkpoint after the game's clean-up, when the game stops the worker", async () => {
+    const game = `export default (worker) => {
+      worker.on('tick', () => worker.stats.scopes.length > 0 && worker.stop().then(() => console.log('saved')));
+      return () => new Promise((resolve) => setTimeout(resolve, 200)).then(() => console.log('cleaned up'));
+    }`;
+    const { code, lines } = await worker('--scopes street --id a', { game }).ended();
+    expect([code, lines.find((line) => line === 'saved' || line === 'cleaned up')]).toEqual([0, 'cleaned up']);
+  });
+
   it.each(['SIGTERM', 'SIGINT'])('runs a game without the NATS packages, and stops on %s', async (signal) => {
     withoutNats();
     const game = `export default ({ world, stats }) => {
