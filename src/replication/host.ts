@@ -1,4 +1,4 @@
-import type { World } from '../index.js';
+import type { Party, World } from '../index.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { AnyScope } from '../scene/scope.js';
 import type { Broadcast } from './broadcast.js';
@@ -6,6 +6,8 @@ import type { Broadcast } from './broadcast.js';
 /** Follows an entity from scope to scope, whichever process owns it. */
 export interface Tracker {
   readonly id: number;
+  /** Its party when it was found. */
+  readonly party: Party | null;
   /** Where it is, or was when it was destroyed. */
   readonly scope: AnyScope;
   release(): void;

@@ -1,6 +1,7 @@
 // The clients whose entities are owned here, but who are connected to other workers.
 import type { Dimensions } from '../index.js';
 import type { Host } from '../replication/host.js';
+import type { AnyEntity } from '../scene/entity.js';
 import { diedHere } from './deaths.js';
 import type { NewsLetter, OrderLetter } from './letters.js';
 import { type Order, ServedClient } from './served-client.js';
@@ -39,6 +40,11 @@ export class Guests {
     guest.silentSeconds = 0;
     if (news.kind === 'leave' || news.kind === 'reassigned') byId.delete(id);
     return guest.client;
+  }
+
+  /** Whether any that is still connected has this entity. */
+  follow(entity: AnyEntity): boolean {
+    return [...this.byId.values()].some(({ client, from }) => from !== null && client.entity === entity);
   }
 
   /** Remembers a client for a while, for the letters about it that are still on their way. */

@@ -1,4 +1,4 @@
-import type { World } from '../index.js';
+import type { Party, World } from '../index.js';
 import { Broadcast } from '../replication/broadcast.js';
 import type { Host, LetterHandler, Tracker } from '../replication/host.js';
 import { Describer } from '../replication/state.js';
@@ -7,9 +7,11 @@ import type { AnyScope } from '../scene/scope.js';
 
 export class LoneTracker implements Tracker {
   readonly id: number;
+  readonly party: Party | null;
 
   constructor(readonly entity: AnyEntity) {
     this.id = entity.id;
+    this.party = entity.party;
   }
 
   get scope(): AnyScope {

@@ -12,7 +12,7 @@ import type { Scene } from '../scene/scene.js';
 export interface Applicant {
   /** Any JSON value, straight from the client. */
   readonly credentials: unknown;
-  /** The request that opened its WebSocket, if it came through `listen`. */
+  /** The request that opened its WebSocket, if it came through `listen`. Another site's has no cookies. */
   readonly request: IncomingMessage | undefined;
   /** What it came over. */
   readonly transport: Transport;
@@ -20,7 +20,7 @@ export interface Applicant {
 
 /** Who a client is. It needs an `entity` or a `scope`. */
 export interface Admission {
-  /** Whose links it sees through. By default that of `entity`, unless that is an id. */
+  /** Whose links it sees through. By default that of `entity`. */
   readonly party?: Party | null;
   /** The entity that it follows from scope to scope, or the id of one that may be on another worker. */
   readonly entity?: Entity<Dimensions> | number;
@@ -30,20 +30,18 @@ export interface Admission {
 
 /** An admission that has been checked, and can travel. */
 export interface Role {
-  readonly party: Party | null;
+  /** `undefined` for that of its entity. */
+  readonly party: Party | null | undefined;
   /** An entity's id, or a scope's. */
   readonly target: number | string;
 }
 
 export function readRole(admission: Admission, scene: Scene): Role {
   const { party, entity, scope } = requireObject(admission, 'admission');
-  const own = readParty(party, 'party');
+  const own = party === undefined ? party : readParty(party, 'party');
   if (typeof entity === 'number')
     return { party: own, target: requireInteger(entity, 1, Number.MAX_SAFE_INTEGER, 'entity') };
-  if (entity !== undefined) {
-    const { id } = requireEntity(entity, scene, 'entity');
-    return { party: party === undefined ? entity.party : own, target: id };
-  }
+  if (entity !== undefined) return { party: own, target: requireEntity(entity, scene, 'entity').id };
   if (scope === undefined) throw invalid('admission', 'given an entity or a scope', admission);
   return { party: own, target: typeof scope === 'string' ? scope : requireScope(scope, scene, 'scope').id };
 }
@@ -60,7 +58,10 @@ export type Order =
 export class ServedClient<D extends Dimensions = 3> {
   /** Its party. */
   party: Party | null = null;
-  /** Its entity. In `'message'` and `'leave'` only a spectator has none; elsewhere, it may be on another worker. */
+  /**
+   * Its entity. In `'message'` only a spectator has none, and in `'leave'` also a client whose entity another still has.
+   * Elsewhere, it may be on another worker.
+   */
   entity: Entity<D> | null = null;
 
   /** @internal */

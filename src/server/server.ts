@@ -13,6 +13,7 @@ import type { Letter, News } from './letters.js';
 import { type Limits, readLimits } from './limits.js';
 import { type Listener, type ListenOptions, listen } from './listen.js';
 import { LoneHost } from './lone-host.js';
+import { readOrigins, withholdCredentials } from './origins.js';
 import { type Admission, type Applicant, readRole, type ServedClient } from './served-client.js';
 import { findPost, type Post, randomName, Session } from './session.js';
 import { Streams } from './stream.js';
@@ -21,6 +22,8 @@ import { Streams } from './stream.js';
 export interface ServerOptions extends Partial<Limits> {
   /** Decides who a client is, each time that it connects. `null` refuses it. Without this, nobody is let in. */
   readonly admit?: (applicant: Applicant) => Admission | null | undefined | Promise<Admission | null | undefined>;
+  /** Other sites whose pages may be admitted by cookie, such as `'https://game.example'`. Default none. */
+  readonly origins?: readonly string[];
   /** Gets what `admit` and the handlers throw. Default `console.error`. */
   readonly onError?: (error: unknown) => void;
 }
@@ -41,6 +44,7 @@ const worldIds = new WeakMap<World, string>();
 export class Server<D extends Dimensions = 3> {
   private readonly host: Host;
   private readonly limits: Limits;
+  private readonly origins: ReadonlySet<string>;
   private readonly admit: ServerOptions['admit'];
   private readonly events: Emitter<ServerEvents<Dimensions>>;
   private readonly streams: Streams;
@@ -57,6 +61,7 @@ export class Server<D extends Dimensions = 3> {
     const { world, host } = source instanceof World ? { world: source } : requireObject(source, 'world');
     if (!(world instanceof World)) throw invalid('world', 'a World or a worker', source);
     this.limits = readLimits(requireObject(options, 'options'));
+    this.origins = readOrigins(options.origins);
     this.admit = options.admit;
     this.events = new Emitter(['join', 'message', 'leave'], options.onError);
     this.host = host ?? new LoneHost(world, this.events.onError);
@@ -65,7 +70,7 @@ export class Server<D extends Dimensions = 3> {
       this.cleanUps.push(this.host.broadcast.close);
     }
     this.guests = new Guests(this.host, (client) =>
-      this.events.emit('leave', client, 'the worker that it was connected to has gone'),
+      this.seeOff(client, 'the worker that it was connected to has gone'),
     );
     this.streams = new Streams(this.host, (tick) => this.afterTick(tick));
     this.cleanUps.push(
@@ -91,6 +96,7 @@ export class Server<D extends Dimensions = 3> {
   /** Takes a connection over any transport. `request` is passed on to `admit`. */
   accept(transport: Transport, request?: IncomingMessage): void {
     const { pending, limits } = this;
+    if (request?.headers) withholdCredentials(request, this.origins);
     let isDeciding = false;
     const connection: Connection = new Connection(requireTransport(transport), limits, {
       hello: (hello) => {
@@ -197,7 +203,16 @@ export class Server<D extends Dimensions = 3> {
 
   private hear(client: ServedClient<Dimensions>, news: News): void {
     if (news.kind === 'message') this.events.emit('message', client, unpackGameMessage(news.message));
-    else if (news.kind === 'leave') this.events.emit('leave', client, news.reason);
+    else if (news.kind === 'leave') this.seeOff(client, news.reason);
+  }
+
+  /** A player can be back before the old connection is missed, and the game must not then destroy their entity. */
+  private seeOff(client: ServedClient<Dimensions>, reason: string): void {
+    const { entity } = client;
+    const isTaken =
+      entity && (this.guests.follow(entity) || [...this.sessions.values()].some((other) => other.follows(entity)));
+    if (isTaken) client.entity = null;
+    this.events.emit('leave', client, reason);
   }
 
   private afterTick(tick: number): void {

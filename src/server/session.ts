@@ -21,12 +21,12 @@ export async function findPost(host: Host, { party, target }: Role, given: AnyEn
   if (typeof target === 'string') {
     const scope = host.world.scope<Dimensions>(target);
     if (scope === undefined) throw new RangeError(`scope "${target}" of a client does not exist`);
-    return { party, entity: null, place: { scope }, tracker: null, given };
+    return { party: party ?? null, entity: null, place: { scope }, tracker: null, given };
   }
   const tracker = await host.track(given ?? target);
   if (tracker === null) throw new RangeError(`entity #${target} of a client does not exist`);
   return {
-    party,
+    party: party === undefined ? tracker.party : party,
     entity: target,
     place: tracker,
     tracker,

@@ -38,7 +38,7 @@ async function cluster() {
       expect(errors).toEqual([]);
     });
     const server = serve(worker, { admit: ({ credentials }) => ({ party: 'red', entity: credentials }) });
-    server.on('leave', (client, reason) => log.push(`${id}: ${client.entity.name} left, ${reason}`));
+    server.on('leave', (client, reason) => log.push(`${id}: ${client.entity?.name} left, ${reason}`));
     server.on('message', (client, { to, scope, action }) => {
       client.send(id);
       if (to) client.entity.teleport(to, undefined, worker.world.scope(scope));
@@ -159,6 +159,29 @@ describe('a client of a cluster', () => {
     expect(log).toEqual([]);
     for (let tick = 0; tick < 3 * 60; tick++) b.world.step();
     expect(log).toEqual(['b: player left, the worker that it was connected to has gone']);
+  });
+
+  it('leaves with no entity, if it has come back through another worker before its first is missed', async () => {
+    const { a, b, player, ask } = await cluster();
+    await ask({ scope: 'cellar', to: at(0) });
+    await until(() => b.entity(player.id));
+    await ask();
+    await a.stop();
+    await join(b.server, { credentials: player.id });
+    const left = [];
+    b.server.on('leave', ({ entity }) => left.push(entity));
+    for (let tick = 0; tick < 12 * 60; tick++) b.world.step();
+    expect(left).toEqual([null]);
+  });
+
+  it("has its entity's party, when it is admitted by that entity's id", async () => {
+    const { a, b } = await cluster();
+    const server = serve(a, { admit: ({ credentials }) => ({ entity: credentials }) });
+    for (const [scope, party] of [
+      [a.world.scope('street'), 'green'],
+      [b.world.scope('hall'), 'blue'],
+    ])
+      expect((await join(server, { credentials: addBody(scope, { party }).id })).party).toBe(party);
   });
 
   it('carries on when a standby takes over the scope that it is in', async () => {

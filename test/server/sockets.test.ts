@@ -1,6 +1,7 @@
 import { createServer } from 'node:http';
 import { connect } from 'portalcast/client';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { WebSocket } from 'ws';
 import { at, run, serve, town } from '../client/support.js';
 
 async function dial(url, options) {
@@ -42,6 +43,29 @@ describe('over a WebSocket', () => {
     client.send(new Uint8Array(size));
     expect(await disconnected).toEqual([expect.stringMatching(/too large/), false]);
     expect((await left)[1]).toMatch(/too large|payload/);
+  });
+
+  it.each([
+    [undefined, true],
+    ['http://127.0.0.1:5173', true],
+    ['https://game.example', true],
+    ['https://other.example', false],
+    ['null', false],
+  ])("a page at %s is admitted by the browser's cookie or password: %s", async (origin, isTrusted) => {
+    const seen = [];
+    const admit = ({ request }) => {
+      seen.push(request.headers.cookie, request.headers.authorization);
+      return { scope: 'hall' };
+    };
+    const { url } = await town({ admit, origins: ['https://game.example'] }).server.listen();
+    const socket = new WebSocket(url, { origin, headers: { cookie: 'user=ada', authorization: 'Basic ada' } });
+    await next(socket, 'open');
+    await dial({
+      send: (bytes) => socket.send(bytes),
+      onMessage: (handler) => socket.on('message', handler),
+      close: () => socket.close(),
+    });
+    expect(seen).toEqual(isTrusted ? ['user=ada', 'Basic ada'] : [undefined, undefined]);
   });
 
   it("a server can share the game's HTTP server, and admit by the request", async () => {

@@ -1,4 +1,5 @@
 // Letters to entities. Each goes to the owner of the scope where its entity was last seen, and follows it from there.
+import type { Party } from '../../index.js';
 import { packValue, unpackValue } from '../../replication/encoding.js';
 import type { Tracker } from '../../replication/host.js';
 import type { AnyEntity } from '../../scene/entity.js';
@@ -29,6 +30,8 @@ interface Letter {
   readonly hops: number;
 }
 
+type Whereabouts = [scopeId: string, party: Party | null];
+
 export class Mail {
   onLetter: (purpose: Purpose, body: unknown, entity: AnyEntity | null) => void = () => {};
   private recent = new Map<number, string>();
@@ -37,7 +40,7 @@ export class Mail {
   private readonly tracked = new Map<number, Set<{ scopeId: string }>>();
   private waiting: { readonly letter: Letter; readonly since: number }[] = [];
   private readonly letters: Route<Letter>;
-  private readonly searches: Line<number, string>;
+  private readonly searches: Line<number, Whereabouts>;
 
   constructor(
     private readonly context: Context,
@@ -47,8 +50,8 @@ export class Mail {
   ) {
     this.letters = post.route('letter', (letter) => this.deliver(letter) || this.hold(letter));
     this.searches = post.line('where', (id, reply) => {
-      const entity = census.find(id);
-      if (entity) reply(entity.home.id);
+      const found = this.findHere(id);
+      if (found) reply(found);
     });
   }
 
@@ -67,7 +70,9 @@ export class Mail {
       const letter = { purpose, id, scope: scopeId as string, body, hops: 0 };
       if (scopeId !== undefined && !this.deliver(letter) && !this.passOn(letter)) this.hold(letter);
     };
-    this.context.waits.run(Promise.resolve(scope?.id ?? this.locate(id)).then(post));
+    this.context.waits.run(
+      scope ? Promise.resolve(scope.id).then(post) : this.locate(id).then((found) => post(found?.[0])),
+    );
   }
 
   sendToWorker(purpose: Purpose, address: number, value: unknown): void {
@@ -78,12 +83,15 @@ export class Mail {
     const { census, tracked } = this;
     const { world } = this.context;
     const found = await this.locate(id);
-    const place = { scopeId: this.lastSeen(id) ?? (found as string) };
-    let scope = found === undefined ? undefined : world.scope<2 | 3>(place.scopeId);
+    if (found === undefined) return null;
+    const [scopeId, party] = found;
+    const place = { scopeId: this.lastSeen(id) ?? scopeId };
+    let scope = world.scope<2 | 3>(place.scopeId);
     if (scope === undefined) return null;
     tracked.set(id, (tracked.get(id) ?? new Set<typeof place>()).add(place));
     return {
       id,
+      party,
       get scope() {
         scope = census.find(id)?.home ?? world.scope<2 | 3>(place.scopeId) ?? scope;
         return scope as AnyScope;
@@ -118,10 +126,15 @@ export class Mail {
     return this.census.find(id)?.home.id ?? this.recent.get(id) ?? this.older.get(id);
   }
 
-  private async locate(id: number): Promise<string | undefined> {
-    let scopeId = this.census.find(id)?.home.id;
-    for (let i = 0; i < SEARCHES && scopeId === undefined; i++) scopeId = await this.searches.askAll(id, SEARCH_MS);
-    return scopeId;
+  private findHere(id: number): Whereabouts | undefined {
+    const entity = this.census.find(id);
+    return entity && [entity.home.id, entity.party];
+  }
+
+  private async locate(id: number): Promise<Whereabouts | undefined> {
+    let found = this.findHere(id);
+    for (let i = 0; i < SEARCHES && found === undefined; i++) found = await this.searches.askAll(id, SEARCH_MS);
+    return found;
   }
 
   private destinationOf({ id, scope }: Letter): AnyScope | undefined {
