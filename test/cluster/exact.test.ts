@@ -239,6 +239,24 @@ describe.each(BUSES)('exact queries, on $name', ({ use }) => {
     }
   });
 
+  it('may share a hit, which each reads as it wakes', async () => {
+    const { a, street, hall } = await startTown(newGame());
+    addBall(street, 'near', vec(3, 0, 1));
+    addBall(hall, 'far', vec(0.7, 0, 110));
+    const hit = createHit();
+    const shoot = async (x) => {
+      const isHit = await a.exact.raycast(null, street, vec(x, 0, 0), FORWARD, x < 0 ? 8 : 100, hit);
+      return [isHit && hit.entity.name, hit.portalCount];
+    };
+    expect(await Promise.all([3, -0.5, 0, 0.7, 9].map(shoot))).toEqual([
+      ['near', 0],
+      [false, 1],
+      ['gong', 1],
+      ['far', 1],
+      [false, 0],
+    ]);
+  });
+
   it('reject bad input', async () => {
     const { a, street } = await startTown(newGame());
     await expect(a.exact.raycast(null, street, ORIGIN, ORIGIN, 1, createHit())).rejects.toThrow(/direction/);

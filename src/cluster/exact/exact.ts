@@ -11,6 +11,7 @@ import type { Parts } from '../parts.js';
 import { Inquirer, type Stop } from './inquirer.js';
 import { copyHit, mergeCast, mergeOverlap } from './merge.js';
 import { type AnyPoint, type Figure, fillsBuffer, isOverlap, type Question, run } from './question.js';
+import { Turns } from './turns.js';
 
 type Results = AnyHit | readonly AnyHit[];
 type Answer<Written extends Results> = Written extends AnyHit ? boolean : number;
@@ -53,10 +54,17 @@ function writeQuestion(figure: Figure, scope: AnyScope, criteria: Criteria, capa
   };
 }
 
+function merge({ ask }: Question, local: AnyHit[], remote: AnyHit[], filter: Criteria['filter']): AnyHit[] {
+  const isWanted = ({ collider }: AnyHit) => collider === null || filter === null || filter(collider as AnyCollider);
+  const all = [...local, ...remote.filter(isWanted)];
+  return isOverlap(ask) ? mergeOverlap(all) : mergeCast(all);
+}
+
 export class Exact {
   readonly inquirer: Inquirer;
   /** One per level of nesting, as a filter may ask too. */
   private readonly queries: Query[] = [];
+  private readonly turns = new Turns();
 
   constructor(private readonly parts: Parts) {
     this.inquirer = new Inquirer(parts);
@@ -71,18 +79,25 @@ export class Exact {
     crossings?: readonly Crossing<Dimensions>[],
   ): Promise<Answer<Written>> {
     return new Promise((resolve, reject) => {
-      const finish = (count: number) => resolve((fillsBuffer(figure.ask) ? count : count > 0) as Answer<Written>);
       const query = this.queryFor((remote) => this.ownerOf(remote) !== undefined);
       const count = run(query, figure, asker, scope, results, options as QueryOptions<Dimensions>, crossings);
       const { legs, criteria } = query.search;
       const stops = Array.from({ length: legs.count }, (_, i): Stop => [legs.at(i).scope, legs.at(i).link]);
       const scopesByOwner = this.groupByOwner(stops);
       const buffer = (fillsBuffer(figure.ask) ? results : [results]) as readonly AnyHit[];
-      if (scopesByOwner.size === 0 || buffer.length === 0) return finish(count);
+      // A cast writes to its hit on a miss too.
+      const written = copyHits(buffer, fillsBuffer(figure.ask) ? count : 1);
+      const ownHits = written.slice(0, count);
+      const finish = (gather: () => AnyHit[]) =>
+        this.turns.add(() => {
+          const hits = gather().slice(0, buffer.length);
+          for (const [i, hit] of (hits.length > 0 ? hits : written).entries()) copyHit(hit, buffer[i]);
+          resolve((fillsBuffer(figure.ask) ? hits.length : hits.length > 0) as Answer<Written>);
+        }, reject);
+      if (scopesByOwner.size === 0 || buffer.length === 0) return finish(() => ownHits);
 
       const question = writeQuestion(figure, scope, criteria, buffer.length);
       const { filter } = criteria;
-      const ownHits = copyHits(buffer, count);
       // The silent owners' legs fall back on their bands.
       const runWithout = (silent: readonly AnyScope[]) => {
         const answered = [...scopesByOwner.values()].flat().filter((other) => !silent.includes(other));
@@ -90,13 +105,9 @@ export class Exact {
         const sameOptions = { ...question.options, filter: filter ?? undefined };
         return copyHits(buffer, run(again, question, asker, scope, results, sameOptions));
       };
-      this.askOwners(question, stops, scopesByOwner, (remote, silent) => {
-        try {
-          finish(this.merge(question, silent.length > 0 ? runWithout(silent) : ownHits, remote, filter, buffer));
-        } catch (error) {
-          reject(error);
-        }
-      });
+      this.askOwners(question, stops, scopesByOwner, (remote, silent) =>
+        finish(() => merge(question, silent.length > 0 ? runWithout(silent) : ownHits, remote, filter)),
+      );
     });
   }
 
@@ -137,20 +148,5 @@ export class Exact {
     const query = this.queries[scene.filters];
     query.search.criteria.isDelegated = isDelegated;
     return query;
-  }
-
-  /** @returns how many hits it wrote */
-  private merge(
-    { ask }: Question,
-    local: AnyHit[],
-    remote: AnyHit[],
-    filter: Criteria['filter'],
-    buffer: readonly AnyHit[],
-  ): number {
-    const isWanted = ({ collider }: AnyHit) => collider === null || filter === null || filter(collider as AnyCollider);
-    const all = [...local, ...remote.filter(isWanted)];
-    const merged = (isOverlap(ask) ? mergeOverlap(all) : mergeCast(all)).slice(0, buffer.length);
-    for (const [i, hit] of merged.entries()) copyHit(hit, buffer[i]);
-    return merged.length;
   }
 }
