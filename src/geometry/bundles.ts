@@ -1,7 +1,13 @@
 // Neighbours in a mesh's list of triangles are mostly neighbours in space. Bundling them before the tree is built leaves
 // far fewer boxes to sort.
-import { Run } from '../spatial/build.js';
 import { Node, type Nodes, Slot, type Words } from '../spatial/nodes.js';
+
+/** A leaf of a mesh is a run of triangles: the first one's index, packed above their count less one. */
+export const enum Run {
+  CountBits = 2,
+  CountMask = 3,
+  MaxItems = 4,
+}
 
 /** A triangle whose sharpest angle has a smaller squared sine is a line, as far as doubles can tell. */
 const DEGENERATE = 1e-28;
@@ -74,28 +80,24 @@ function gatherBundles(items: Words, positions: ArrayLike<number>, indices: Arra
     bundle[Slot.MaxY] = maxY;
     bundle[Slot.MaxZ] = maxZ;
     areas += area;
-    items.links[(count - 1) * Slot.Size + Slot.Child] = ((triangle - length) << Run.CountBits) | length;
+    items.links[(count - 1) * Slot.Size + Slot.Child] = ~(((triangle - length) << Run.CountBits) | length);
     isOpen = ++length < Run.MaxItems;
   }
   return count;
 }
 
-/** Turns each leaf's run of bundles into a run of triangles, and lists the triangles in that order. */
-export function listTriangles({ links, used }: Nodes, items: Words, count: number, most: number): Int32Array {
+/** Lists the triangles in the order of the leaves, and makes each leaf a run in that list. */
+export function listTriangles(nodes: Nodes, most: number): Int32Array {
+  const { links, used } = nodes;
   const triangles = new Int32Array(most);
-  const starts = new Int32Array(count + 1);
-  for (let item = 0, listed = 0; item < count; item++) {
-    const run = items.links[item * Slot.Size + Slot.Child];
-    for (let i = 0; i <= (run & Run.CountMask); i++) triangles[listed++] = (run >> Run.CountBits) + i;
-    starts[item + 1] = listed;
-  }
-  for (let node = 0; node < used; node += Node.Size) {
-    for (let link = node + Slot.Child; link < node + Node.SlotsEnd; link += Slot.Size) {
-      if (links[link] >= 0) continue;
-      const first = ~links[link] >> Run.CountBits;
-      const length = starts[first + (~links[link] & Run.CountMask) + 1] - starts[first];
-      links[link] = ~((starts[first] << Run.CountBits) | (length - 1));
+  let listed = 0;
+  for (let node = Node.First; node < used; node += Node.Size) {
+    for (let link = node + Node.Slots + Slot.Child, end = nodes.endOf(node); link < end; link += Slot.Size) {
+      const run = ~links[link];
+      if (run < 0) continue;
+      links[link] = ~((listed << Run.CountBits) | (run & Run.CountMask));
+      for (let i = 0; i <= (run & Run.CountMask); i++) triangles[listed++] = (run >> Run.CountBits) + i;
     }
   }
-  return triangles.subarray(0, starts[count]);
+  return triangles.subarray(0, listed);
 }

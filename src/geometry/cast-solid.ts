@@ -1,4 +1,4 @@
-// One cast against one solid. The work is done in the solid's own frame. No user code runs in here, so the scratch
+// One cast against one solid. What the quick test leaves is done in the solid's own frame. No user code runs in here, so the scratch
 // state can be shared by every level of nested queries.
 
 import { Pose } from '../math/pose.js';
@@ -8,6 +8,8 @@ import type { Contact } from './contact.js';
 import type { Hull } from './hull.js';
 import type { Mesh } from './mesh.js';
 import { Probe, ProbeKind } from './probe.js';
+import { castPrimitive } from './quick/cast-primitive.js';
+import { Verdict } from './quick/verdict.js';
 import { rayMesh } from './ray/ray-mesh.js';
 import { rayRounded } from './ray/ray-rounded.js';
 import { rayBox, rayCylinder, rayHull } from './ray/ray-sided.js';
@@ -49,8 +51,31 @@ function localize(clip: Clip, depth: number): Clip {
   return seen;
 }
 
+/** Puts a contact's point where the probe's centre is at its distance. */
+function pointOnLine({ center, direction, travelled }: Probe, { point, distance }: Contact): void {
+  point.x = center.x + direction.x * (distance - travelled);
+  point.y = center.y + direction.y * (distance - travelled);
+  point.z = center.z + direction.z * (distance - travelled);
+}
+
 /** Finds a probe's first contact with a solid within its stretch. Planes may cut the solid for a sweep. */
 export function castSolid(probe: Probe, solid: SolidRef, clip: Clip | null, contact: Contact): boolean {
+  const hasBall =
+    probe.kind <= ProbeKind.Sphere ? solid.kind <= Kind.Box : solid.kind === Kind.Sphere && probe.kind <= ProbeKind.Box;
+  if (hasBall && clip === null) {
+    const verdict = castPrimitive(probe, solid, contact);
+    if (verdict === Verdict.Inside) {
+      contact.triangle = -1;
+      contact.startInside(probe);
+      contact.distance = probe.start;
+      pointOnLine(probe, contact);
+    }
+    if (verdict !== Verdict.Unsure) return verdict !== Verdict.Miss;
+  }
+  return castInFrame(probe, solid, clip, contact);
+}
+
+function castInFrame(probe: Probe, solid: SolidRef, clip: Clip | null, contact: Contact): boolean {
   local.enterFrame(probe, solid);
   local.start = 0;
   target.load(solid);
@@ -69,12 +94,7 @@ export function castSolid(probe: Probe, solid: SolidRef, clip: Clip | null, cont
   contact.distance += probe.start;
   if (contact.inside) normal.opposite(probe.direction);
   else normal.rotated(normal, rotation);
-  if (isRay || contact.inside) {
-    const { center, direction } = probe;
-    const ahead = contact.distance - probe.travelled;
-    point.x = center.x + direction.x * ahead;
-    point.y = center.y + direction.y * ahead;
-    point.z = center.z + direction.z * ahead;
-  } else point.rotated(point, rotation).sum(point, position);
+  if (isRay || contact.inside) pointOnLine(probe, contact);
+  else point.rotated(point, rotation).sum(point, position);
   return true;
 }

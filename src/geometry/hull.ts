@@ -11,15 +11,33 @@ export const enum Plane {
   Size,
 }
 
+/** The layout of `Hull.numbers`. */
+export const enum HullAt {
+  X,
+  Y,
+  Z,
+  HalfX,
+  HalfY,
+  HalfZ,
+  Corners,
+}
+
+/** An array that V8 stores as doubles, whatever the values. It is one trip to memory nearer than a typed array. */
+export function doubles(values: readonly number[]): number[] {
+  const array = [0.5];
+  for (const value of values) array.push(value);
+  return array.slice(1);
+}
+
 /** Normals that agree to this many parts belong to one flat side. */
 const SAME_NORMAL = 1e11;
 
 /** The corners and sides of a convex hull. */
 export class Hull {
-  /** x, y, z of each corner. */
-  readonly vertices: Float64Array;
+  /** The centre and half sizes of `bounds`, then x, y, z of each corner. */
+  readonly numbers: number[];
   /** None for a hull with no volume. */
-  readonly planes: Float64Array;
+  readonly planes: number[];
   readonly bounds = new Bounds();
 
   constructor(positions: ArrayLike<number>) {
@@ -28,8 +46,9 @@ export class Hull {
     );
     const faces = quickhull(points);
     const corners = faces.length > 0 ? new Set(faces.flatMap((face) => face.corners.map((i) => points[i]))) : points;
-    this.vertices = Float64Array.from([...corners].flatMap(({ x, y, z }) => [x, y, z]));
-    this.bounds.aroundPoints(this.vertices);
+    const vertices = [...corners].flatMap(({ x, y, z }) => [x, y, z]);
+    const { center, half } = this.bounds.aroundPoints(vertices);
+    this.numbers = doubles([center.x, center.y, center.z, half.x, half.y, half.z, ...vertices]);
 
     const sides = new Map<string, number[]>();
     for (const {
@@ -40,6 +59,11 @@ export class Hull {
       const offset = x * points[first].x + y * points[first].y + z * points[first].z;
       sides.set([x, y, z].map((part) => Math.round(part * SAME_NORMAL)).join(), [x, y, z, offset]);
     }
-    this.planes = Float64Array.from([...sides.values()].flat());
+    this.planes = doubles([...sides.values()].flat());
+  }
+
+  /** x, y, z of each corner, in a new array. */
+  get vertices(): number[] {
+    return this.numbers.slice(HullAt.Corners);
   }
 }

@@ -1,9 +1,19 @@
 import { scratch } from '../math/scratch.js';
+import { ORIGIN, Vec3 } from '../math/vec3.js';
 import { Nodes } from '../spatial/nodes.js';
 import { Walk } from '../spatial/walk.js';
 import type { Mesh } from './mesh.js';
-import type { Probe } from './probe.js';
+import { type Probe, ProbeKind } from './probe.js';
 import type { Target } from './target.js';
+
+/** A box is small beside a shape if its width and depth add up to less than this many times the shape's half sizes do. */
+const SMALL = 2;
+const SMALL_STANDING = 0.5;
+
+const sideX = new Vec3();
+const sideY = new Vec3();
+const sideZ = new Vec3();
+const reach = new Vec3();
 
 // No user code runs while a mesh is walked, so one walk serves every level of nested queries.
 const walk = new Walk(true);
@@ -25,9 +35,40 @@ export function startMeshWalk(probe: Probe, { size: scale }: Target, mesh: Mesh)
   direction.x = probe.direction.x * shrinkX;
   direction.y = probe.direction.y * shrinkY;
   direction.z = probe.direction.z * shrinkZ;
-  // A ball scaled unevenly holds the ball of its shortest radius, and rounding by that leaves the box large enough.
-  walk.rounding = probe.radius * Math.min(Math.abs(shrinkX), Math.abs(shrinkY), Math.abs(shrinkZ));
+  walk.silhouette.clear();
   walk.limit = probe.limit;
   walk.start(mesh.nodes);
   return walk;
+}
+
+/** Tells the walk of a mesh how a swept shape differs from the upright box around it. */
+export function fitSweep(probe: Probe, { size: scale }: Target): void {
+  const { silhouette, half } = walk;
+  if (probe.kind === ProbeKind.Box) {
+    const { axisX, axisY, axisZ, direction } = probe;
+    silhouette.addSlabs(axisX, axisY, axisZ, probe.half, scale, direction);
+    probe.measureAlong(
+      reach,
+      sideX.cross(axisX, direction),
+      sideY.cross(axisY, direction),
+      sideZ.cross(axisZ, direction),
+    );
+    silhouette.addSlabs(sideX, sideY, sideZ, reach, scale, direction);
+    silhouette.small = SMALL * (half.x + half.z);
+  } else {
+    // A ball scaled unevenly holds the ball of its shortest radius, and rounding by that leaves the box large enough.
+    silhouette.rounding = probe.radius / Math.max(Math.abs(scale.x), Math.abs(scale.y), Math.abs(scale.z));
+    silhouette.small = 2 * SMALL * silhouette.rounding;
+  }
+}
+
+/** The same for a capsule or box that stands still. */
+export function fitStanding({ kind, axisX, axisY, half, radius }: Probe, { size: scale }: Target): void {
+  if (kind === ProbeKind.Capsule) sideX.across(axisY);
+  else sideX.copy(axisX);
+  reach.x = half.x + radius;
+  reach.y = half.y + radius;
+  reach.z = half.z + radius;
+  walk.silhouette.addSlabs(sideX, axisY, sideZ.cross(sideX, axisY), reach, scale, ORIGIN);
+  walk.silhouette.small = SMALL_STANDING * (walk.half.x + walk.half.z);
 }

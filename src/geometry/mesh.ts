@@ -1,6 +1,7 @@
 import { Bounds } from '../math/bounds.js';
 import { build } from '../spatial/build.js';
 import { Node, Nodes, Slot, Words } from '../spatial/nodes.js';
+import { Care } from '../spatial/split.js';
 import { bundleTriangles, listTriangles } from './bundles.js';
 import type { Outline } from './outline.js';
 
@@ -15,8 +16,12 @@ export const enum Corner {
   CX,
   CY,
   CZ,
+  /** Its index in the user's mesh. */
+  Index,
   Size,
 }
+
+const MAX_WHOLE_FLOAT32 = 2 ** 24;
 
 function copyCorners(
   corners: Mesh['corners'],
@@ -31,6 +36,7 @@ function copyCorners(
       corners[written++] = positions[vertex + 1];
       corners[written++] = positions[vertex + 2];
     }
+    corners[written++] = triangles[i];
   }
 }
 
@@ -45,8 +51,6 @@ export class Mesh {
   readonly nodes = new Nodes();
   /** The triangles' corners in leaf order, as float32 only where that loses nothing. */
   readonly corners: Float32Array | Float64Array;
-  /** Per stored triangle, its index in the user's mesh. */
-  readonly triangles: Int32Array;
   readonly bounds = new Bounds();
   /** For a polygon's walls, the sign that makes their normals point outward. 0 where both sides count. */
   readonly outerSide: number;
@@ -60,13 +64,19 @@ export class Mesh {
     this.outerSide = outline?.winding ?? 0;
     const items = new Words((indices.length / 3) * Slot.Size);
     const count = bundleTriangles(items, positions, indices);
-    // A tree takes about a node for every three bundles. Room for that spares it most of its growing.
-    this.nodes.reserve(Math.ceil(count / 2.5) * Node.Size);
-    build(this.nodes, 0, items, count, true);
+    // Room for the nodes that it is likely to take spares the tree most of its growing.
+    this.nodes.reserve(Node.First + Math.ceil(count / (0.65 * Node.Width)) * Node.Size);
+    build(this.nodes, Slot.Top, items, 0, count * Slot.Size, Care.Some);
     if (this.nodes.links.length > 1.25 * this.nodes.used) this.nodes.resize(this.nodes.used);
-    this.triangles = listTriangles(this.nodes, items, count, indices.length / 3);
-    this.corners = new (fitsFloat32(positions) ? Float32Array : Float64Array)(this.triangles.length * Corner.Size);
-    copyCorners(this.corners, this.triangles, positions, indices);
-    this.bounds.aroundPoints(this.corners);
+    const triangles = listTriangles(this.nodes, indices.length / 3);
+    const isSingle = indices.length / 3 <= MAX_WHOLE_FLOAT32 && fitsFloat32(positions);
+    this.corners = new (isSingle ? Float32Array : Float64Array)(triangles.length * Corner.Size);
+    copyCorners(this.corners, triangles, positions, indices);
+    if (count > 0) this.nodes.getBox(Slot.Top, this.bounds);
+  }
+
+  /** The index in the user's mesh of a stored triangle. */
+  indexOf(triangle: number): number {
+    return this.corners[triangle * Corner.Size + Corner.Index] | 0;
   }
 }

@@ -3,21 +3,27 @@
 import { Pose } from '../math/pose.js';
 import { scratch } from '../math/scratch.js';
 import { UNIT_Y, Vec3 } from '../math/vec3.js';
-import { Run } from '../spatial/build.js';
 import { Leaf } from '../spatial/nodes.js';
-import type { Walk } from '../spatial/walk.js';
+import { Run } from './bundles.js';
 import type { Contact } from './contact.js';
 import type { Mesh } from './mesh.js';
-import { startMeshWalk } from './mesh-walk.js';
+import { fitStanding, startMeshWalk } from './mesh-walk.js';
 import { Gap } from './nearest/gap.js';
 import { measureGap, pointGap } from './nearest/measure-gap.js';
+import { pointBox } from './nearest/point-primitive.js';
+import { pointTriangle } from './nearest/point-triangle.js';
 import type { Outline } from './outline.js';
 import { Probe, ProbeKind } from './probe.js';
+import { overlapPrimitive } from './quick/overlap-primitive.js';
+import { Margin, Verdict } from './quick/verdict.js';
 import { Kind } from './shapes.js';
 import type { SolidRef } from './solid.js';
 import { separatingAxes } from './sweep/separating-axes.js';
 import { Target } from './target.js';
 import { GRAZE } from './tolerances.js';
+
+/** Squared distances that differ by no more than rounding. */
+const TIED = 1 - 1e-14;
 
 /** The probes in the solid's frame: the query's shape first, then any others that must be touched too. */
 const locals = [new Probe()];
@@ -27,7 +33,7 @@ const frame = new Pose();
 const toCenter = new Gap();
 const nearest = new Gap();
 const between = new Gap();
-const inBox = new Vec3();
+const way = new Vec3();
 
 function touches(probe: Probe): boolean {
   if (probe.kind === ProbeKind.Box && (target.kind === Kind.Box || target.kind === Kind.Triangle)) {
@@ -40,19 +46,24 @@ function touches(probe: Probe): boolean {
   return x * x + y * y + z * z <= reach * reach;
 }
 
-/** Like `touches`, but `toCenter` is known, which often settles it. */
+/** Like `touches`, but `toCenter` is known, which mostly settles it. */
 function shapeTouches(shape: Probe): boolean {
-  const { x, y, z } = toCenter.span;
-  const { half } = shape;
-  const distance = Math.sqrt(x * x + y * y + z * z) - shape.radius - target.radius - GRAZE;
   if (shape.kind === ProbeKind.Convex) return touches(shape);
-  if (distance <= 0) return true;
-  if (distance * distance > half.x * half.x + half.y * half.y + half.z * half.z) return false;
-  if (shape.kind === ProbeKind.Box) {
-    shape.toOwnAxes(inBox, toCenter.span);
-    if (Math.abs(inBox.x) <= half.x && Math.abs(inBox.y) <= half.y && Math.abs(inBox.z) <= half.z) return true;
+  // The way from the target's nearest point to the shape's core. The plane across it has all of that core behind it.
+  const { point, span } = toCenter;
+  if (shape.kind <= ProbeKind.Sphere) way.copy(span);
+  else {
+    pointBox(between, shape.toOwnAxes(way, span), shape.half);
+    way.difference(span, shape.fromOwnAxes(way, between.point));
   }
-  return touches(shape);
+  const { x, y, z } = way;
+  const length = x * x + y * y + z * z;
+  const reach = shape.radius + GRAZE;
+  if (length <= reach * reach) return true;
+  if (shape.kind <= ProbeKind.Sphere) return false;
+  const farthest = target.support(between.point, way);
+  const clearance = length + (point.x - farthest.x) * x + (point.y - farthest.y) * y + (point.z - farthest.z) * z;
+  return clearance * Math.abs(clearance) <= (reach + Margin.Clear) ** 2 * length && touches(shape);
 }
 
 function touchesAll(count: number): boolean {
@@ -61,25 +72,13 @@ function touchesAll(count: number): boolean {
   return true;
 }
 
-/** Gives a walk the turned box around a shape, which among fine triangles is far tighter than the upright one. */
-function fitBox({ axes, reach }: Walk, { kind, axisX, axisY, half, radius }: Probe): void {
-  if (kind === ProbeKind.Capsule) axes[0].across(axisY);
-  else axes[0].copy(axisX);
-  axes[1].copy(axisY);
-  axes[2].cross(axes[0], axisY);
-  reach.x = half.x + radius + GRAZE;
-  reach.y = half.y + radius + GRAZE;
-  reach.z = half.z + radius + GRAZE;
-}
-
 /** Finds the triangle nearest the centre among those touched, and leaves its gap in `toCenter`. */
 function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
   const shape = locals[0];
   const { half } = shape;
   const walk = startMeshWalk(shape, target, mesh);
   walk.scale.copy(target.size);
-  walk.isTurned = shape.kind >= ProbeKind.Capsule && count > 0;
-  if (walk.isTurned) fitBox(walk, shape);
+  if (shape.kind >= ProbeKind.Capsule && count > 0) fitStanding(shape, target);
   walk.limit = (shape.radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + GRAZE) ** 2;
   // A polygon's walls are met as lines, as in a sweep.
   const { size } = target;
@@ -88,10 +87,12 @@ function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
   for (let run = walk.nextNearest(); run !== Leaf.None; run = walk.nextNearest()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       target.loadTriangle(mesh, i);
-      pointGap(toCenter, shape.center, target);
+      pointTriangle(toCenter, shape.center, target.a, target.b, target.c);
       const { x, y, z } = toCenter.span;
-      if (x * x + y * y + z * z > walk.limit || !touchesAll(count)) continue;
-      walk.limit = x * x + y * y + z * z;
+      const away = x * x + y * y + z * z;
+      // Triangles that share their nearest edge or corner tie, and the first will do.
+      if (away > (found < 0 ? walk.limit : walk.limit * TIED) || !touchesAll(count)) continue;
+      walk.limit = away;
       nearest.point.copy(toCenter.point);
       nearest.span.copy(toCenter.span);
       found = i;
@@ -101,7 +102,7 @@ function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
   if (found < 0) return false;
   toCenter.point.copy(nearest.point);
   toCenter.span.copy(nearest.span);
-  if (mesh.outline === null) contact.triangle = mesh.triangles[found];
+  if (mesh.outline === null) contact.triangle = mesh.indexOf(found);
   return true;
 }
 
@@ -125,6 +126,18 @@ function overlapPolygon(mesh: Mesh, outline: Outline, count: number, contact: Co
  * The contact is the solid's point nearest the first probe's centre.
  */
 export function overlapSolid(probes: readonly Probe[], count: number, solid: SolidRef, contact: Contact): boolean {
+  if (solid.kind > Kind.Box) return overlapOther(probes, count, solid, contact);
+  const verdict = overlapPrimitive(probes[0], solid, contact);
+  if (verdict === Verdict.Miss) return false;
+  for (let i = verdict === Verdict.Hit ? 1 : 0; i < count; i++) {
+    locals[0].enterFrame(probes[i], solid);
+    target.load(solid);
+    if (!touches(locals[0])) return false;
+  }
+  return true;
+}
+
+function overlapOther(probes: readonly Probe[], count: number, solid: SolidRef, contact: Contact): boolean {
   while (locals.length < count) locals.push(new Probe());
   for (let i = 0; i < count; i++) locals[i].enterFrame(probes[i], solid);
   target.load(solid);
@@ -148,17 +161,16 @@ export function overlapSolid(probes: readonly Probe[], count: number, solid: Sol
   const { center } = probes[0];
   const { span } = toCenter;
   const length = Math.sqrt(span.x * span.x + span.y * span.y + span.z * span.z);
-  const distance = Math.max(0, length - target.radius);
   if (length > 0) {
     normal.x = span.x / length;
     normal.y = span.y / length;
     normal.z = span.z / length;
     normal.rotated(normal, solid.getPose(frame).rotation);
   } else normal.copy(UNIT_Y);
-  point.x = center.x - normal.x * distance;
-  point.y = center.y - normal.y * distance;
-  point.z = center.z - normal.z * distance;
-  contact.distance = distance;
+  point.x = center.x - normal.x * length;
+  point.y = center.y - normal.y * length;
+  point.z = center.z - normal.z * length;
+  contact.distance = length;
   contact.inside = false;
   return true;
 }

@@ -2,6 +2,7 @@
 import type { Bounds } from '../math/bounds.js';
 import type { Pose } from '../math/pose.js';
 import type { Form, Model } from './form.js';
+import { Kind } from './shapes.js';
 
 /** The layout of a solid. Its owner may keep numbers of its own after `Length`. */
 export const enum Solid {
@@ -24,6 +25,7 @@ export const enum Solid {
 export class SolidRef {
   data: Float64Array = new Float64Array(Solid.Length);
   at = 0;
+  kind = Kind.Sphere;
   model: Model | null = null;
 
   release(): void {
@@ -37,12 +39,13 @@ export class SolidRef {
     data[at + Solid.SizeY] = size.y;
     data[at + Solid.SizeZ] = size.z;
     data[at + Solid.Radius] = radius;
+    this.kind = kind;
     this.model = model;
   }
 
   getForm(form: Form): Form {
     const { data, at } = this;
-    form.kind = data[at + Solid.Kind] | 0;
+    form.kind = this.kind;
     form.size.x = data[at + Solid.SizeX];
     form.size.y = data[at + Solid.SizeY];
     form.size.z = data[at + Solid.SizeZ];

@@ -1,6 +1,7 @@
+import { Index } from '../math/constants.js';
 import { Vec3 } from '../math/vec3.js';
 import type { Clip } from './clip.js';
-import type { Hull } from './hull.js';
+import { type Hull, HullAt } from './hull.js';
 import { Corner, type Mesh } from './mesh.js';
 import { Kind } from './shapes.js';
 import { Solid, type SolidRef } from './solid.js';
@@ -22,9 +23,9 @@ export class Target {
   /** The planes that cut it, while a sweep looks at only a part of it. */
   clip: Clip | null = null;
 
-  load({ data, at, model }: SolidRef): void {
+  load({ data, at, kind, model }: SolidRef): void {
     const { size } = this;
-    this.kind = data[at + Solid.Kind] | 0;
+    this.kind = kind;
     size.x = data[at + Solid.SizeX];
     size.y = data[at + Solid.SizeY];
     size.z = data[at + Solid.SizeZ];
@@ -40,7 +41,7 @@ export class Target {
   loadTriangle({ corners, outerSide }: Mesh, triangle: number): void {
     const { a, b, c } = this;
     const { x, y, z } = this.size;
-    const at = triangle * Corner.Size;
+    const at = (triangle * Corner.Size) & Index.Any;
     this.kind = Kind.Triangle;
     this.outerSide = outerSide;
     a.x = corners[at + Corner.AX] * x;
@@ -71,14 +72,14 @@ export class Target {
       return out.copy(alongA >= alongB && alongA >= alongC ? a : alongB >= alongC ? b : c);
     }
     if (kind === Kind.Hull) {
-      const { vertices } = this.hull as Hull;
+      const { numbers: vertices } = this.hull as Hull;
       const scaledX = x * size.x;
       const scaledY = y * size.y;
       const scaledZ = z * size.z;
-      let farthest = 0;
+      let farthest: number = HullAt.Corners;
       let reach = -Infinity;
-      for (let i = 0; i < vertices.length; i = (i + 3) | 0) {
-        const along = vertices[i] * scaledX + vertices[(i + 1) | 0] * scaledY + vertices[(i + 2) | 0] * scaledZ;
+      for (let i: number = HullAt.Corners; i < vertices.length; i += 3) {
+        const along = vertices[i] * scaledX + vertices[i + 1] * scaledY + vertices[i + 2] * scaledZ;
         // By arithmetic, as a branch would be a coin toss.
         farthest ^= (farthest ^ i) & (0 - +(along > reach));
         reach = Math.max(reach, along);

@@ -1,5 +1,6 @@
 // Lists the records that a leg might touch: first those at rest, then the parts of rigs, posed for the leg's moment.
 import { SolidRef } from '../geometry/solid.js';
+import { Index } from '../math/constants.js';
 import { Pose } from '../math/pose.js';
 import { Vec3 } from '../math/vec3.js';
 import type { AnyCollider } from '../scene/collider.js';
@@ -52,8 +53,8 @@ export class Candidates {
     const { index } = leg.scope;
     const { center, direction } = probe;
     const ahead = probe.start - probe.travelled;
-    this.leg = leg;
-    this.index = index;
+    if (this.leg !== leg) this.leg = leg;
+    if (this.index !== index) this.index = index;
     this.isCast = isCast;
     this.isPast = leg.moment !== this.scene.clock.present;
     this.onFaces = onFaces;
@@ -118,7 +119,7 @@ export class Candidates {
     const { criteria, index } = this;
     const { data } = index;
     const { time } = this.leg.moment;
-    const at = record * Record.Size;
+    const at = (record * Record.Size) & Index.Any;
     if (time >= data[at + Record.To] || (this.isPast && time < data[at + Record.From])) return false;
     // These never fail. Reading them now has them come from memory along with the record, in time for the report.
     if (index.owners[record] === null || index.entities[record] === undefined) return false;

@@ -40,8 +40,8 @@ export class Cast {
     findings.limit = end;
     leg.probe.travelled = leg.probe.start = 0;
     leg.probe.horizon = end + LOOK_AHEAD;
-    approach.party = criteria.party;
-    this.last = leg;
+    if (approach.party !== criteria.party) approach.party = criteria.party;
+    if (this.last !== leg) this.last = leg;
     for (;;) {
       approach.face = null;
       approach.tick = leg.moment.tick;

@@ -124,8 +124,8 @@ export class Criteria {
       }
     }
     if (filter === null) return true;
-    scene.filters++;
     walk.suspend();
+    scene.filters++;
     try {
       return filter(collider);
     } finally {

@@ -40,62 +40,77 @@ function isFarther(a: Finding, b: Finding): boolean {
   return a.contact.distance === b.contact.distance ? losesTie(a, b) : a.contact.distance > b.contact.distance;
 }
 
-/** Keeps the nearest findings of a query, however many it wants, in a heap with the farthest on top. */
+/** So few findings are sorted one by one. */
+const FEW = 12;
+
+/** Keeps the nearest findings of a query, however many it wants. Once it is full they are a heap, with the farthest first. */
 export class Findings {
   count = 0;
   capacity = 1;
   /** Nothing beyond this distance is wanted. */
   limit = NaN;
-  /** Where a test writes. `keep` takes it in. */
-  next = new Finding();
-  private readonly heap = [new Finding()];
+  /** Those that are kept, and at least one more. */
+  private readonly all = [new Finding()];
 
   at(index: number): Finding {
-    return this.heap[index];
+    return this.all[index];
+  }
+
+  /** Where a test writes. `keep` takes it in. */
+  get next(): Finding {
+    return this.all[this.count];
   }
 
   keep(): void {
-    const { heap, next } = this;
-    if (this.count < this.capacity) {
-      if (this.count === heap.length) heap.push(new Finding());
-      let place = this.count++;
-      this.next = heap[place];
-      for (; place > 0 && isFarther(next, heap[(place - 1) >> 1]); place = (place - 1) >> 1)
-        heap[place] = heap[(place - 1) >> 1];
-      heap[place] = next;
-    } else if (isFarther(heap[0], next)) {
-      this.next = heap[0];
-      this.sink(next, this.count);
-    }
-    if (this.count === this.capacity) this.limit = heap[0].contact.distance;
+    const { all, count } = this;
+    if (count < this.capacity) {
+      this.count = count + 1;
+      if (count + 1 === all.length) all.push(new Finding());
+      if (count + 1 < this.capacity) return;
+      this.heapify();
+    } else if (isFarther(all[0], all[count])) this.replaceFarthest(count);
+    this.limit = all[0].contact.distance;
   }
 
-  /** Takes the farthest one off the heap, and leaves it just past the end. */
-  private dropFarthest(): void {
-    const { heap } = this;
-    const farthest = heap[0];
-    const last = --this.count;
-    this.sink(heap[last], last);
-    heap[last] = farthest;
-  }
-
-  /** Orders them nearest first, after which it is no longer a heap. */
+  /** Orders them nearest first, after which no more may be kept. */
   sort(): void {
-    const { count } = this;
-    while (this.count > 1) this.dropFarthest();
-    this.count = count;
+    const { all, count } = this;
+    if (count > FEW) {
+      this.heapify();
+      for (let last = count - 1; last > 0; last--) this.replaceFarthest(last);
+      return;
+    }
+    for (let next = 1; next < count; next++) {
+      const finding = all[next];
+      let place = next;
+      for (; place > 0 && isFarther(all[place - 1], finding); place--) all[place] = all[place - 1];
+      all[place] = finding;
+    }
   }
 
-  /** Puts a finding in place of the top and lets it sink among the first `count`. */
-  private sink(finding: Finding, count: number): void {
-    const { heap } = this;
-    let place = 0;
-    for (let child = 1; child < count; child = 2 * place + 1) {
-      if (child + 1 < count && isFarther(heap[child + 1], heap[child])) child++;
-      if (!isFarther(heap[child], finding)) break;
-      heap[place] = heap[child];
+  private heapify(): void {
+    const { all, count } = this;
+    for (let place = (count >> 1) - 1; place >= 0; place--) this.sink(all[place], place, count);
+  }
+
+  /** Swaps the farthest of a heap of `count` for the finding just past it. */
+  private replaceFarthest(count: number): void {
+    const { all } = this;
+    const finding = all[count];
+    all[count] = all[0];
+    this.sink(finding, 0, count);
+  }
+
+  /** Puts a finding at a place in a heap of `count`, and lets it sink from there. */
+  private sink(finding: Finding, from: number, count: number): void {
+    const { all } = this;
+    let place = from;
+    for (let child = 2 * place + 1; child < count; child = 2 * place + 1) {
+      if (child + 1 < count && isFarther(all[child + 1], all[child])) child++;
+      if (!isFarther(all[child], finding)) break;
+      all[place] = all[child];
       place = child;
     }
-    heap[place] = finding;
+    all[place] = finding;
   }
 }

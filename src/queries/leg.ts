@@ -45,8 +45,8 @@ export class Leg {
 
   /** Starts to look at a scope. */
   enter(scope: AnyScope, moment: Moment, criteria: Criteria): void {
-    this.scope = scope;
-    this.moment = moment;
+    if (this.scope !== scope) this.scope = scope;
+    if (this.moment !== moment) this.moment = moment;
     this.sight = Sight.Whole;
     this.lag = 0;
     if (scope.custody !== null) this.narrow(scope.custody, criteria);

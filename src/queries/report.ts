@@ -30,9 +30,12 @@ export function requireCrossings(crossings: readonly Crossing<Dimensions>[]): vo
 function reportLeg({ scene: { clock } }: Search, leg: Leg, hit: AnyHit): void {
   hit.portalCount = leg.depth;
   hit.tick = Math.min(leg.moment.time - leg.lag, clock.tick);
-  hit.scope = leg.scope;
-  hit.link = leg.link;
-  hit.portal = leg.link === null ? null : leg.link.portal;
+  if (hit.scope !== leg.scope) hit.scope = leg.scope;
+  if (leg.link === null) hit.link = hit.portal = null;
+  else {
+    hit.link = leg.link;
+    hit.portal = leg.link.portal;
+  }
 }
 
 export function reportMiss(search: Search, leg: Leg, hit: AnyHit): void {

@@ -42,7 +42,7 @@ export class Search {
   /** Keeps the contact in `findings.next` as one with a collider's record. */
   keepCollider(leg: Leg, record: number): void {
     const { next } = this.findings;
-    next.leg = leg;
+    if (next.leg !== leg) next.leg = leg;
     next.record = record;
     next.face = null;
     next.flags = next.contact.inside ? Flag.StartedInside : 0;

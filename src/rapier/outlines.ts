@@ -1,4 +1,6 @@
 // A collider as points and triangles that can be cut.
+
+import { Run } from '../geometry/bundles.js';
 import type { Form } from '../geometry/form.js';
 import type { Hull } from '../geometry/hull.js';
 import { Corner, type Mesh } from '../geometry/mesh.js';
@@ -6,7 +8,6 @@ import { Kind } from '../geometry/shapes.js';
 import { Bounds } from '../math/bounds.js';
 import { IDENTITY, Pose } from '../math/pose.js';
 import { type Vec3, vec3 } from '../math/vec3.js';
-import { Run } from '../spatial/build.js';
 import { Leaf } from '../spatial/nodes.js';
 import { Walk } from '../spatial/walk.js';
 

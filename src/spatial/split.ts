@@ -3,8 +3,6 @@ import { Slot, type Words } from './nodes.js';
 
 /** How much trouble to take over a cut. */
 export const enum Care {
-  /** The run is simply halved across its longest axis. */
-  None,
   /** For the many boxes of a mesh. */
   Some,
   Full,
@@ -182,13 +180,11 @@ export function split(items: Words, start: number, end: number, around: Words, s
     weights[i] = 1;
   }
   measureCenters(items, size);
-  const longest = spread[0] >= Math.max(spread[1], spread[2]) ? 0 : spread[1] >= spread[2] ? 1 : 2;
-  best.axis = longest;
-  best.at = lowest[longest] + spread[longest] / 2;
+  best.at = -Infinity;
   best.cost = Infinity;
   const binCount = Math.min(MAX_BINS, care === Care.Full ? 2 + (count >> 1) : 4 + (count >> 4));
-  if (care !== Care.None) fillBins(items, size, binCount);
-  for (let axis = 0; axis < 3 && care !== Care.None; axis++) if (spread[axis] > 0) findCheapestCut(axis, binCount);
+  fillBins(items, size, binCount);
+  for (let axis = 0; axis < 3; axis++) if (spread[axis] > 0) findCheapestCut(axis, binCount);
   const middle = partition(items, start, end);
   // With all centres in one spot, any cut is as good as another.
   return middle > start && middle < end ? middle : start + (count >> 1) * Slot.Size;

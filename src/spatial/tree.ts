@@ -1,20 +1,26 @@
-// A bounding volume tree that leaves can join, leave and move in. It keeps its shape good by rebuilding, a bounded
-// piece at a time, whichever part has taken many insertions.
+// A bounding volume tree that leaves can join, leave and move in. A node that overflows is divided, as in a B-tree, and a
+// small subtree that has seen many leaves come and go is built afresh.
 import type { Bounds } from '../math/bounds.js';
 import { enlarged } from '../math/list.js';
 import { build } from './build.js';
-import { Child, Node, Nodes, Slot, Words } from './nodes.js';
+import { Child, Node, Nodes, nodeOf, Slot, Words } from './nodes.js';
+import { Care, split } from './split.js';
 
-/** The most subtrees that one repair rearranges. */
-const REPAIR_SIZE = 64;
+/** The most leaves that one repair rearranges. */
+const REPAIR_SIZE = 700;
+/** An arrival that would make each child's area more than this many times larger hangs beside them. */
+const MOST_SWELLING = 3;
+/** Each half of a divided node gets at least this many children, which keeps the tree shallow. */
+const LEAST_HALF = 6;
+const NO_NODE = 0;
 /** The leaf count of a node that was just built. */
 const UNCOUNTED = 0;
 /** In `slots`: a leaf that is not in the tree. Lower values encode a place among the arrivals. */
 const ABSENT = -1;
 
 /** Storage for this many nodes is never given back, nor for this many more per leaf. */
-const KEPT_NODES = 256;
-const KEPT_NODES_PER_LEAF = 8;
+const KEPT_NODES = 24;
+const KEPT_NODES_PER_LEAF = 0.5;
 
 const corners = new Float64Array(6);
 const spare = new Words(Slot.Size);
@@ -29,8 +35,6 @@ function store(words: Words, slot: number, { center, half }: Bounds): void {
   corners[Slot.MaxZ] = center.z + half.z;
   words.setBox(slot, corners);
 }
-
-const nodeOf = (slot: number): number => slot & -Node.Size;
 
 /** Leaves are small whole numbers chosen by the caller. Call `commit` before walking `nodes`. */
 export class Tree {
@@ -78,7 +82,7 @@ export class Tree {
     let slot = this.slots[leaf];
     store(spare, 0, bounds);
     if (slot < 0) this.arrivals.growSlot(~(slot - ABSENT), spare, 0);
-    else while (nodes.growSlot(slot, spare, 0) && slot >= Node.Size) slot = nodes.links[nodeOf(slot) + Node.Parent];
+    else while (this.growSlot(slot, spare, 0) && slot !== Slot.Top) slot = nodes.links[nodeOf(slot) + Node.Parent];
   }
 
   /** Replaces a leaf's box. Call `refit` after a batch of these. */
@@ -88,14 +92,13 @@ export class Tree {
     else store(this.nodes, slot, bounds);
   }
 
-  /** Makes every box below `node` tight again. */
-  refit(node = 0): void {
-    for (let slot = node; slot < node + Node.SlotsEnd; slot += Slot.Size) {
-      const child = this.nodes.links[slot + Slot.Child];
-      if (child <= 0) continue;
-      this.refit(child);
-      this.enclose(slot, child);
-    }
+  /** Makes every box from `holder` down tight again. */
+  refit(holder = Slot.Top): void {
+    const { nodes } = this;
+    const node = nodes.links[holder + Slot.Child];
+    if (node <= 0) return;
+    for (let slot = node + Node.Slots, end = nodes.endOf(node); slot < end; slot += Slot.Size) this.refit(slot);
+    this.enclose(node);
   }
 
   /** Hangs the leaves added since the last call. Returns whether there were so many that it built the tree afresh. */
@@ -109,12 +112,12 @@ export class Tree {
   }
 
   /** The committed leaves, with those near each other in space near each other in the list. */
-  listLeaves(node = 0, leaves: number[] = []): number[] {
-    for (let slot = node; slot < node + Node.SlotsEnd; slot += Slot.Size) {
-      const child = this.nodes.links[slot + Slot.Child];
-      if (child < 0) leaves.push(~child);
-      else if (child !== Child.Empty) this.listLeaves(child, leaves);
-    }
+  listLeaves(holder = Slot.Top, leaves: number[] = []): number[] {
+    const { nodes } = this;
+    const child = nodes.links[holder + Slot.Child];
+    if (child < 0) leaves.push(~child);
+    if (child <= 0) return leaves;
+    for (let slot = child + Node.Slots; slot < nodes.endOf(child); slot += Slot.Size) this.listLeaves(slot, leaves);
     return leaves;
   }
 
@@ -146,21 +149,22 @@ export class Tree {
       this.arrivalsEnd += Slot.Size;
     }
     nodes.reset();
-    build(nodes, 0, arrivals, this.size, false);
-    this.adopt(0);
+    build(nodes, Slot.Top, arrivals, 0, this.size * Slot.Size, Care.Full);
+    this.adopt(Slot.Top);
   }
 
-  /** Tells everything newly built below `node` where it hangs, and counts the leaves. */
-  private adopt(node: number): void {
-    const { links } = this.nodes;
-    let leaves = 0;
-    for (let slot = node; slot < node + Node.SlotsEnd && links[slot + Slot.Child] !== Child.Empty; slot += Slot.Size) {
-      const child = links[slot + Slot.Child];
-      this.claim(slot);
-      if (child > 0 && links[child + Node.Leaves] === UNCOUNTED) this.adopt(child);
-      leaves += child > 0 ? links[child + Node.Leaves] : 1;
+  /** Tells everything newly built from a slot down where it hangs, and returns how many leaves that is. */
+  private adopt(holder: number): number {
+    const { nodes } = this;
+    const { links } = nodes;
+    const child = links[holder + Slot.Child];
+    this.claim(holder);
+    if (child < 0) return 1;
+    if (links[child + Node.Leaves] === UNCOUNTED) {
+      for (let slot = child + Node.Slots, end = nodes.endOf(child); slot < end; slot += Slot.Size)
+        links[child + Node.Leaves] += this.adopt(slot);
     }
-    links[node + Node.Leaves] = leaves;
+    return links[child + Node.Leaves];
   }
 
   private claim(slot: number): void {
@@ -174,142 +178,165 @@ export class Tree {
     this.claim(slot);
   }
 
-  private enclose(slot: number, node: number): void {
-    const { boxes } = this.nodes;
-    for (let min = Slot.MinX, max = Slot.MaxX; min < Slot.MaxX; min++, max++) {
-      const second = node + Slot.Size;
-      const third = second + Slot.Size;
-      const fourth = third + Slot.Size;
-      boxes[slot + min] = Math.min(boxes[node + min], boxes[second + min], boxes[third + min], boxes[fourth + min]);
-      boxes[slot + max] = Math.max(boxes[node + max], boxes[second + max], boxes[third + max], boxes[fourth + max]);
-    }
+  /** Returns whether the box had to grow. */
+  private growSlot(slot: number, source: Words, from: number): boolean {
+    const grew = this.nodes.growSlot(slot, source, from);
+    if (grew && slot !== Slot.Top) this.nodes.links[nodeOf(slot) + Node.IsSieved] = 0;
+    return grew;
   }
 
-  /** The slot of `node` where the arrival adds the least surface area. */
+  /** Makes a node's box tight, and returns whether that made it smaller. */
+  private enclose(node: number): boolean {
+    const { nodes } = this;
+    const holder = nodes.links[node + Node.Parent];
+    spare.copySlot(0, nodes, holder);
+    nodes.enclose(holder, nodes, node + Node.Slots, nodes.endOf(node));
+    nodes.links[node + Node.IsSieved] = 0;
+    return !nodes.hasBoxOf(holder, spare, 0);
+  }
+
+  /** The slot of the child node to which an arrival adds the least area, or -1 if it had better hang beside them. */
   private cheapestSlot(node: number, arrival: number): number {
     const { boxes, links } = this.nodes;
     const added = this.arrivals.boxes;
-    let cheapest = node;
+    const isFull = links[node + Node.Count] === Node.Width;
+    let cheapest = -1;
     let lowestCost = Infinity;
-    for (let slot = node; slot < node + Node.SlotsEnd; slot += Slot.Size) {
-      const child = links[slot + Slot.Child];
+    for (let slot = node + Node.Slots, end = this.nodes.endOf(node); slot < end; slot += Slot.Size) {
+      if (links[slot + Slot.Child] < 0) continue;
       const minX = Math.min(boxes[slot + Slot.MinX], added[arrival + Slot.MinX]);
       const minY = Math.min(boxes[slot + Slot.MinY], added[arrival + Slot.MinY]);
       const minZ = Math.min(boxes[slot + Slot.MinZ], added[arrival + Slot.MinZ]);
       const width = Math.max(boxes[slot + Slot.MaxX], added[arrival + Slot.MaxX]) - minX;
       const height = Math.max(boxes[slot + Slot.MaxY], added[arrival + Slot.MaxY]) - minY;
       const depth = Math.max(boxes[slot + Slot.MaxZ], added[arrival + Slot.MaxZ]) - minZ;
-      let cost = width * (height + depth) + height * depth;
-      if (child > 0) {
-        const oldHeight = boxes[slot + Slot.MaxY] - boxes[slot + Slot.MinY];
-        const oldDepth = boxes[slot + Slot.MaxZ] - boxes[slot + Slot.MinZ];
-        const oldArea =
-          (boxes[slot + Slot.MaxX] - boxes[slot + Slot.MinX]) * (oldHeight + oldDepth) + oldHeight * oldDepth;
-        // A sliver of the whole area breaks ties toward the smaller box.
-        cost -= oldArea * 0.999;
-      }
-      if (cost < lowestCost) {
-        lowestCost = cost;
-        cheapest = slot;
-      }
-      if (child === Child.Empty) break;
+      const area = width * (height + depth) + height * depth;
+      const oldHeight = boxes[slot + Slot.MaxY] - boxes[slot + Slot.MinY];
+      const oldDepth = boxes[slot + Slot.MaxZ] - boxes[slot + Slot.MinZ];
+      const oldArea =
+        (boxes[slot + Slot.MaxX] - boxes[slot + Slot.MinX]) * (oldHeight + oldDepth) + oldHeight * oldDepth;
+      // A sliver of the whole area breaks ties toward the smaller box.
+      const cost = area - oldArea * 0.999;
+      if (cost >= lowestCost || (area > MOST_SWELLING * oldArea && !isFull)) continue;
+      lowestCost = cost;
+      cheapest = slot;
     }
     return cheapest;
   }
 
   private insert(arrival: number): void {
     const { nodes, arrivals } = this;
-    let worn = -1;
-    for (let node = 0; ; ) {
-      const leaves = ++nodes.links[node + Node.Leaves];
-      if (++nodes.links[node + Node.Wear] > Node.Width + (leaves >> 2) && worn < 0) worn = node;
-      const slot = this.cheapestSlot(node, arrival);
-      const child = nodes.links[slot + Slot.Child];
-      if (child === Child.Empty) {
-        this.hang(slot, arrivals, arrival);
-        break;
-      }
-      node = child > 0 ? child : this.pushDown(slot);
-      nodes.growSlot(slot, arrivals, arrival);
-      if (child < 0) {
-        this.hang(node + Slot.Size, arrivals, arrival);
-        break;
-      }
+    if (nodes.links[Slot.Top + Slot.Child] === Child.Empty) nodes.allocate(Slot.Top);
+    let node = 0;
+    for (let slot = Slot.Top as number; slot >= 0; slot = this.cheapestSlot(node, arrival)) {
+      this.growSlot(slot, arrivals, arrival);
+      node = nodes.links[slot + Slot.Child];
     }
-    if (worn >= 0) this.repair(worn);
+    if (nodes.links[node + Node.Count] < Node.Width) this.hang(nodes.addSlot(node), arrivals, arrival);
+    else {
+      pieces.copySlot(0, arrivals, arrival);
+      node = this.divide(node, Slot.Size);
+    }
+    if (node !== NO_NODE) this.wear(node, 1);
   }
 
-  /** Moves the leaf in `slot` into a new node there, which is about to get a second one. */
-  private pushDown(slot: number): number {
+  /**
+   * Shares the children of a full node, and the pieces up to `end`, between two new nodes in its parent. If that is full, it is
+   * divided in turn. Returns the node that had room, or none if the tree got a new root.
+   */
+  private divide(node: number, end: number): number {
     const { nodes } = this;
-    const node = nodes.allocate();
-    this.hang(node, nodes, slot);
-    nodes.links[slot + Slot.Child] = node;
-    nodes.links[node + Node.Parent] = slot;
-    nodes.links[node + Node.Leaves] = 2;
+    const holder = nodes.links[node + Node.Parent];
+    this.halve(holder, this.takeApart(node, end));
+    if (holder === Slot.Top) return NO_NODE;
+    const divided = nodes.links[holder + Slot.Child];
+    const parent = nodeOf(holder);
+    if (nodes.links[parent + Node.Count] - 1 + nodes.links[divided + Node.Count] <= Node.Width)
+      return this.hoist(divided);
+    this.vacate(holder);
+    return this.divide(parent, this.takeApart(divided, 0));
+  }
+
+  /** Takes a slot out of its node, and returns that. */
+  private vacate(slot: number): number {
+    const { nodes } = this;
+    const node = nodeOf(slot);
+    nodes.links[node + Node.Count]--;
+    if (slot !== nodes.endOf(node)) this.hang(slot, nodes, nodes.endOf(node));
     return node;
   }
 
   private unhang(slot: number): void {
-    const { nodes } = this;
-    const { links } = nodes;
-    let node = nodeOf(slot);
-    let last = node + Node.SlotsEnd - Slot.Size;
-    while (links[last + Slot.Child] === Child.Empty) last -= Slot.Size;
-    if (last !== slot) this.hang(slot, nodes, last);
-    nodes.clearSlot(last);
-    if (node !== 0 && last === node + Slot.Size) {
-      // A node with one child gives way to it.
-      const above = links[node + Node.Parent];
-      this.hang(above, nodes, node);
-      nodes.free(node);
-      node = nodeOf(above);
-    }
-    for (links[node + Node.Leaves]--; node !== 0; links[node + Node.Leaves]--) {
-      const above = links[node + Node.Parent];
-      this.enclose(above, node);
-      node = nodeOf(above);
-    }
+    const { links } = this.nodes;
+    let node = this.vacate(slot);
+    if (links[node + Node.Count] <= 1 && links[node + Node.Parent] !== Slot.Top) node = this.hoist(node);
+    for (let above = node; this.enclose(above) && links[above + Node.Parent] !== Slot.Top; )
+      above = nodeOf(links[above + Node.Parent]);
+    this.wear(node, -1);
   }
 
-  /** Rebuilds the top of the subtree at `root`, taking its fullest nodes apart first. */
+  /** Puts a node's children in its place, and returns its parent. */
+  private hoist(node: number): number {
+    const { nodes } = this;
+    const parent = this.vacate(nodes.links[node + Node.Parent]);
+    for (let slot = node + Node.Slots, end = nodes.endOf(node); slot < end; slot += Slot.Size)
+      this.hang(nodes.addSlot(parent), nodes, slot);
+    nodes.free(node);
+    return parent;
+  }
+
+  /** Counts a leaf that came or went, from a node up, and repairs the highest node that is worn out. */
+  private wear(lowest: number, change: 1 | -1): void {
+    const { links } = this.nodes;
+    let worn = NO_NODE;
+    for (let node = lowest; ; node = nodeOf(links[node + Node.Parent])) {
+      const leaves = links[node + Node.Leaves] + change;
+      links[node + Node.Leaves] = leaves;
+      const mayGain = leaves > links[node + Node.Count] && leaves <= REPAIR_SIZE;
+      if (mayGain && ++links[node + Node.Wear] > Node.Width + (leaves >> 1)) worn = node;
+      if (links[node + Node.Parent] === Slot.Top) break;
+    }
+    if (worn !== NO_NODE) this.repair(worn);
+  }
+
+  /** Frees a node, and adds its slots to the pieces that end at `start`. Returns where they end now. */
+  private takeApart(node: number, start: number): number {
+    const { nodes } = this;
+    let end = start;
+    for (let slot = node + Node.Slots; slot < nodes.endOf(node); slot += Slot.Size, end += Slot.Size)
+      pieces.copySlot(end, nodes, slot);
+    nodes.free(node);
+    return end;
+  }
+
+  /** Hangs a node in a slot, with the pieces shared between two children. */
+  private halve(holder: number, end: number): void {
+    const { nodes } = this;
+    const node = nodes.allocate(holder);
+    const cut = split(pieces, 0, end, nodes, holder, Care.Full);
+    const middle = Math.max(LEAST_HALF * Slot.Size, Math.min(end - LEAST_HALF * Slot.Size, cut));
+    build(nodes, nodes.addSlot(node), pieces, 0, middle, Care.Full);
+    build(nodes, nodes.addSlot(node), pieces, middle, end, Care.Full);
+    this.enclose(node);
+    this.adopt(holder);
+  }
+
+  /** Builds a subtree afresh from its leaves. */
   private repair(root: number): void {
     const { nodes } = this;
-    const { links } = nodes;
-    let end = 0;
-    for (let node = root; node >= 0; ) {
-      for (
-        let slot = node;
-        slot < node + Node.SlotsEnd && links[slot + Slot.Child] !== Child.Empty;
-        slot += Slot.Size
-      ) {
-        pieces.copySlot(end, nodes, slot);
-        end += Slot.Size;
-      }
-      if (node === root) nodes.clearNode(root);
-      else nodes.free(node);
-      const fullest = end < REPAIR_SIZE * Slot.Size ? this.fullestPiece(end) : -1;
-      node = fullest < 0 ? -1 : pieces.links[fullest + Slot.Child];
-      if (fullest >= 0) {
-        end -= Slot.Size;
-        pieces.copySlot(fullest, pieces, end);
-      }
-    }
-    build(nodes, root, pieces, (end / Slot.Size) | 0, false);
-    this.adopt(root);
-  }
-
-  private fullestPiece(end: number): number {
-    const { links } = this.nodes;
-    let fullest = -1;
-    let most = 0;
-    for (let piece = 0; piece < end; piece += Slot.Size) {
+    const holder = nodes.links[root + Node.Parent];
+    let end = this.takeApart(root, 0);
+    for (let piece = 0; piece < end; ) {
       const child = pieces.links[piece + Slot.Child];
-      if (child > 0 && links[child + Node.Leaves] > most) {
-        most = links[child + Node.Leaves];
-        fullest = piece;
+      if (child < 0) piece += Slot.Size;
+      else {
+        end -= Slot.Size;
+        pieces.copySlot(piece, pieces, end);
+        end = this.takeApart(child, end);
       }
     }
-    return fullest;
+    build(nodes, holder, pieces, 0, end, Care.Full);
+    if (holder !== Slot.Top) nodes.links[nodeOf(holder) + Node.IsSieved] = 0;
+    this.adopt(holder);
   }
 }

@@ -1,8 +1,9 @@
 // Sizes at which the trees take short cuts: very fine meshes, and more colliders than fit a cache.
-import { createHit } from 'portalcast';
+import { createHit, createHits } from 'portalcast';
 import { expect, it } from 'vitest';
 import { Judge, target } from '../support/judge.js';
 import { ORIGIN, pose, range, vec } from '../support/math.js';
+import { at, sphereProbe } from '../support/probes.js';
 import { randomQuery } from '../support/queries.js';
 import { Random, seeds } from '../support/random.js';
 import { emptyScene, place } from '../support/scenes.js';
@@ -16,10 +17,10 @@ it.each(seeds(2))('shapes meet a mesh of triangles far smaller than they are, se
     const { scope, ask } = emptyScene();
     const frame = pose(ORIGIN, random.rotation());
     const targets = [target(place(scope, shape, ORIGIN, { rotation: frame.rotation, scale }), { shape, scale }, frame)];
-    for (const index of range(80)) {
+    for (const index of range(100)) {
       const query = randomQuery(
         random,
-        ['sweepSphere', 'sweepCapsule', 'overlapCapsule', 'overlapBox'][index % 4],
+        ['sweepSphere', 'sweepCapsule', 'sweepBox', 'overlapCapsule', 'overlapBox'][index % 5],
         ORIGIN,
       );
       judge.check(query, ask(query), targets);
@@ -45,4 +46,24 @@ it('each of 6,000 colliders is found where it is, and only until it is destroyed
   for (const collider of colliders.slice(0, 100)) collider.destroy();
   expect(idsFound()).toEqual(ids.map((id, index) => (index < 100 ? 0 : id)));
   expect(idsFound({ tick: 1 })).toEqual(ids);
+});
+
+it.each([
+  ['in a line', (index) => vec(index, 0, 0)],
+  ['ever farther apart', (index) => vec(index + 1.003 ** index, 0, 0)],
+  ['in one column', (index) => vec(0, 0, (index % 2) * 1e-9)],
+])('3,000 colliders that come and go one by one, %s, are found until they go', (_, spotOf) => {
+  const { scope, overlap } = emptyScene();
+  const hits = createHits(3000);
+  const countAt = (index) => overlap(at(sphereProbe(0.1), spotOf(index)), { hits }).length;
+  const isPiled = spotOf(1).x === 0;
+  const colliders = range(3000).map((index) => {
+    const collider = place(scope, sphere(0.25), spotOf(index));
+    overlap(at(sphereProbe(0.1), vec(0, 9, 0)), { hits });
+    return collider;
+  });
+  const sample = range(60).map((index) => 49 * index);
+  expect(sample.map(countAt)).toEqual(sample.map(() => (isPiled ? 3000 : 1)));
+  for (const [index, collider] of colliders.entries()) if (index % 10 > 0) collider.destroy();
+  expect(sample.map(countAt)).toEqual(sample.map((index) => (isPiled ? 300 : +(index % 10 === 0))));
 });

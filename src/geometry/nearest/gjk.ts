@@ -16,23 +16,30 @@ const ACCURACY = 1e-9;
 /** A rough gap reaches at least this share of the way from `roughBeyond` to the true one. */
 const ROUGH_SHARE = 0.6;
 
+/** The sides of a tetrahedron that is flatter than this (a squared sine) cannot tell in from out. */
+const FLAT = 1e-16;
+
 /** A corner of the simplex: a difference, and the target's point in it. */
 class Corner {
   readonly difference = new Vec3();
   readonly onTarget = new Vec3();
+
+  copy({ difference, onTarget }: Corner): void {
+    this.difference.copy(difference);
+    this.onTarget.copy(onTarget);
+  }
 }
 
-/** The newest corner is first. */
+/** The newest corner is last. */
 const simplex = [new Corner(), new Corner(), new Corner(), new Corner()];
 const toward = new Vec3();
-const own = new Vec3();
-const edge1 = new Vec3();
-const edge2 = new Vec3();
 const trial = new Gap();
+/** The simplex's nearest point, and each corner's share in it. */
 const bestSpan = new Vec3();
-const bestWeights = new Vec3();
+const shares = new Float64Array(4);
 /** Where the probe was in the latest search, and how many corners that left. */
 const lastCenter = new Vec3();
+const own = new Vec3();
 let size = 0;
 
 /** Writes the corner that lies farthest against the unit direction `toward`. */
@@ -44,79 +51,103 @@ function findCorner({ difference, onTarget }: Corner, probe: Probe, target: Targ
   probe.toOwnAxes(own, toward);
   if (probe.kind === ProbeKind.Convex) (probe.convex as Target).support(own, own.opposite(own));
   else {
+    // By arithmetic, as a branch would be a coin toss.
     const { half } = probe;
-    own.x = own.x > 0 ? -half.x : half.x;
-    own.y = own.y > 0 ? -half.y : half.y;
-    own.z = own.z > 0 ? -half.z : half.z;
+    own.x = half.x * (1 - 2 * +(own.x > 0));
+    own.y = half.y * (1 - 2 * +(own.y > 0));
+    own.z = half.z * (1 - 2 * +(own.z > 0));
   }
   difference.sum(difference, probe.fromOwnAxes(own, own));
 }
 
-/** Whether the origin is inside the tetrahedron. It is known to be on the inner side of the oldest face. */
-function holdsOrigin(): boolean {
-  const apex = simplex[0].difference;
-  for (let i = 0; i < 3; i++) {
-    edge1.difference(simplex[1 + i].difference, apex);
-    edge2.difference(simplex[1 + ((i + 1) % 3)].difference, apex);
-    const { x, y, z } = edge1.cross(edge1, edge2);
-    edge2.difference(simplex[1 + ((i + 2) % 3)].difference, apex);
-    const inward = edge2.x * x + edge2.y * y + edge2.z * z;
-    if (inward * (apex.x * x + apex.y * y + apex.z * z) >= 0) return false;
+const enum Sides {
+  /** Bit i stands for the side of the tetrahedron that leaves out corner i. */
+  All = 7,
+  /** The origin is behind each of them. */
+  HoldOrigin = 8,
+}
+
+/** Which of the three sides at the newest corner may face the origin. It is known to be behind the fourth. */
+function sidesFacingOrigin(): number {
+  const { x, y, z } = simplex[3].difference;
+  const { difference: a } = simplex[0];
+  const { difference: b } = simplex[1];
+  const { difference: c } = simplex[2];
+  const aX = a.x - x;
+  const aY = a.y - y;
+  const aZ = a.z - z;
+  const bX = b.x - x;
+  const bY = b.y - y;
+  const bZ = b.z - z;
+  const cX = c.x - x;
+  const cY = c.y - y;
+  const cZ = c.z - z;
+  const volume = aX * (bY * cZ - bZ * cY) + aY * (bZ * cX - bX * cZ) + aZ * (bX * cY - bY * cX);
+  const beyondA = x * (bY * cZ - bZ * cY) + y * (bZ * cX - bX * cZ) + z * (bX * cY - bY * cX);
+  const beyondB = x * (cY * aZ - cZ * aY) + y * (cZ * aX - cX * aZ) + z * (cX * aY - cY * aX);
+  const beyondC = x * (aY * bZ - aZ * bY) + y * (aZ * bX - aX * bZ) + z * (aX * bY - aY * bX);
+  const facing = +(beyondA * volume >= 0) | (+(beyondB * volume >= 0) << 1) | (+(beyondC * volume >= 0) << 2);
+  if (facing === 0) return Sides.All | Sides.HoldOrigin;
+  const lengths = (aX * aX + aY * aY + aZ * aZ) * (bX * bX + bY * bY + bZ * bZ) * (cX * cX + cY * cY + cZ * cZ);
+  return volume * volume > FLAT * lengths ? facing : Sides.All;
+}
+
+function findNearestOnEdge(): void {
+  const { x, y, z } = simplex[1].difference;
+  const { x: backX, y: backY, z: backZ } = bestSpan.difference(simplex[0].difference, simplex[1].difference);
+  const length = backX * backX + backY * backY + backZ * backZ + Number.MIN_VALUE;
+  const share = Math.min(1, Math.max(0, -(x * backX + y * backY + z * backZ) / length));
+  bestSpan.x = x + backX * share;
+  bestSpan.y = y + backY * share;
+  bestSpan.z = z + backZ * share;
+  shares[0] = share;
+  shares[1] = 1 - share;
+}
+
+/** Finds the simplex's nearest point, which involves the newest corner. Of a tetrahedron, only `sides` are tried. */
+function findNearest(sides: number): void {
+  if (size === 2) {
+    findNearestOnEdge();
+    return;
   }
-  return true;
-}
-
-function swap(i: number, j: number): void {
-  const held = simplex[i];
-  simplex[i] = simplex[j];
-  simplex[j] = held;
-}
-
-/** Finds the simplex's nearest point, which involves the newest corner, and moves the face that has it to the front. */
-function findNearestFace(): void {
-  let shortest = Infinity;
-  let bestFace = 0;
-  for (let face = 0; face < (size === 4 ? 3 : 1); face++) {
-    const second = simplex[1 + face].difference;
-    pointTriangle(
-      trial,
-      ORIGIN,
-      simplex[0].difference,
-      second,
-      size === 2 ? second : simplex[1 + ((face + 1) % 3)].difference,
-    );
+  let shortest = 1 / 0;
+  for (let left = size === 3 ? 4 : sides & Sides.All; left !== 0; left &= left - 1) {
+    const omitted = 31 - Math.clz32(left & -left);
+    const second = (omitted + 1) % 3;
+    const third = (omitted + 2) % 3;
+    pointTriangle(trial, ORIGIN, simplex[size - 1].difference, simplex[second].difference, simplex[third].difference);
     const { x, y, z } = trial.span;
     if (x * x + y * y + z * z >= shortest) continue;
     shortest = x * x + y * y + z * z;
-    bestFace = face;
     bestSpan.opposite(trial.span);
-    bestWeights.copy(weights);
-  }
-  for (; bestFace > 0; bestFace--) {
-    swap(1, 2);
-    swap(2, 3);
+    shares[omitted] = 0;
+    shares[size - 1] = weights.x;
+    shares[second] = weights.y;
+    shares[third] = weights.z;
   }
 }
 
-/** Writes the target's point for the nearest face, drops the corners that have no share in it, and counts the rest. */
-function reduce(point: Vec3): number {
+/** Takes the nearest point as the gap, and drops the corners that have no share in it, unless told to keep a triangle. */
+function reduce({ point, span }: Gap, keepsTriangle: boolean): void {
+  const keepsAll = keepsTriangle && size <= 3;
   let kept = 0;
+  span.copy(bestSpan);
   point.clear();
-  for (let i = 0; i < Math.min(size, 3); i++) {
-    const weight = i === 0 ? bestWeights.x : i === 1 ? bestWeights.y : bestWeights.z;
-    if (weight <= 1e-15) continue;
+  for (let i = 0; i < size; i++) {
+    const share = shares[i];
+    if (share <= 1e-15 && !keepsAll) continue;
     const { onTarget } = simplex[i];
-    point.x += onTarget.x * weight;
-    point.y += onTarget.y * weight;
-    point.z += onTarget.z * weight;
-    swap(kept++, i);
+    point.x += onTarget.x * share;
+    point.y += onTarget.y * share;
+    point.z += onTarget.z * share;
+    if (kept < i) simplex[kept].copy(simplex[i]);
+    kept++;
   }
-  return kept;
+  size = kept;
 }
 
-function start({ point, span, isWarm }: Gap, probe: Probe, target: Target): void {
-  if (isWarm) {
-    size = Math.min(size, 3);
+function start(gap: Gap, probe: Probe, target: Target): void {
+  if (gap.isWarm) {
     toward.difference(probe.center, lastCenter);
     for (let i = 0; i < size; i++) simplex[i].difference.sum(simplex[i].difference, toward);
   } else {
@@ -127,17 +158,16 @@ function start({ point, span, isWarm }: Gap, probe: Probe, target: Target): void
     size = 1;
   }
   lastCenter.copy(probe.center);
-  span.copy(simplex[0].difference);
-  point.copy(simplex[0].onTarget);
+  gap.span.copy(simplex[0].difference);
+  gap.point.copy(simplex[0].onTarget);
   if (size === 1) return;
-  findNearestFace();
-  span.copy(bestSpan);
-  size = reduce(point);
+  findNearest(Sides.All);
+  reduce(gap, false);
 }
 
 /** The gap between the cores of a probe and a target. A cut target counts with its radius. */
 export function gjk(gap: Gap, probe: Probe, target: Target): void {
-  const { point, span, roughBeyond, roughWithin } = gap;
+  const { span, roughBeyond, roughWithin } = gap;
   start(gap, probe, target);
   gap.isWarm = gap.keepsWarm;
   for (let round = 0, stalls = 0; ; round++) {
@@ -147,9 +177,9 @@ export function gjk(gap: Gap, probe: Probe, target: Target): void {
     toward.x = span.x / distance;
     toward.y = span.y / distance;
     toward.z = span.z / distance;
-    for (let i = size++; i > 0; i--) swap(i, i - 1);
-    findCorner(simplex[0], probe, target);
-    const { x, y, z } = simplex[0].difference;
+    const corner = simplex[size];
+    findCorner(corner, probe, target);
+    const { x, y, z } = corner.difference;
     const atLeast = x * toward.x + y * toward.y + z * toward.z;
     if (distance - atLeast <= ACCURACY) return;
     if (
@@ -163,15 +193,18 @@ export function gjk(gap: Gap, probe: Probe, target: Target): void {
       span.z = toward.z * atLeast;
       return;
     }
-    if (size === 4 && atLeast <= 0 && holdsOrigin()) break;
-    findNearestFace();
+    const sides = ++size === 4 ? sidesFacingOrigin() : Sides.All;
+    const holdsOrigin = sides >= Sides.HoldOrigin && atLeast <= 0;
+    if (!holdsOrigin) findNearest(sides);
     const gain = distance - Math.sqrt(bestSpan.x * bestSpan.x + bestSpan.y * bestSpan.y + bestSpan.z * bestSpan.z);
     const isStalled = Math.abs(gain) <= ACCURACY && atLeast <= 0 && stalls++ < MAX_STALLS;
     // No progress means that rounding has the last word, unless the two may yet meet.
-    if (gain <= 0 && !isStalled) return;
-    span.copy(bestSpan);
-    const kept = reduce(point);
-    size = isStalled ? Math.min(size, 3) : kept;
+    if (!holdsOrigin && (gain > 0 || isStalled)) reduce(gap, isStalled);
+    else {
+      size--;
+      if (holdsOrigin) break;
+      return;
+    }
   }
   span.clear();
 }

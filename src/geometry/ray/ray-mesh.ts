@@ -1,8 +1,9 @@
 // Each corner is projected along the ray onto a plane, where the ray is the origin and a triangle is hit if it covers
 // that. A shared corner projects to the same spot for every triangle, so no ray slips between them.
+import { Index } from '../../math/constants.js';
 import { Vec3 } from '../../math/vec3.js';
-import { Run } from '../../spatial/build.js';
 import { Leaf } from '../../spatial/nodes.js';
+import { Run } from '../bundles.js';
 import type { Contact } from '../contact.js';
 import { Corner, type Mesh } from '../mesh.js';
 import { startMeshWalk } from '../mesh-walk.js';
@@ -44,19 +45,18 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
   const slopeV = (depth === 0 ? dirZ : depth === 1 ? dirX : dirY) * pace;
 
   let found = -1;
-  let triangle = -1;
   for (let run = walk.nextAlong(); run !== Leaf.None; run = walk.nextAlong()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
-      const at = i * Corner.Size;
-      const aDepth = corners[(at + Corner.AX + depth) | 0] - startDepth;
-      const bDepth = corners[(at + Corner.BX + depth) | 0] - startDepth;
-      const cDepth = corners[(at + Corner.CX + depth) | 0] - startDepth;
-      const aU = corners[(at + Corner.AX + u) | 0] - startU - slopeU * aDepth;
-      const bU = corners[(at + Corner.BX + u) | 0] - startU - slopeU * bDepth;
-      const cU = corners[(at + Corner.CX + u) | 0] - startU - slopeU * cDepth;
-      const aV = corners[(at + Corner.AX + v) | 0] - startV - slopeV * aDepth;
-      const bV = corners[(at + Corner.BX + v) | 0] - startV - slopeV * bDepth;
-      const cV = corners[(at + Corner.CX + v) | 0] - startV - slopeV * cDepth;
+      const at = (i * Corner.Size) & Index.Any;
+      const aDepth = corners[at + Corner.AX + depth] - startDepth;
+      const bDepth = corners[at + Corner.BX + depth] - startDepth;
+      const cDepth = corners[at + Corner.CX + depth] - startDepth;
+      const aU = corners[at + Corner.AX + u] - startU - slopeU * aDepth;
+      const bU = corners[at + Corner.BX + u] - startU - slopeU * bDepth;
+      const cU = corners[at + Corner.CX + u] - startU - slopeU * cDepth;
+      const aV = corners[at + Corner.AX + v] - startV - slopeV * aDepth;
+      const bV = corners[at + Corner.BX + v] - startV - slopeV * bDepth;
+      const cV = corners[at + Corner.CX + v] - startV - slopeV * cDepth;
       const outside = Math.max(
         Math.min(aU, bU, cU),
         -Math.max(aU, bU, cU),
@@ -95,8 +95,6 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
       if (isDoubtful && !isOnTriangle(ray, target, mesh, i, contact)) continue;
       walk.limit = contact.distance;
       found = i;
-      // Read now, so that the wait for memory overlaps the rest of the walk.
-      triangle = mesh.triangles[i];
     }
   }
   if (found < 0) return false;
@@ -107,7 +105,7 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
   normal.difference(target.b, target.a).cross(normal, edge.difference(target.c, target.a)).normalize();
   if (normal.x * direction.x + normal.y * direction.y + normal.z * direction.z > 0) normal.opposite(normal);
   contact.distance = walk.limit;
-  contact.triangle = triangle;
+  contact.triangle = mesh.indexOf(found);
   contact.inside = false;
   return true;
 }

@@ -11,6 +11,8 @@ import { isOn, NEAR_MISS } from './near-miss.js';
 /** A ray that meets a side at a smaller slope than this may be placed a micrometre out. */
 const GLANCING = 1e-5;
 
+const FAR_OFF = 1e200;
+
 /** The stretch of the ray inside the shape. */
 const inside = { enter: NaN, exit: NaN };
 
@@ -115,13 +117,16 @@ export function rayHull(ray: Probe, target: Target, { planes }: Hull, contact: C
     const normalZ = planes[plane + Plane.Z];
     const height = normalX * x + normalY * y + normalZ * z - planes[plane + Plane.Offset];
     const rise = normalX * dirX + normalY * dirY + normalZ * dirZ;
-    if (rise > PARALLEL) exit = Math.min(exit, -height / rise);
-    else if (rise >= -PARALLEL) {
+    if (Math.abs(rise) <= PARALLEL) {
       if (height > GRAZE) return false;
-    } else if (-height / rise > enter) {
-      enter = -height / rise;
-      entry = plane;
+      continue;
     }
+    // A plane bounds one end of the stretch and leaves the other far off. By arithmetic, as a branch would be a coin toss.
+    const crossing = -height / rise;
+    const from = Math.min(crossing, -rise * FAR_OFF);
+    entry ^= (entry ^ plane) & (0 - +(from > enter));
+    enter = Math.max(enter, from);
+    exit = Math.min(exit, Math.max(crossing, -rise * FAR_OFF));
     if (enter > exit + NEAR_MISS) return false;
   }
   inside.enter = enter;

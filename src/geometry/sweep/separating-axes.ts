@@ -53,6 +53,10 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
   const isTriangle = target.kind === Kind.Triangle;
   const { x: halfX, y: halfY, z: halfZ } = probe.half;
   const { x: dirX, y: dirY, z: dirZ } = probe.toOwnAxes(heading, probe.direction);
+  const { x: firstX, y: firstY, z: firstZ } = first;
+  const { x: secondX, y: secondY, z: secondZ } = second;
+  const { x: thirdX, y: thirdY, z: thirdZ } = third;
+  const { limit } = probe;
   const thinnest = Math.min(halfX, halfY, halfZ);
   // When the shapes first touch, and from when to when they overlap by more than the skin.
   let touch = 0;
@@ -77,9 +81,9 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
       const lengthSquared = x * x + y * y + z * z;
       if (lengthSquared <= shortest) continue;
 
-      const onFirst = first.x * x + first.y * y + first.z * z;
-      const onSecond = second.x * x + second.y * y + second.z * z;
-      const onThird = third.x * x + third.y * y + third.z * z;
+      const onFirst = firstX * x + firstY * y + firstZ * z;
+      const onSecond = secondX * x + secondY * y + secondZ * z;
+      const onThird = thirdX * x + thirdY * y + thirdZ * z;
       const onMiddle = middle.x * x + middle.y * y + middle.z * z;
       const spread = Math.abs(onFirst) + Math.abs(onSecond) + Math.abs(onThird);
       const reach = halfX * Math.abs(x) + halfY * Math.abs(y) + halfZ * Math.abs(z);
@@ -114,7 +118,7 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
         contact.normal.y = y * facing;
         contact.normal.z = z * facing;
       }
-      if (touch > probe.limit || exit < Math.max(enter, 0)) return false;
+      if (touch > limit || exit < Math.max(enter, 0)) return false;
     }
   }
   if (contact === null) return true;

@@ -5,6 +5,7 @@ import { type Probe, ProbeKind } from '../probe.js';
 import { Kind } from '../shapes.js';
 import type { Target } from '../target.js';
 import { advance } from './advance.js';
+import { reachesBounds } from './head-start.js';
 import { separatingAxes } from './separating-axes.js';
 import { findTouchPoint } from './touch-point.js';
 
@@ -12,7 +13,7 @@ const anyPoint = new Vec3();
 
 function sweepWhole(probe: Probe, target: Target, contact: Contact): boolean {
   if (probe.kind !== ProbeKind.Box || (target.kind !== Kind.Box && target.kind !== Kind.Triangle)) {
-    return advance(probe, target, contact);
+    return (target.kind === Kind.Triangle || reachesBounds(probe, target)) && advance(probe, target, contact);
   }
   if (!separatingAxes(probe, target, contact)) return false;
   if (!contact.inside) findTouchPoint(probe, target, contact);

@@ -1,11 +1,11 @@
 import { Vec3 } from '../../math/vec3.js';
-import { Run } from '../../spatial/build.js';
 import { Leaf } from '../../spatial/nodes.js';
+import { Run } from '../bundles.js';
 import type { Clip } from '../clip.js';
 import { Contact } from '../contact.js';
 import type { Mesh } from '../mesh.js';
-import { startMeshWalk } from '../mesh-walk.js';
-import type { Probe } from '../probe.js';
+import { fitSweep, startMeshWalk } from '../mesh-walk.js';
+import { type Probe, ProbeKind } from '../probe.js';
 import type { Target } from '../target.js';
 import { GRAZE } from '../tolerances.js';
 import { sweepConvex } from './sweep-convex.js';
@@ -57,6 +57,29 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
   const approach = (direction.x * x + direction.y * y + direction.z * z) * (toPlane < 0 ? -1 : 1);
   if (clearance > 0 && approach <= 0) return false;
   probe.start = Math.max(abreast, clearance > 0 ? clearance / approach : 0);
+  if (probe.start > probe.limit) return false;
+  if (probe.kind <= ProbeKind.Capsule) {
+    // A rounded probe meets a small triangle about when it reaches the plane across the way between them.
+    const ahead = Math.max(0, Math.min(probe.limit, (aAhead + bAhead + cAhead) / 3));
+    let wayX = (aX + bX + cX) / 3 - direction.x * ahead;
+    let wayY = (aY + bY + cY) / 3 - direction.y * ahead;
+    let wayZ = (aZ + bZ + cZ) / 3 - direction.z * ahead;
+    const along = Math.max(-half.y, Math.min(half.y, wayX * axisY.x + wayY * axisY.y + wayZ * axisY.z));
+    wayX -= axisY.x * along;
+    wayY -= axisY.y * along;
+    wayZ -= axisY.z * along;
+    const room =
+      Math.min(
+        aX * wayX + aY * wayY + aZ * wayZ,
+        bX * wayX + bY * wayY + bZ * wayZ,
+        cX * wayX + cY * wayY + cZ * wayZ,
+      ) -
+      half.y * Math.abs(axisY.x * wayX + axisY.y * wayY + axisY.z * wayZ) -
+      (probe.radius + 1e-7) * Math.sqrt(wayX * wayX + wayY * wayY + wayZ * wayZ);
+    const closing = direction.x * wayX + direction.y * wayY + direction.z * wayZ;
+    // It gives no head start, as the answer's last bits would then depend on the limit, and so on the order of tests.
+    if (room > 0 && (closing <= 0 || room > closing * probe.limit)) return false;
+  }
   return probe.start <= probe.limit && probe.start < Infinity;
 }
 
@@ -83,6 +106,7 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
 
   const walk = startMeshWalk(probe, target, mesh);
   walk.aim();
+  fitSweep(probe, target);
   const { half } = mesh.bounds;
   const { size } = target;
   const span = Math.abs(half.x * size.x) + Math.abs(half.y * size.y) + Math.abs(half.z * size.z);
@@ -96,7 +120,7 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
       if (!mayMeet(probe, target) || !sweepConvex(probe, target, clip, trial)) continue;
       if (mesh.outerSide !== 0 && isWayOut(probe, target, clip)) continue;
       contact.copy(trial);
-      contact.triangle = mesh.triangles[i];
+      contact.triangle = mesh.indexOf(i);
       if (trial.inside) return true;
       hit = true;
       walk.limit = probe.limit = trial.distance;

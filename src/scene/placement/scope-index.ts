@@ -1,9 +1,11 @@
 // What queries see of a scope. A record is one collider or face as it was over a stretch of ticks: a change retires
 // the record and makes a new one, and the old one stays until history forgets it. That is all the past needs to know
 // about shapes, layers, switches and lifetimes.
+
 import type { Model } from '../../geometry/form.js';
 import { Kind } from '../../geometry/shapes.js';
 import { Solid, type SolidRef } from '../../geometry/solid.js';
+import { Index } from '../../math/constants.js';
 import { enlarged } from '../../math/list.js';
 import type { Face } from '../../portals/face.js';
 import { Tree } from '../../spatial/tree.js';
@@ -72,10 +74,15 @@ export class ScopeIndex {
   }
 
   point(solid: SolidRef, record: number): SolidRef {
-    solid.data = this.data;
-    solid.at = record * Record.Size;
+    const { data } = this;
+    const at = (record * Record.Size) & Index.Any;
+    const kind = data[at + Solid.Kind] | 0;
+    if (solid.data !== data) solid.data = data;
+    solid.at = at;
+    solid.kind = kind;
     // Most solids have no model, and looking would cost a trip to memory.
-    solid.model = this.data[solid.at + Solid.Kind] >= Kind.Hull ? this.models[record] : null;
+    const model = kind >= Kind.Hull ? this.models[record] : null;
+    if (solid.model !== model) solid.model = model;
     return solid;
   }
 

@@ -1,0 +1,11 @@
+// Numbers for hot code. They are `const enum`s, since V8 loads and checks an imported constant at every use.
+
+export const enum Index {
+  /** Masking an index with this tells V8 that adding to it cannot overflow, which spares each read a check. */
+  Any = 0x3fffffff,
+}
+
+export const enum Pace {
+  /** Stands for 1 / 0 along an axis that a cast does not move on. A true infinity would breed NaN. */
+  Still = 1e30,
+}
