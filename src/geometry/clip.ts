@@ -5,6 +5,8 @@ import type { Target } from './target.js';
 import { GRAZE } from './tolerances.js';
 
 const MAX_TILTS = 40;
+/** A point this near a plane (metres) has been pulled to it, but for rounding. */
+const PULLED = 1e-6;
 
 /** Keeps what lies on the side of `point` that `normal` points to, and whatever the `next` one keeps of that. */
 export class Clip {
@@ -43,14 +45,14 @@ export class Clip {
     return this.keepsAlone(point) && (this.next === null || this.next.keeps(point));
   }
 
-  /** Moves a point straight to the kept side of each plane. */
-  pullIn(point: Vec3): void {
+  /** Moves a point straight to the kept side of each plane. Returns false if a later one pulled it off again. */
+  pullIn(point: Vec3): boolean {
     const { x, y, z } = this.normal;
     const short = Math.max(0, this.offset - (point.x * x + point.y * y + point.z * z));
     point.x += x * short;
     point.y += y * short;
     point.z += z * short;
-    this.next?.pullIn(point);
+    return (this.next?.pullIn(point) ?? true) && point.x * x + point.y * y + point.z * z >= this.offset - PULLED;
   }
 
   /** Whether each plane on its own keeps some of the target. */

@@ -37,7 +37,7 @@ export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null):
   const skin = Math.min(SKIN, (lead.x * normal.x + lead.y * normal.y) / 2);
   lead.x += center.x - normal.x * skin;
   lead.y += center.y - normal.y * skin;
-  clip.pullIn(kept.copy(lead));
+  if (!clip.pullIn(kept.copy(lead))) return false;
   const short = Math.sqrt((kept.x - lead.x) ** 2 + (kept.y - lead.y) ** 2);
   if (short > cutter.slack + skin + GRAZE || !outline.contains(kept)) return false;
   // A wall that is flush with the plane has been cut off with it, so nothing else would stop a probe that heads in.

@@ -132,3 +132,12 @@ it.each([0, 1e-9, 1e-7, 1e-6])('a box with no thickness meets a small triangle n
   const { cast } = sceneOf(mesh([vec(0, 0, 0), vec(0.1 * tilt, 0.1, 0), vec(0, 0, 0.1)]), { position: vec(0, 14, 0) });
   expectHit(cast(at(boxProbe(0, 16, 16), vec(-5, 0, 0)), X), { distance: 5 }, 1e-4);
 });
+
+it('a rod that skims a vast flat hull is stopped at a point on both', () => {
+  const { scope, cast } = emptyScene();
+  const corners = [vec(-6144, 0, 0), vec(6144, 0, 0), vec(1843.1999999999998, 1e-4, 0), vec(0, 0, 1024)];
+  const rotation = { x: 1, y: 0, z: 0, w: 6.123233995736766e-17 };
+  place(scope, hull(corners), vec(-3072, -1536, 3072), { rotation, scale: vec(1, -1, 0.5) });
+  const hit = cast(at(capsuleProbe(0, 512), vec(-2560, -2048, 0)), Z, Infinity);
+  expectHit(hit, { distance: 2602 + 2 / 3, point: vec(-2560, -1536, 2602 + 2 / 3) }, 1e-3);
+});

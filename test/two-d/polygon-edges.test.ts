@@ -119,3 +119,29 @@ it.each([1e-6, 5e-5])('a circle of radius %d that is centred on a wall hits it o
   expectHit(cast(scope, circle(radius), from(-0.5, 0.5), xy(1, 0), 0.5), { distance: 0 });
   expectMiss(cast(scope, circle(radius), from(-0.5, 0.5), xy(-1, 0), 0.5));
 });
+
+it('a rod that slides along the top of a polygon is not stopped by its far corner', () => {
+  const scope = scopeWith([xy(0, 0), xy(-1.5, 0), xy(-1.5, -1.5), xy(0.5, -1.5)]);
+  expectMiss(cast(scope, capsule(0, 0.5), from(-1, 0.5), xy(-1, 0), 1));
+});
+
+it.each([
+  [[xy(0, 0), xy(32, 16), xy(32, 48), xy(-64, 48), xy(-16, 0)], vec(0, -1, 0)],
+  [[xy(0, 0), xy(16, 16), xy(-16, 16)], vec(0, -1, 0)],
+])('a rectangle whose corner meets a corner of a polygon gets a normal that parts them, case %#', (points, normal) => {
+  for (const wound of [points, points.toReversed()]) {
+    const hit = cast(scopeWith(wound), rectangle(32, 32), from(-128, -128), xy(1, 1), 200);
+    expectHit(hit, { distance: 96 * Math.SQRT2, normal });
+  }
+});
+
+it('a circle that passes two faces in one plane ignores a polygon that lies across that plane', () => {
+  const { world, scope } = flatScene();
+  const [between, beyond] = ['between', 'beyond'].map((id) => world.createScope(id, { dimensions: 2 }));
+  openPortal(world, { scope }, { scope: between }, { halfWidth: 9 });
+  openPortal(world, { scope: between }, { scope: beyond }, { halfWidth: 9 });
+  place(between, polygon(DIAMOND));
+  expect(world.queries.sweepSphere(null, scope, xy(-3, 0), 0.25, xy(1, 0), 6, createHit(), { maxPortals: 2 })).toBe(
+    false,
+  );
+});

@@ -58,6 +58,8 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
     const distance = Math.sqrt(x * x + y * y + z * z);
     if (distance <= GRAZE || distance < radius - SKIN) {
       if (travelled === 0) hit = radius < SKIN ? hitsFromCore(probe, target, contact) : contact.startInside(probe);
+      // On a vast target, rounding can close the last of the gap. The step before had the normal, but not the point.
+      if (step > 0 && !touched && radius < SKIN) contact.point.copy(gap.point);
       if (step > 0 || travelled === 0) break;
       // A head start that lands right on the surface leaves no direction to go by.
       travelled = 0;

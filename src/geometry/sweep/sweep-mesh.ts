@@ -5,12 +5,15 @@ import type { Clip } from '../clip.js';
 import { Contact } from '../contact.js';
 import type { Mesh } from '../mesh.js';
 import { fitSweep, startMeshWalk } from '../mesh-walk.js';
+import type { Outline } from '../outline.js';
 import { type Probe, ProbeKind } from '../probe.js';
 import type { Target } from '../target.js';
-import { GRAZE } from '../tolerances.js';
+import { rankWall } from './polygon-walls.js';
 import { sweepConvex } from './sweep-convex.js';
 
 const trial = new Contact();
+/** The distance that `trial` is ranked by. */
+const rank = { distance: NaN };
 /** Two axes across the direction of travel, and how far the probe reaches along them and ahead. */
 const right = new Vec3();
 const up = new Vec3();
@@ -83,17 +86,6 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
   return probe.start <= probe.limit && probe.start < Infinity;
 }
 
-/** A wall that faces away is met this much later (metres), so that at a corner it loses to the one that faces the probe. */
-const HANDICAP = 1e-6;
-
-/** Whether to pass over a polygon's wall that the probe could only leave by. A thin probe may meet no other. */
-function isWayOut(probe: Probe, target: Target, clip: Clip | null): boolean {
-  if (trial.inside || !target.facesToward(probe.direction)) return false;
-  if (trial.distance <= GRAZE) return clip === null || clip.keeps(trial.point);
-  trial.distance += HANDICAP;
-  return trial.distance > probe.limit;
-}
-
 export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
   const { direction } = probe;
   right.across(direction);
@@ -118,12 +110,14 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       target.loadTriangle(mesh, i);
       if (!mayMeet(probe, target) || !sweepConvex(probe, target, clip, trial)) continue;
-      if (mesh.outerSide !== 0 && isWayOut(probe, target, clip)) continue;
+      rank.distance = trial.distance;
+      if (mesh.outerSide !== 0 && !rankWall(probe, target, mesh.outline as Outline, clip, trial, rank)) continue;
+      if (hit && rank.distance > probe.limit) continue;
       contact.copy(trial);
       contact.triangle = mesh.indexOf(i);
       if (trial.inside) return true;
       hit = true;
-      walk.limit = probe.limit = trial.distance;
+      walk.limit = probe.limit = Math.min(probe.limit, rank.distance);
     }
   }
   return hit;
