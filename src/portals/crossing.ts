@@ -143,8 +143,9 @@ export class Crossings {
     return passed;
   }
 
-  /** Notes that a closed face stopped a body. */
+  /** Notes that a closed face stopped a body. A ghost may only have gone by a link that is not known here. */
   noteBlocked(entity: AnyEntity, face: Face): void {
+    if (entity.mirrored) return;
     this.note(entity, face, null, face.linkFor(entity.party, entity.scene.clock.present.tick));
   }
 

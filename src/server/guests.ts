@@ -1,5 +1,5 @@
 // The clients whose entities are owned here, but who are connected to other workers.
-import type { Dimensions } from '../index.js';
+import type { Dimensions, Party } from '../index.js';
 import type { Host } from '../replication/host.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { diedHere } from './deaths.js';
@@ -15,6 +15,8 @@ interface Guest {
   from: number | null;
   silentSeconds: number;
   isForwarded: boolean;
+  /** The party that its worker was last told that its entity has. */
+  toldParty?: Party | null;
 }
 
 export class Guests {
@@ -63,10 +65,21 @@ export class Guests {
       if (isDead && !guest.isForwarded && from !== null)
         this.order(client.id, from, { kind: 'forward', address: this.host.address, entity: client.entity?.id ?? 0 });
       guest.isForwarded = isDead;
+      this.tellParty(guest, hasSecondPassed);
       if (!hasSecondPassed || ++guest.silentSeconds <= SILENCE_SECONDS) continue;
       this.byId.delete(client.id);
       if (from !== null && (isDead || client.entity?.gone === false)) this.onLost(client);
     }
+  }
+
+  /** It is told again each second while the two differ, since a letter can be lost. */
+  private tellParty(guest: Guest, hasSecondPassed: boolean): void {
+    const { client, from, toldParty = client.party } = guest;
+    if (from === null || client.entity?.gone !== false) return;
+    const { id, party } = client.entity;
+    if (party !== (hasSecondPassed ? client.party : toldParty))
+      this.order(client.id, from, { kind: 'party', party, entity: id });
+    guest.toldParty = party;
   }
 
   private order(client: string, address: number, order: Order): void {

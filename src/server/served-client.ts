@@ -51,6 +51,8 @@ export type Order =
   | { readonly kind: 'send'; readonly message: Uint8Array }
   | { readonly kind: 'drop'; readonly reason: string }
   | { readonly kind: 'assign'; readonly role: Role }
+  /** Its entity is of another party than it is. */
+  | { readonly kind: 'party'; readonly party: Party | null; readonly entity: number }
   /** Its entity has been destroyed, so its news is to go straight to the worker that last owned that. */
   | { readonly kind: 'forward'; readonly address: number; readonly entity: number };
 

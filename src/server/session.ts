@@ -1,5 +1,5 @@
 // A client that has been let in, on the process that it is connected to.
-import type { Dimensions } from '../index.js';
+import type { Dimensions, Party } from '../index.js';
 import type { Host, Tracker } from '../replication/host.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { AnyScope } from '../scene/scope.js';
@@ -13,6 +13,8 @@ import { type Standpoint, Stream } from './stream.js';
 /** A role, once its entity or scope has been found. */
 export interface Post extends Standpoint {
   readonly tracker: Tracker | null;
+  /** Whether its party is its entity's, for want of one of its own. */
+  readonly followsParty: boolean;
   /** The entity itself, if that is at hand. */
   readonly given: AnyEntity | null;
 }
@@ -21,12 +23,13 @@ export async function findPost(host: Host, { party, target }: Role, given: AnyEn
   if (typeof target === 'string') {
     const scope = host.world.scope<Dimensions>(target);
     if (scope === undefined) throw new RangeError(`scope "${target}" of a client does not exist`);
-    return { party: party ?? null, entity: null, place: { scope }, tracker: null, given };
+    return { party: party ?? null, entity: null, place: { scope }, tracker: null, followsParty: false, given };
   }
   const tracker = await host.track(given ?? target);
   if (tracker === null) throw new RangeError(`entity #${target} of a client does not exist`);
   return {
     party: party === undefined ? tracker.party : party,
+    followsParty: party === undefined,
     entity: target,
     place: tracker,
     tracker,
@@ -65,7 +68,9 @@ export class Session {
     if (order.kind === 'send') this.connection.send(order.message);
     else if (order.kind === 'drop') this.connection.drop(order.reason);
     else if (order.kind === 'assign') this.assign(order.role, entity).catch(this.onError);
-    else if (order.entity === this.post.entity) this.forwardTo = order.address;
+    else if (order.entity !== this.post.entity) return;
+    else if (order.kind === 'party') this.follow(order.party);
+    else this.forwardTo = order.address;
   }
 
   /** Passes news to whichever process owns the client's entity. With no entity, it is heard here. */
@@ -83,6 +88,7 @@ export class Session {
     const { client, connection } = this;
     const { scope } = this.post.place;
     if (client.entity?.gone && !diedHere(client.entity)) client.entity = null;
+    if (client.entity?.gone === false) this.follow(client.entity.party);
     if (isPulseDue) connection.checkPulse();
     if ((isPulseDue || scope !== this.lastScope) && connection.closedFor === null) this.tell({ kind: 'pulse' });
     this.lastScope = scope;
@@ -101,6 +107,13 @@ export class Session {
     if (isWanted && post.entity !== this.post.entity) this.tell({ kind: 'reassigned' });
     (isWanted ? this.post : post).tracker?.release();
     if (isWanted) this.take(post);
+  }
+
+  /** A player who changes sides must stop seeing the old side's rooms. */
+  private follow(party: Party | null): void {
+    if (!this.post.followsParty || party === this.post.party) return;
+    this.post = this.stream.standpoint = { ...this.post, party };
+    this.client.party = party;
   }
 
   private take(post: Post): void {

@@ -226,6 +226,47 @@ describe('what a client is sent', () => {
   });
 });
 
+describe('a client at a door with a room for each party', () => {
+  async function atTheGate(options) {
+    const scene = town(options);
+    const { world, server, street } = scene;
+    const gate = world.createPortal({ near: { scope: street, position: at(0, 0, -5) }, halfWidth: 1, halfHeight: 1 });
+    for (const party of ['red', 'blue']) gate.createLink({ party, far: { scope: world.createScope(party) } }).open();
+    const client = await join(server);
+    run(world, [client]);
+    return { ...scene, client };
+  }
+
+  it('changes rooms when its entity changes sides', async () => {
+    const { world, player, client } = await atTheGate();
+    expect(idsOf(client.world.scopes)).toEqual(['hall', 'red', 'street']);
+    player.party = 'blue';
+    run(world, [client]);
+    expect([client.party, ...idsOf(client.world.scopes)]).toEqual(['blue', 'blue', 'hall', 'street']);
+  });
+
+  it('keeps a party that it was given', async () => {
+    const { world, server, player, client } = await atTheGate();
+    server.clients[0].assign({ entity: player, party: 'red' });
+    await settle();
+    player.party = 'blue';
+    run(world, [client]);
+    expect([client.party, ...idsOf(client.world.scopes)]).toEqual(['red', 'hall', 'red', 'street']);
+  });
+
+  it("does not take a body that left by another party's link for blocked", async () => {
+    const { world, street, client } = await atTheGate();
+    const rival = addBody(street, { party: 'blue', position: at(0, 0, -6) });
+    run(world, [client]);
+    const onBlocked = vi.fn();
+    client.world.on('blocked', onBlocked);
+    rival.moveTo(at(0, 0, -4));
+    run(world, [client]);
+    expect(client.find(rival.id)).toBeUndefined();
+    expect(onBlocked).not.toHaveBeenCalled();
+  });
+});
+
 describe('a client that loses its connection', () => {
   it('comes back with the same replicas, brought up to date', async () => {
     const { world, server, street, player } = town();

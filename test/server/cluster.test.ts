@@ -44,6 +44,8 @@ async function cluster() {
       if (to) client.entity.teleport(to, undefined, worker.world.scope(scope));
       if (action === 'die') client.entity.destroy();
       if (action === 'respawn') client.assign({ entity: addBody(worker.world.scope('attic'), { name: 'heir' }) });
+      if (action === 'follow') client.assign({ entity: client.entity });
+      if (action === 'defect') client.entity.party = 'blue';
       if (action === 'cheat') client.drop('cheating');
     });
     return Object.assign(worker, { server });
@@ -69,6 +71,16 @@ async function cluster() {
 }
 
 describe('a client of a cluster', () => {
+  it('takes the party that its entity is given on another worker', async () => {
+    const { client, ask } = await cluster();
+    await ask({ action: 'follow' });
+    await until(() => client.party === null);
+    await ask({ to: at(0), scope: 'cellar' });
+    await until(() => client.scope?.id === 'cellar');
+    expect(await ask({ action: 'defect' })).toBe('b');
+    await until(() => client.party === 'blue');
+  });
+
   it("sees all of another worker's scope, and follows its entity there with no gap or jump", async () => {
     const { a, b, player, hat, client, frames, log, ask } = await cluster();
     const hit = createHit();
