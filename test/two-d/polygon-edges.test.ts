@@ -145,3 +145,15 @@ it('a circle that passes two faces in one plane ignores a polygon that lies acro
     false,
   );
 });
+
+it("a polygon's tip that a rectangle meets just within its own corner gives a normal that clears the polygon", () => {
+  const points = [xy(0, 0), xy(0.1, -1), xy(1, -0.9)];
+  for (const wound of [points, points.toReversed()]) {
+    const hit = cast(scopeWith(wound), rectangle(1, 1), from(-2, 1.01 - 5e-5), xy(1, -0.01), 9);
+    expect(hit.distance).toBeCloseTo(1, 3);
+    for (const { x, y } of points) expect(x * hit.normal.x + y * hit.normal.y).toBeLessThan(1e-9);
+  }
+  const steep = [xy(0, 0), xy(1, 0.5), xy(1, 0.1)];
+  const { normal } = cast(scopeWith(steep), rectangle(1, 1), from(-2, 1.01 - 5e-5), xy(1, -0.01), 9);
+  for (const { x, y } of steep) expect(x * normal.x + y * normal.y).toBeLessThan(1e-9);
+});

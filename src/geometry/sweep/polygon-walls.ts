@@ -8,7 +8,7 @@ import type { Probe } from '../probe.js';
 import type { Target } from '../target.js';
 import { GRAZE } from '../tolerances.js';
 
-/** A wall that is met at its end ranks up to twice this much later (metres), and one that faces away three times. */
+/** A contact whose normal does not suit the next wall ranks up to this much later (metres), and one from behind twice. */
 const HANDICAP = 1e-6;
 /** A normal with a smaller share along the wall is the wall's own. */
 const SQUARE = 1e-6;
@@ -25,27 +25,37 @@ function comesThrough(outline: Outline, point: Vec3, { x, y }: Vec3): boolean {
   return true;
 }
 
-/** Whether a contact with a wall counts. If so, it adds the contact's handicap to `rank.distance`. */
-export function rankWall(
-  probe: Probe,
-  wall: Target,
-  outline: Outline,
-  clip: Clip | null,
-  contact: Contact,
-  rank: { distance: number },
-): boolean {
-  const { distance, point, normal, inside } = contact;
+/** Writes the way on along the next wall, from the end of a wall that is nearer to a point. */
+function wayOn(out: Vec3, { points }: Outline, wall: number, { x, y }: Vec3): Vec3 {
+  const { length } = points;
+  const from = points[wall];
+  const to = points[(wall + 1) % length];
+  const isAtEnd = (to.x - x) ** 2 + (to.y - y) ** 2 < (from.x - x) ** 2 + (from.y - y) ** 2;
+  out.clear();
+  // A point may be given twice in a row.
+  for (let step = 1; out.x === 0 && out.y === 0; step++)
+    out.difference(points[(isAtEnd ? wall + 1 + step : wall + length - step) % length], isAtEnd ? to : from);
+  return out.normalize();
+}
+
+/** What `rankWall` found last: the distance to rank the contact by. */
+export const rank = { distance: NaN };
+
+/** Whether a contact with a triangle of a polygon's walls, which is loaded in `wall`, counts. */
+export function rankWall(probe: Probe, wall: Target, outline: Outline, clip: Clip | null, contact: Contact): boolean {
+  const { distance, point, normal, inside, triangle } = contact;
+  rank.distance = distance;
   if (inside) return true;
   if (wall.facesToward(probe.direction)) {
     // The probe could only leave by this wall, but a thin one may meet no other.
     if (distance <= GRAZE) return clip !== null && !clip.keeps(point);
-    rank.distance += 3 * HANDICAP;
+    rank.distance += 2 * HANDICAP;
     return comesThrough(outline, point, probe.direction);
   }
-  const { x, y } = sample.difference(wall.b, wall.a);
-  const { direction } = probe;
-  const length = Math.sqrt(x * x + y * y);
-  const squareness = Math.abs(y * direction.x - x * direction.y) / length;
-  if (Math.abs(normal.x * x + normal.y * y) > SQUARE * length) rank.distance += (2 - squareness) * HANDICAP;
+  const { x, y } = sample.difference(wall.b, wall.a).normalize();
+  if (Math.abs(normal.x * x + normal.y * y) <= SQUARE) return true;
+  // It is met at a corner, where the next wall may reach across the plane of the contact.
+  wayOn(sample, outline, triangle >> 1, point);
+  rank.distance += HANDICAP * Math.max(0, sample.x * normal.x + sample.y * normal.y);
   return true;
 }

@@ -8,12 +8,10 @@ import { fitSweep, startMeshWalk } from '../mesh-walk.js';
 import type { Outline } from '../outline.js';
 import { type Probe, ProbeKind } from '../probe.js';
 import type { Target } from '../target.js';
-import { rankWall } from './polygon-walls.js';
+import { rank, rankWall } from './polygon-walls.js';
 import { sweepConvex } from './sweep-convex.js';
 
 const trial = new Contact();
-/** The distance that `trial` is ranked by. */
-const rank = { distance: NaN };
 /** Two axes across the direction of travel, and how far the probe reaches along them and ahead. */
 const right = new Vec3();
 const up = new Vec3();
@@ -110,14 +108,15 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       target.loadTriangle(mesh, i);
       if (!mayMeet(probe, target) || !sweepConvex(probe, target, clip, trial)) continue;
-      rank.distance = trial.distance;
-      if (mesh.outerSide !== 0 && !rankWall(probe, target, mesh.outline as Outline, clip, trial, rank)) continue;
-      if (hit && rank.distance > probe.limit) continue;
+      trial.triangle = mesh.indexOf(i);
+      const isWall = mesh.outerSide !== 0;
+      if (isWall && !rankWall(probe, target, mesh.outline as Outline, clip, trial)) continue;
+      const distance = isWall ? rank.distance : trial.distance;
+      if (hit && distance > probe.limit) continue;
       contact.copy(trial);
-      contact.triangle = mesh.indexOf(i);
       if (trial.inside) return true;
       hit = true;
-      walk.limit = probe.limit = Math.min(probe.limit, rank.distance);
+      walk.limit = probe.limit = Math.min(probe.limit, distance);
     }
   }
   return hit;
