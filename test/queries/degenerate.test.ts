@@ -5,7 +5,7 @@ import { along, negate, ORIGIN, range, rotate, toOuter, unit, vec, X, Y, Z } fro
 import { at, boxProbe, capsuleProbe, RAY, rayFrom, sphereProbe } from '../support/probes.js';
 import { Random } from '../support/random.js';
 import { emptyScene, place } from '../support/scenes.js';
-import { BLOCKS, box, boxHull, capsule, cylinder, hull, mesh } from '../support/shapes.js';
+import { BLOCKS, box, boxHull, capsule, cylinder, hull, mesh, sphere } from '../support/shapes.js';
 
 function sceneOf(shape, { position, rotation } = { position: ORIGIN }) {
   const scene = emptyScene();
@@ -140,4 +140,10 @@ it('a rod that skims a vast flat hull is stopped at a point on both', () => {
   place(scope, hull(corners), vec(-3072, -1536, 3072), { rotation, scale: vec(1, -1, 0.5) });
   const hit = cast(at(capsuleProbe(0, 512), vec(-2560, -2048, 0)), Z, Infinity);
   expectHit(hit, { distance: 2602 + 2 / 3, point: vec(-2560, -1536, 2602 + 2 / 3) }, 1e-3);
+});
+
+it('a vast box that meets a tiny ball far away gets a normal of unit length', () => {
+  const { cast } = sceneOf(sphere(0.001), { position: vec(1536, -2560, 1536) });
+  const { x, y, z } = cast(at(boxProbe(1024, 512, 1536), vec(-4096, -2560, -4096)), vec(1, 0, 1), 8192).normal;
+  expect(Math.hypot(x, y, z)).toBeCloseTo(1, 14);
 });

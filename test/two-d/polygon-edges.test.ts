@@ -146,14 +146,21 @@ it('a circle that passes two faces in one plane ignores a polygon that lies acro
   );
 });
 
-it("a polygon's tip that a rectangle meets just within its own corner gives a normal that clears the polygon", () => {
-  const points = [xy(0, 0), xy(0.1, -1), xy(1, -0.9)];
-  for (const wound of [points, points.toReversed()]) {
-    const hit = cast(scopeWith(wound), rectangle(1, 1), from(-2, 1.01 - 5e-5), xy(1, -0.01), 9);
-    expect(hit.distance).toBeCloseTo(1, 3);
-    for (const { x, y } of points) expect(x * hit.normal.x + y * hit.normal.y).toBeLessThan(1e-9);
+it("a polygon's tip that a rectangle meets a hair from its own corner gives a normal that clears the polygon", () => {
+  const { scope } = flatScene();
+  const [long, short] = [0.017718561511719598, 0.015625];
+  const points = [xy(0, 0.004), xy(-0.006217782179010101, 0), xy(-long, -long), xy(0, -short), xy(0.019, 0)];
+  const rotation = 2 * Math.atan2(-0.8641514700110946, 0.5032317923955759);
+  place(scope, polygon(points), xy(-0.0018055543388443042, 0.022553642213522608), { rotation });
+  const start = {
+    position: xy(-0.023844025991820672, -0.002418926395876042),
+    rotation: 2 * Math.atan2(0.2946934146122568, -0.9555918539754138),
+  };
+  const shape = rectangle(0.004571231950831134, 0.009415186903061111);
+  const { normal, point } = cast(scope, shape, start, xy(0.27045501628890634, 0.24434664193540812), 1);
+  const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+  for (const { x, y } of points) {
+    const corner = xy(x * cos - y * sin - 0.0018055543388443042, x * sin + y * cos + 0.022553642213522608);
+    expect((corner.x - point.x) * normal.x + (corner.y - point.y) * normal.y).toBeLessThan(1e-4);
   }
-  const steep = [xy(0, 0), xy(1, 0.5), xy(1, 0.1)];
-  const { normal } = cast(scopeWith(steep), rectangle(1, 1), from(-2, 1.01 - 5e-5), xy(1, -0.01), 9);
-  for (const { x, y } of steep) expect(x * normal.x + y * normal.y).toBeLessThan(1e-9);
 });

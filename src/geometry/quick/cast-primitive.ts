@@ -111,14 +111,13 @@ export function castPrimitive(probe: Probe, { data, at: start }: SolidRef, conta
     if (distance > limit + PAST_END) return Verdict.Miss;
     if (distance > limit + GRAZE) return Verdict.Unsure;
 
-    let length = radius;
     if (radius === 0 && !isOwn && outX + outY + outZ === 1) {
       spanX = -dirX * outX;
       spanY = -dirY * outY;
       spanZ = -dirZ * outZ;
-      length = Math.abs(spanX + spanY + spanZ);
     } else if (radius < WELL_INSIDE || miss > radius * radius) return Verdict.Unsure;
     const { point, normal } = contact;
+    const length = Math.sqrt(spanX * spanX + spanY * spanY + spanZ * spanZ);
     const normalX = (xx * spanX + yx * spanY + zx * spanZ) / length;
     const normalY = (xy * spanX + yy * spanY + zy * spanZ) / length;
     const normalZ = (xz * spanX + yz * spanY + zz * spanZ) / length;
