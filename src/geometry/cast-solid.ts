@@ -27,7 +27,7 @@ const frame = new Pose();
 const localClips = [new Clip()];
 
 function castMesh(mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
-  if (mesh.outline !== null && startsWithin(local, mesh.outline, clip)) return contact.startInside(local);
+  if (mesh.outline !== null && startsWithin(local, mesh.outline, clip, contact)) return true;
   const isRay = local.kind === ProbeKind.Point;
   const hit = isRay ? rayMesh(local, target, mesh, contact) : sweepMesh(local, target, mesh, clip, contact);
   if (mesh.outline !== null) contact.triangle = -1;

@@ -1,6 +1,7 @@
 // A 2D polygon is met as a mesh of walls, which a cast that starts wholly inside would never touch.
 import { Vec3 } from '../math/vec3.js';
 import type { Clip } from './clip.js';
+import type { Contact } from './contact.js';
 import type { Outline } from './outline.js';
 import type { Probe } from './probe.js';
 import { GRAZE, SKIN } from './tolerances.js';
@@ -23,12 +24,13 @@ function holdsAround(outline: Outline, point: Vec3, { x, y }: Vec3): boolean {
   return outline.contains(sample);
 }
 
-/** Whether a cast starts within the part of a polygon that `clip` keeps. */
-export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null): boolean {
+/** Whether a cast starts within the part of a polygon that `clip` keeps, or on a cut that it heads into. It writes that hit. */
+export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null, contact: Contact): boolean {
   const { center } = probe;
   let cutter = clip;
   while (cutter?.keepsAlone(center)) cutter = cutter.next;
-  if (clip === null || cutter === null) return holdsAround(outline, center, probe.direction);
+  if (clip === null || cutter === null)
+    return holdsAround(outline, center, probe.direction) && contact.startInside(probe);
 
   // The centre is cut off, so the point that reaches farthest toward the kept side stands in, if it gets to the plane.
   const { normal } = cutter;
@@ -42,6 +44,18 @@ export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null):
   if (short > cutter.slack + skin + GRAZE || !outline.contains(kept)) return false;
   // A wall that is flush with the plane has been cut off with it, so nothing else would stop a probe that heads in.
   const { direction } = probe;
-  if (short > 0 && direction.x * normal.x + direction.y * normal.y > GRAZE) return true;
-  return holdsAround(outline, lead, away.opposite(normal)) && holdsAround(outline, lead, normal);
+  if (short > 0 && direction.x * normal.x + direction.y * normal.y > GRAZE) {
+    contact.startInside(probe);
+    contact.inside = false;
+    contact.normal.opposite(normal);
+    contact.point.copy(lead);
+    contact.point.x += normal.x * skin;
+    contact.point.y += normal.y * skin;
+    return true;
+  }
+  return (
+    holdsAround(outline, lead, away.opposite(normal)) &&
+    holdsAround(outline, lead, normal) &&
+    contact.startInside(probe)
+  );
 }

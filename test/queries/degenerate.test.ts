@@ -147,3 +147,9 @@ it('a vast box that meets a tiny ball far away gets a normal of unit length', ()
   const { x, y, z } = cast(at(boxProbe(1024, 512, 1536), vec(-4096, -2560, -4096)), vec(1, 0, 1), 8192).normal;
   expect(Math.hypot(x, y, z)).toBeCloseTo(1, 14);
 });
+
+it('a ray misses a knife-edged hull that it passes a few centimetres beyond the edge', () => {
+  const { cast } = sceneOf(hull([vec(-2000, 0, 0), vec(2000, 0, 0), vec(600, 1e-6, 0), vec(0, 0, 1000)]));
+  expectMiss(cast(rayFrom(1000, 5, 500.05), negate(Y)));
+  expectHit(cast(rayFrom(1000, 5, 499.95), negate(Y)), { distance: 5 });
+});

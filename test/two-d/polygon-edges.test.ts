@@ -148,8 +148,15 @@ it('a circle that passes two faces in one plane ignores a polygon that lies acro
 
 it("a polygon's tip that a rectangle meets a hair from its own corner gives a normal that clears the polygon", () => {
   const { scope } = flatScene();
-  const [long, short] = [0.017718561511719598, 0.015625];
-  const points = [xy(0, 0.004), xy(-0.006217782179010101, 0), xy(-long, -long), xy(0, -short), xy(0.019, 0)];
+  const far = 0.017718561511719598;
+  const points = [
+    xy(0.0188, 0),
+    xy(0.0171, 0.0171),
+    xy(-0.0062, 0),
+    xy(-far, -far),
+    xy(0, -0.015625),
+    xy(0.008479588069894817, -0.008479588069894817),
+  ];
   const rotation = 2 * Math.atan2(-0.8641514700110946, 0.5032317923955759);
   place(scope, polygon(points), xy(-0.0018055543388443042, 0.022553642213522608), { rotation });
   const start = {
@@ -163,4 +170,13 @@ it("a polygon's tip that a rectangle meets a hair from its own corner gives a no
     const corner = xy(x * cos - y * sin - 0.0018055543388443042, x * sin + y * cos + 0.022553642213522608);
     expect((corner.x - point.x) * normal.x + (corner.y - point.y) * normal.y).toBeLessThan(1e-4);
   }
+});
+
+it("a rectangle in a doorway that touches a polygon's tip at the jamb, and heads in, is not inside it", () => {
+  const { world, scope } = flatScene();
+  const face = { position: xy(0, 0), rotation: Math.PI };
+  openPortal(world, { scope, ...face }, { scope: world.createScope('far', { dimensions: 2 }) }, { halfWidth: 2 });
+  place(scope, polygon(DIAMOND), xy(1.5, -3));
+  const hit = cast(scope, rectangle(1.5, 0.5), from(1.5, -1.5), xy(0, -1), 5);
+  expectHit(hit, { distance: 0, normal: vec(0, 1, 0), flags: [] });
 });

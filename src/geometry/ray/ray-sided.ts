@@ -139,5 +139,6 @@ export function rayHull(ray: Probe, target: Target, { planes }: Hull, contact: C
   if (!judge(ray, target, contact)) return false;
   // The sides of a knife edge are so nearly parallel that rounding can put their meeting outside the hull.
   const isGlancing = normal.x * ray.direction.x + normal.y * ray.direction.y + normal.z * ray.direction.z > -GLANCING;
-  return !isGlancing || isOn(ray, target, contact) || advance(ray, target, contact);
+  const isDoubtful = isGlancing || exit - enter < 4 * GRAZE;
+  return !isDoubtful || isOn(ray, target, contact) || advance(ray, target, contact);
 }
