@@ -4,16 +4,17 @@
 import { Index, Pace } from '../../math/constants.js';
 import type { Contact } from '../contact.js';
 import { type Probe, ProbeKind } from '../probe.js';
+import { NEAR_MISS } from '../ray/near-miss.js';
 import { Solid, type SolidRef } from '../solid.js';
 import { GRAZE, SKIN } from '../tolerances.js';
 import { Margin, Verdict } from './verdict.js';
 
-/** A miss by more than this (metres) along the line is a true one. */
-const PAST_END = 1e-4;
-/** A sharp box that is met at a smaller squared slope than this is left to the full test. */
+/** A side or edge that is met at a smaller squared slope than this is left to the full test. */
 const GLANCING = 1e-8;
-/** A start this deep (metres) is inside by any rule, and a ball this large has a sure normal. */
+/** A start this deep (metres) is inside by any rule. */
 const WELL_INSIDE = 3e-4;
+/** A ball this large (metres) has a sure normal. */
+const SURE_RADIUS = 3e-4;
 const MAX_GUESSES = 8;
 
 export function castPrimitive(probe: Probe, { data, at: start }: SolidRef, contact: Contact): Verdict {
@@ -108,14 +109,15 @@ export function castPrimitive(probe: Probe, { data, at: start }: SolidRef, conta
     if (error > 1e-11) continue;
     if (miss > (reach + Margin.Clear) ** 2 || distance < 0) return Verdict.Miss;
     if (reach < radius) return distance < probe.horizon - probe.start ? Verdict.Hit : Verdict.Miss;
-    if (distance > limit + PAST_END) return Verdict.Miss;
-    if (distance > limit + GRAZE) return Verdict.Unsure;
+    // The full test stops a glancing ball a little early. Asking it here would make the answer depend on the limit.
+    if (distance > limit + GRAZE)
+      return radius < SURE_RADIUS && distance <= limit + NEAR_MISS ? Verdict.Unsure : Verdict.Miss;
 
     if (radius === 0 && !isOwn && outX + outY + outZ === 1) {
       spanX = -dirX * outX;
       spanY = -dirY * outY;
       spanZ = -dirZ * outZ;
-    } else if (radius < WELL_INSIDE || miss > radius * radius) return Verdict.Unsure;
+    } else if (radius < SURE_RADIUS || miss > radius * radius) return Verdict.Unsure;
     const { point, normal } = contact;
     const length = Math.sqrt(spanX * spanX + spanY * spanY + spanZ * spanZ);
     const normalX = (xx * spanX + yx * spanY + zx * spanZ) / length;
