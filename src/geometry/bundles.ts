@@ -1,5 +1,6 @@
 // Neighbours in a mesh's list of triangles are mostly neighbours in space. Bundling them before the tree is built leaves
 // far fewer boxes to sort.
+import type { Bounds } from '../math/bounds.js';
 import { Node, type Nodes, Slot, type Words } from '../spatial/nodes.js';
 
 /** A leaf of a mesh is a run of triangles: the first one's index, packed above their count less one. */
@@ -28,12 +29,33 @@ const BUNDLE_WASTE = 1.9;
 
 /** The box of the bundle being gathered. */
 const bundle = new Float64Array(6);
+/** The box around all the finished ones. Unlike the tree's boxes it is exact, since its centre is the mesh's. */
+const whole = new Float64Array(6);
 
-/** Writes a slot for each bundle of triangles that have an area, with their `Run` as its child. Returns how many. */
-export function bundleTriangles(items: Words, positions: ArrayLike<number>, indices: ArrayLike<number>): number {
+/**
+ * Writes a slot for each bundle of triangles that have an area, with the complement of their `Run` as its child, and
+ * the box around them all. Returns how many there are.
+ */
+export function bundleTriangles(
+  items: Words,
+  bounds: Bounds,
+  positions: ArrayLike<number>,
+  indices: ArrayLike<number>,
+): number {
+  whole.fill(Infinity, Slot.MinX, Slot.MaxX).fill(-Infinity, Slot.MaxX);
   const count = gatherBundles(items, positions, indices);
-  if (count > 0) items.setBox((count - 1) * Slot.Size, bundle);
+  if (count === 0) return 0;
+  finishBundle(items, count - 1);
+  bounds.aroundPoints(whole);
   return count;
+}
+
+function finishBundle(items: Words, index: number): void {
+  items.setBox(index * Slot.Size, bundle);
+  for (let min = Slot.MinX, max = Slot.MaxX; min < Slot.MaxX; min++, max++) {
+    whole[min] = Math.min(whole[min], bundle[min]);
+    whole[max] = Math.max(whole[max], bundle[max]);
+  }
 }
 
 /** Leaves the last one's box in `bundle`. */
@@ -69,7 +91,7 @@ function gatherBundles(items: Words, positions: ArrayLike<number>, indices: Arra
       maxY = Math.max(maxY, bundle[Slot.MaxY]);
       maxZ = Math.max(maxZ, bundle[Slot.MaxZ]);
     } else {
-      if (count > 0) items.setBox((count - 1) * Slot.Size, bundle);
+      if (count > 0) finishBundle(items, count - 1);
       count++;
       areas = length = 0;
     }

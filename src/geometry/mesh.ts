@@ -63,7 +63,7 @@ export class Mesh {
   ) {
     this.outerSide = outline?.winding ?? 0;
     const items = new Words((indices.length / 3) * Slot.Size);
-    const count = bundleTriangles(items, positions, indices);
+    const count = bundleTriangles(items, this.bounds, positions, indices);
     // Room for the nodes that it is likely to take spares the tree most of its growing.
     this.nodes.reserve(Node.First + Math.ceil(count / (0.65 * Node.Width)) * Node.Size);
     build(this.nodes, Slot.Top, items, 0, count * Slot.Size, Care.Some);
@@ -72,7 +72,6 @@ export class Mesh {
     const isSingle = indices.length / 3 <= MAX_WHOLE_FLOAT32 && fitsFloat32(positions);
     this.corners = new (isSingle ? Float32Array : Float64Array)(triangles.length * Corner.Size);
     copyCorners(this.corners, triangles, positions, indices);
-    if (count > 0) this.nodes.getBox(Slot.Top, this.bounds);
   }
 
   /** The index in the user's mesh of a stored triangle. */
