@@ -78,7 +78,9 @@ function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
   const { half } = shape;
   const walk = startMeshWalk(shape, target, mesh);
   walk.scale.copy(target.size);
-  if (shape.kind >= ProbeKind.Capsule && count > 0) fitStanding(shape, target);
+  // A triangle that need not be touched may lie outside the box around the shape.
+  if (count === 0) walk.half.x = walk.half.y = walk.half.z = 1 / 0;
+  else if (shape.kind >= ProbeKind.Capsule) fitStanding(shape, target);
   walk.limit = (shape.radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + GRAZE) ** 2;
   // A polygon's walls are met as lines, as in a sweep.
   const { size } = target;
