@@ -1,4 +1,4 @@
-// One overlap against one solid, in the solid's own frame.
+// One overlap against one solid. What the quick test leaves is done in the solid's own frame.
 
 import { Pose } from '../math/pose.js';
 import { scratch } from '../math/scratch.js';
@@ -139,6 +139,7 @@ export function overlapSolid(probes: readonly Probe[], count: number, solid: Sol
   return true;
 }
 
+/** The same for a cylinder, hull or mesh, none of which is rounded. */
 function overlapOther(probes: readonly Probe[], count: number, solid: SolidRef, contact: Contact): boolean {
   while (locals.length < count) locals.push(new Probe());
   for (let i = 0; i < count; i++) locals[i].enterFrame(probes[i], solid);

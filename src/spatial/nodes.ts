@@ -38,11 +38,14 @@ export const enum Node {
   Leaves,
   /** How many leaves have come or gone below since the node was built. */
   Wear,
+  /** Where its sieve starts. That is laid out against the box in `Parent`, so it is stale once that box changes. */
   Sieve = 6,
   /** A mask over this many slots is a small integer to every engine, and so is never boxed. */
   Width = 30,
+  /** Where its slots start: after six rows of `Sieve.Bins` masks. */
   Slots = Sieve + 6 * 16,
   Size = Slots + Width * 7,
+  /** Where the first node starts, past `Slot.Top`. */
   First = 8,
 }
 
@@ -59,6 +62,7 @@ const PADDING = 1e-7;
 /** A float32 is within this share of the double that it was rounded from. */
 const FLOAT32_STEP = 2 ** -23;
 
+/** How many words `enclose` reads in one lap. */
 const LAP = 64 * Slot.Size;
 
 /** Rows of slots or nodes: one buffer, seen as floats for the boxes and as integers for the rest. */

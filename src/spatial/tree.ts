@@ -167,6 +167,7 @@ export class Tree {
     return links[child + Node.Leaves];
   }
 
+  /** Tells a slot's child where it hangs. */
   private claim(slot: number): void {
     const child = this.nodes.links[slot + Slot.Child];
     if (child < 0) this.slots[~child] = slot;
@@ -178,7 +179,7 @@ export class Tree {
     this.claim(slot);
   }
 
-  /** Returns whether the box had to grow. */
+  /** Returns whether the box had to grow. If it holds a node, the caller must change that too, to renew its sieve. */
   private growSlot(slot: number, source: Words, from: number): boolean {
     const grew = this.nodes.growSlot(slot, source, from);
     if (grew && slot !== Slot.Top) this.nodes.links[nodeOf(slot) + Node.IsSieved] = 0;
