@@ -31,9 +31,15 @@ export function precedenceOf(depth: number, flags: number): number {
   return 4 * depth + (flags & Flag.StartedInside ? 0 : flags & Flag.Aperture ? 1 : flags & Flag.Truncated ? 3 : 2);
 }
 
-/** Ties go to the older subject in the end, so that the answer never depends on the shape of a tree. */
+/** Orders two legs of one depth by the faces that they came out of, the last first. */
+function compareRoutes(a: Leg | null, b: Leg | null): number {
+  if (a === b || a === null || b === null) return 0;
+  return (a.entrance?.id ?? 0) - (b.entrance?.id ?? 0) || compareRoutes(a.previous, b.previous);
+}
+
+/** Ties go to the older subject and route, so that the answer never depends on the shape of a tree. */
 function losesTie(a: Finding, b: Finding): boolean {
-  return (a.precedence - b.precedence || a.subject.id - b.subject.id) > 0;
+  return (a.precedence - b.precedence || a.subject.id - b.subject.id || compareRoutes(a.leg, b.leg)) > 0;
 }
 
 function isFarther(a: Finding, b: Finding): boolean {
