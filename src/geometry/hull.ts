@@ -1,4 +1,5 @@
 import { Bounds } from '../math/bounds.js';
+import { doubles } from '../math/list.js';
 import { vec3 } from '../math/vec3.js';
 import { quickhull } from './quickhull.js';
 
@@ -20,13 +21,6 @@ export const enum HullAt {
   HalfY,
   HalfZ,
   Corners,
-}
-
-/** An array that V8 stores as doubles, whatever the values. It is one trip to memory nearer than a typed array. */
-export function doubles(values: readonly number[]): number[] {
-  const array = [0.5];
-  for (const value of values) array.push(value);
-  return array.slice(1);
 }
 
 /** Normals that agree to this many parts belong to one flat side. */

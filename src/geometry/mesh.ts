@@ -74,6 +74,11 @@ export class Mesh {
     copyCorners(this.corners, triangles, positions, indices);
   }
 
+  /** x, y, z of each corner of each triangle, in a new array. */
+  get vertices(): ArrayLike<number> {
+    return this.corners.filter((_, at) => at % Corner.Size !== Corner.Index);
+  }
+
   /** The index in the user's mesh of a stored triangle. */
   indexOf(triangle: number): number {
     return this.corners[triangle * Corner.Size + Corner.Index] | 0;

@@ -59,3 +59,10 @@ export function enlarged<T extends Uint8Array | Int32Array | Float32Array | Floa
   larger.set(array);
   return larger;
 }
+
+/** An array that V8 stores as doubles, whatever the values. It is one trip to memory nearer than a typed array. */
+export function doubles(values: readonly number[]): number[] {
+  const array = [0.5];
+  for (const value of values) array.push(value);
+  return array.slice(1);
+}

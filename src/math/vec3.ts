@@ -1,3 +1,4 @@
+import { Pace } from './constants.js';
 import type { Quat } from './quat.js';
 
 /** Any 3D vector: a literal, a three.js `Vector3`, a Rapier `Vector`. It is read, never kept or changed. */
@@ -68,6 +69,14 @@ export class Vec3 implements Vector {
     this.x = -v.x;
     this.y = -v.y;
     this.z = -v.z;
+    return this;
+  }
+
+  /** Becomes how far one goes along a direction to gain 1 on each axis. It is finite, even on an axis that is not moved on. */
+  reciprocal({ x, y, z }: Vec3): this {
+    this.x = Math.max(-Pace.Still, Math.min(Pace.Still, 1 / x));
+    this.y = Math.max(-Pace.Still, Math.min(Pace.Still, 1 / y));
+    this.z = Math.max(-Pace.Still, Math.min(Pace.Still, 1 / z));
     return this;
   }
 

@@ -2,7 +2,7 @@
 import type { ColliderDesc } from '@dimforge/rapier3d-compat';
 import { Form } from '../geometry/form.js';
 import type { Hull } from '../geometry/hull.js';
-import { Corner, type Mesh } from '../geometry/mesh.js';
+import type { Mesh } from '../geometry/mesh.js';
 import { Kind } from '../geometry/shapes.js';
 import type { Vec3 } from '../math/vec3.js';
 import type { AnyCollider } from '../scene/collider.js';
@@ -59,12 +59,6 @@ export function describeShape(rapier: Rapier, collider: AnyCollider): ColliderDe
     case Kind.Hull:
       return describeHull(rapier, scaled((model as Hull).vertices, size));
     default:
-      return describeTriangles(
-        rapier,
-        scaled(
-          (model as Mesh).corners.filter((_, at) => at % Corner.Size !== Corner.Index),
-          size,
-        ),
-      );
+      return describeTriangles(rapier, scaled((model as Mesh).vertices, size));
   }
 }

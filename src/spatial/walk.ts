@@ -1,6 +1,6 @@
 // Walks over a tree, one leaf per call, so that the caller's loop reads plainly and needs no callback. Each opens a node
 // in the same way: sift its slots, test those that are left, and put the ones that pass on the stack.
-import { Index, Pace } from '../math/constants.js';
+import { Index } from '../math/constants.js';
 import { Vec3 } from '../math/vec3.js';
 import { Child, Leaf, Node, Nodes, Slot } from './nodes.js';
 import { sift, siftAlong } from './sieve.js';
@@ -98,10 +98,7 @@ export class Walk {
 
   /** Call after setting `direction`, before `nextAlong`. */
   aim(): void {
-    const { direction, inverse } = this;
-    inverse.x = Math.max(-Pace.Still, Math.min(Pace.Still, 1 / direction.x));
-    inverse.y = Math.max(-Pace.Still, Math.min(Pace.Still, 1 / direction.y));
-    inverse.z = Math.max(-Pace.Still, Math.min(Pace.Still, 1 / direction.z));
+    this.inverse.reciprocal(this.direction);
   }
 
   /** The next leaf that the box touches as it moves along `direction`, roughly nearest first. */

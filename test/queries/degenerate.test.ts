@@ -153,3 +153,10 @@ it('a ray misses a knife-edged hull that it passes a few centimetres beyond the 
   expectMiss(cast(rayFrom(1000, 5, 500.05), negate(Y)));
   expectHit(cast(rayFrom(1000, 5, 499.95), negate(Y)), { distance: 5 });
 });
+
+it('a hull that is scaled flat is hit only within its outline', () => {
+  const { scope, cast } = emptyScene();
+  place(scope, hull([X, Y, Z].flatMap((axis) => [axis, negate(axis)])), ORIGIN, { scale: vec(0, 1, 1) });
+  expectMiss(cast(rayFrom(-5, 0.9, 0.9), X));
+  expectHit(cast(rayFrom(-5, 0.3, 0.3), X), { distance: 5 });
+});

@@ -1,6 +1,6 @@
-import { Pace } from '../../math/constants.js';
+import { doubles } from '../../math/list.js';
 import { Vec3 } from '../../math/vec3.js';
-import { doubles, type Hull, HullAt } from '../hull.js';
+import { type Hull, HullAt } from '../hull.js';
 import type { Probe } from '../probe.js';
 import { Kind } from '../shapes.js';
 import type { Target } from '../target.js';
@@ -9,6 +9,7 @@ import type { Target } from '../target.js';
 const SPARE = 1e-7;
 
 const extent = new Vec3();
+const pace = new Vec3();
 /** The box around a primitive, before it is scaled by its sizes. */
 const UNIT_BOX = doubles([0, 0, 0, 1, 1, 1]);
 
@@ -17,9 +18,7 @@ export function reachesBounds(probe: Probe, { kind, size, radius, hull }: Target
   const { center, direction } = probe;
   const box = kind === Kind.Hull ? (hull as Hull).numbers : UNIT_BOX;
   probe.measure(extent);
-  const paceX = Math.max(-Pace.Still, Math.min(Pace.Still, 1 / direction.x));
-  const paceY = Math.max(-Pace.Still, Math.min(Pace.Still, 1 / direction.y));
-  const paceZ = Math.max(-Pace.Still, Math.min(Pace.Still, 1 / direction.z));
+  const { x: paceX, y: paceY, z: paceZ } = pace.reciprocal(direction);
   const abreastX = (box[HullAt.X] * size.x - center.x) * paceX;
   const abreastY = (box[HullAt.Y] * size.y - center.y) * paceY;
   const abreastZ = (box[HullAt.Z] * size.z - center.z) * paceZ;
