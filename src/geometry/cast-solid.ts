@@ -51,26 +51,13 @@ function localize(clip: Clip, depth: number): Clip {
   return seen;
 }
 
-/** Puts a contact's point where the probe's centre is at its distance. */
-function pointOnLine({ center, direction, travelled }: Probe, { point, distance }: Contact): void {
-  point.x = center.x + direction.x * (distance - travelled);
-  point.y = center.y + direction.y * (distance - travelled);
-  point.z = center.z + direction.z * (distance - travelled);
-}
-
 /** Finds a probe's first contact with a solid within its stretch. Planes may cut the solid for a sweep. */
 export function castSolid(probe: Probe, solid: SolidRef, clip: Clip | null, contact: Contact): boolean {
   const hasBall =
     probe.kind <= ProbeKind.Sphere ? solid.kind <= Kind.Box : solid.kind === Kind.Sphere && probe.kind <= ProbeKind.Box;
   if (hasBall && clip === null) {
     const verdict = castPrimitive(probe, solid, contact);
-    if (verdict === Verdict.Inside) {
-      contact.triangle = -1;
-      contact.startInside(probe);
-      contact.distance = probe.start;
-      pointOnLine(probe, contact);
-    }
-    if (verdict !== Verdict.Unsure) return verdict !== Verdict.Miss;
+    if (verdict !== Verdict.Unsure) return verdict === Verdict.Hit;
   }
   return castInFrame(probe, solid, clip, contact);
 }
@@ -94,7 +81,12 @@ function castInFrame(probe: Probe, solid: SolidRef, clip: Clip | null, contact: 
   contact.distance += probe.start;
   if (contact.inside) normal.opposite(probe.direction);
   else normal.rotated(normal, rotation);
-  if (isRay || contact.inside) pointOnLine(probe, contact);
-  else point.rotated(point, rotation).sum(point, position);
+  if (isRay || contact.inside) {
+    const { center, direction } = probe;
+    const ahead = contact.distance - probe.travelled;
+    point.x = center.x + direction.x * ahead;
+    point.y = center.y + direction.y * ahead;
+    point.z = center.z + direction.z * ahead;
+  } else point.rotated(point, rotation).sum(point, position);
   return true;
 }

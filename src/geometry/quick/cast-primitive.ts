@@ -72,7 +72,19 @@ export function castPrimitive(probe: Probe, { data, at: start }: SolidRef, conta
     const pastZ = Math.abs(z) - halfZ;
     const outside = Math.sqrt(Math.max(0, pastX) ** 2 + Math.max(0, pastY) ** 2 + Math.max(0, pastZ) ** 2);
     const clearance = outside + Math.min(0, Math.max(pastX, pastY, pastZ)) - radius;
-    if (clearance < -(probe.kind === ProbeKind.Point ? Margin.Clear : WELL_INSIDE)) return Verdict.Inside;
+    if (clearance < -(probe.kind === ProbeKind.Point ? Margin.Clear : WELL_INSIDE)) {
+      // Written out, as a call that is made this rarely would stay unoptimised and box its numbers.
+      contact.point.x = center.x + direction.x * ahead;
+      contact.point.y = center.y + direction.y * ahead;
+      contact.point.z = center.z + direction.z * ahead;
+      contact.normal.x = -direction.x;
+      contact.normal.y = -direction.y;
+      contact.normal.z = -direction.z;
+      contact.distance = probe.start;
+      contact.triangle = -1;
+      contact.inside = true;
+      return Verdict.Hit;
+    }
     if (clearance < Margin.Clear) return Verdict.Unsure;
   }
 

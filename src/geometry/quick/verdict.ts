@@ -2,8 +2,6 @@
 export const enum Verdict {
   Miss,
   Hit,
-  /** A cast starts inside. */
-  Inside,
   Unsure,
 }
 
