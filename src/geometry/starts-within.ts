@@ -41,18 +41,23 @@ export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null, 
   lead.y += center.y - normal.y * skin;
   if (!clip.pullIn(kept.copy(lead))) return false;
   const short = Math.sqrt((kept.x - lead.x) ** 2 + (kept.y - lead.y) ** 2);
-  if (short > cutter.slack + skin + GRAZE || !outline.contains(kept)) return false;
+  if (short > cutter.slack + skin + GRAZE) return false;
   // A wall that is flush with the plane has been cut off with it, so nothing else would stop a probe that heads in.
   const { direction } = probe;
-  if (short > 0 && direction.x * normal.x + direction.y * normal.y > GRAZE) {
-    contact.startInside(probe);
-    contact.inside = false;
+  const approach = direction.x * normal.x + direction.y * normal.y;
+  if (short > 0 && approach > GRAZE) {
+    // At a slant, it may find the polygon only where it gets to the plane.
+    const distance = outline.contains(kept) ? 0 : Math.max(0, short - skin) / approach;
+    const { point } = contact;
+    point.x = lead.x + normal.x * skin + direction.x * distance;
+    point.y = lead.y + normal.y * skin + direction.y * distance;
+    point.z = lead.z;
     contact.normal.opposite(normal);
-    contact.point.copy(lead);
-    contact.point.x += normal.x * skin;
-    contact.point.y += normal.y * skin;
-    return true;
+    contact.distance = distance;
+    contact.inside = false;
+    return outline.contains(kept) || (distance <= probe.limit && clip.pullIn(point) && outline.contains(point));
   }
+  if (!outline.contains(kept)) return false;
   return (
     holdsAround(outline, lead, away.opposite(normal)) &&
     holdsAround(outline, lead, normal) &&

@@ -160,3 +160,8 @@ it('a hull that is scaled flat is hit only within its outline', () => {
   expectMiss(cast(rayFrom(-5, 0.9, 0.9), X));
   expectHit(cast(rayFrom(-5, 0.3, 0.3), X), { distance: 5 });
 });
+
+it('a ray hits the long edge of a flat hull that is a micrometre wide', () => {
+  const { cast } = sceneOf(hull([vec(-128, 0, 0), vec(128, 0, 0), vec(0, 1e-6, 0)]));
+  expectHit(cast(rayFrom(0, 96, -96), vec(0, -1, 1), 224), { distance: 96 * Math.SQRT2 }, 1e-6);
+});

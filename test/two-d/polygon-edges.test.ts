@@ -180,3 +180,13 @@ it("a rectangle in a doorway that touches a polygon's tip at the jamb, and heads
   const hit = cast(scope, rectangle(1.5, 0.5), from(1.5, -1.5), xy(0, -1), 5);
   expectHit(hit, { distance: 0, normal: vec(0, 1, 0), flags: [] });
 });
+
+it('a speck that comes out of a face at a slant is stopped by a polygon that begins within the wall', () => {
+  const { world, scope } = flatScene();
+  const far = world.createScope('far', { dimensions: 2 });
+  openPortal(world, { scope }, { scope: far }, { halfWidth: 2 });
+  const collider = place(far, polygon([xy(-1, 0.002), xy(1, 0.002), xy(1, 1), xy(-1, 1)]));
+  const hit = cast(scope, circle(1e-5), from(-0.1, -0.5), xy(0.2, 1), 1);
+  expect(hit?.collider).toBe(collider);
+  expect(Math.abs(hit.pointInScope.x)).toBeLessThan(1.1e-3);
+});

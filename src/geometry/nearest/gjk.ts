@@ -92,16 +92,17 @@ function sidesFacingOrigin(): number {
   return volume * volume > FLAT * lengths ? facing : Sides.All;
 }
 
+/** It works from the older corner, which is the nearer, so that a step too small to measure still has its direction. */
 function findNearestOnEdge(): void {
-  const { x, y, z } = simplex[1].difference;
-  const { x: backX, y: backY, z: backZ } = bestSpan.difference(simplex[0].difference, simplex[1].difference);
-  const length = backX * backX + backY * backY + backZ * backZ + Number.MIN_VALUE;
-  const share = Math.min(1, Math.max(0, -(x * backX + y * backY + z * backZ) / length));
-  bestSpan.x = x + backX * share;
-  bestSpan.y = y + backY * share;
-  bestSpan.z = z + backZ * share;
-  shares[0] = share;
-  shares[1] = 1 - share;
+  const { x, y, z } = simplex[0].difference;
+  const { x: edgeX, y: edgeY, z: edgeZ } = bestSpan.difference(simplex[1].difference, simplex[0].difference);
+  const length = edgeX * edgeX + edgeY * edgeY + edgeZ * edgeZ + Number.MIN_VALUE;
+  const share = Math.min(1, Math.max(0, -(x * edgeX + y * edgeY + z * edgeZ) / length));
+  bestSpan.x = x + edgeX * share;
+  bestSpan.y = y + edgeY * share;
+  bestSpan.z = z + edgeZ * share;
+  shares[0] = 1 - share;
+  shares[1] = share;
 }
 
 /** Finds the simplex's nearest point, which involves the newest corner. Of a tetrahedron, only `sides` are tried. */
@@ -197,8 +198,8 @@ export function gjk(gap: Gap, probe: Probe, target: Target): void {
     const holdsOrigin = sides >= Sides.HoldOrigin && atLeast <= 0;
     if (!holdsOrigin) findNearest(sides);
     const gain = distance - Math.sqrt(bestSpan.x * bestSpan.x + bestSpan.y * bestSpan.y + bestSpan.z * bestSpan.z);
-    const isStalled = Math.abs(gain) <= ACCURACY && atLeast <= 0 && stalls++ < MAX_STALLS;
-    // No progress means that rounding has the last word, unless the two may yet meet.
+    const isStalled = Math.abs(gain) <= ACCURACY && atLeast <= distance / 2 && stalls++ < MAX_STALLS;
+    // No progress means that rounding has the last word, unless the gap may yet be far shorter.
     if (!holdsOrigin && (gain > 0 || isStalled)) reduce(gap, isStalled);
     else {
       size--;
