@@ -155,7 +155,7 @@ export class CharacterMover<D extends Dimensions = 3> {
     const { entity, scout, upright } = this;
     const { at, halfAxis } = scout;
     const { radius, halfHeight } = this.findCapsule().shape as CapsuleShape;
-    const { position, rotation } = goal.compose(entity.pose, offset);
+    const { position, rotation } = goal.compose(entity.getPose(goal), offset);
     at.scope = entity.scope;
     at.center.copy(position);
     at.turn.copy(upright);
@@ -171,7 +171,7 @@ export class CharacterMover<D extends Dimensions = 3> {
     const { crossings } = entity.scope.world;
     stride.rotated(steered, this.upright).rotated(stride, crossings.turn);
     if (entity.scope.dimensions === 2) stride.z = 0;
-    goal.copy(entity.pose).position.sum(entity.pose.position, stride);
+    entity.getPose(goal).position.sum(goal.position, stride);
     if (entity.live) return crossings.travel(entity, goal, offset.position) as Link<D> | null;
     jump(entity, goal, entity.home);
     return null;

@@ -6,6 +6,7 @@ import type { Quat } from '../math/quat.js';
 import type { Vec3 } from '../math/vec3.js';
 import type { Clock, Moment } from './clock.js';
 import { Path, Way } from './path.js';
+import { newStance, Stance } from './stance.js';
 
 /** The `movedAt` of something that has never moved. */
 export const NEVER = -(2 ** 29);
@@ -18,7 +19,7 @@ const FEW_COLUMNS = 1024;
 
 /** What the log keeps on each thing that it follows. */
 interface Logged {
-  readonly pose: Pose;
+  readonly stance: number[];
   /** The latest tick after which it moved. */
   movedAt: number;
   /** The first such tick since it got its column. */
@@ -38,6 +39,10 @@ const enum Cell {
   /** The `Way` on, plus where the next waypoint is, if there is one. Those places are multiples of `Size`. */
   Onward,
   Size,
+  TurnX = Size,
+  TurnY,
+  TurnZ,
+  TurnW,
 }
 
 class Frame {
@@ -49,6 +54,7 @@ class Frame {
 
 const path = new Path();
 const end = new Pose();
+const earlier = newStance();
 
 export class PoseLog {
   private readonly frames: Frame[];
@@ -114,34 +120,45 @@ export class PoseLog {
 
   /** Call just before changing an item's pose. Returns whether the path now has one more jump or portal. */
   depart(item: Logged, way: Way, turn: Quat | null): boolean {
-    return this.addWaypoint(item, item.pose, this.clock.tick, this.current, way, turn);
+    return this.addWaypoint(item, item.stance, this.clock.tick, this.current, way, turn);
   }
 
   /** Writes that an item, which has never moved, came from a pose in the step after a kept tick. */
   backfill(item: Logged, tick: number, from: Pose): void {
-    this.addWaypoint(item, from, tick, this.frameAt(tick), Way.Travel, null);
+    from.store(earlier, 0);
+    this.addWaypoint(item, earlier, tick, this.frameAt(tick), Way.Travel, null);
   }
 
-  private addWaypoint(item: Logged, pose: Pose, tick: number, frame: Frame, way: Way, turn: Quat | null): boolean {
+  private addWaypoint(
+    item: Logged,
+    stance: number[],
+    tick: number,
+    frame: Frame,
+    way: Way,
+    turn: Quat | null,
+  ): boolean {
     const first = item.movedAt !== tick;
     if (!first && item.waypoints >= MAX_WAYPOINTS) return false;
-    const { position, rotation } = pose;
-    const withRotation = first ? rotation : turn;
-    const at = this.allot(frame, withRotation === null ? Cell.Size : 2 * Cell.Size);
+    const at = this.allot(frame, first || turn !== null ? 2 * Cell.Size : Cell.Size);
     const { cells } = frame;
     if (first) this.index(item, tick, frame, at);
     else cells[item.lastWaypoint + Cell.Onward] += at;
     const onward = ++item.waypoints === MAX_WAYPOINTS ? Way.Jump : way;
     item.lastWaypoint = at;
-    cells[at + Cell.X] = position.x;
-    cells[at + Cell.Y] = position.y;
-    cells[at + Cell.Z] = position.z;
+    cells[at + Cell.X] = stance[Stance.X];
+    cells[at + Cell.Y] = stance[Stance.Y];
+    cells[at + Cell.Z] = stance[Stance.Z];
     cells[at + Cell.Onward] = onward;
-    if (withRotation !== null) {
-      cells[at + Cell.Size] = withRotation.x;
-      cells[at + Cell.Size + 1] = withRotation.y;
-      cells[at + Cell.Size + 2] = withRotation.z;
-      cells[at + Cell.Size + 3] = withRotation.w;
+    if (first) {
+      cells[at + Cell.TurnX] = stance[Stance.TurnX];
+      cells[at + Cell.TurnY] = stance[Stance.TurnY];
+      cells[at + Cell.TurnZ] = stance[Stance.TurnZ];
+      cells[at + Cell.TurnW] = stance[Stance.TurnW];
+    } else if (turn !== null) {
+      cells[at + Cell.TurnX] = turn.x;
+      cells[at + Cell.TurnY] = turn.y;
+      cells[at + Cell.TurnZ] = turn.z;
+      cells[at + Cell.TurnW] = turn.w;
     }
     return onward !== Way.Travel;
   }
@@ -165,17 +182,16 @@ export class PoseLog {
     return out;
   }
 
-  private readRotation(out: Quat, waypoint: number): void {
+  private readRotation(out: Quat, at: number): void {
     const { cells } = this;
-    const at = waypoint + Cell.Size;
-    out.x = cells[at];
-    out.y = cells[at + 1];
-    out.z = cells[at + 2];
-    out.w = cells[at + 3];
+    out.x = cells[at + Cell.TurnX];
+    out.y = cells[at + Cell.TurnY];
+    out.z = cells[at + Cell.TurnZ];
+    out.w = cells[at + Cell.TurnW];
   }
 
   private poseAtTick(item: Logged, tick: number, out: Pose): Pose {
-    if (tick > item.movedAt) return item.pose;
+    if (tick > item.movedAt) return out.load(item.stance, 0);
     this.locate(item, tick);
     this.readPosition(out.position, this.at);
     this.readRotation(out.rotation, this.at);
@@ -203,33 +219,17 @@ export class PoseLog {
     return out;
   }
 
-  /** An item's local position at a moment: either `out.position` or its present one. Quicker than `poseAt`. */
-  positionAt(item: Logged, moment: Moment, out: Pose): Vec3 {
-    const { tick, fraction } = moment;
-    if (tick > item.movedAt) return item.pose.position;
-    const moved = this.locate(item, tick);
-    const position = this.readPosition(out.position, this.at);
-    if (!moved || fraction === 0) return position;
-    if (this.cells[this.at + Cell.Onward] !== Way.Travel) return this.poseAt(item, moment, out).position;
-    let to = item.pose.position;
-    if (tick < item.movedAt) {
-      this.locate(item, tick + 1);
-      to = this.readPosition(end.position, this.at);
-    }
-    position.x += (to.x - position.x) * fraction;
-    position.y += (to.y - position.y) * fraction;
-    position.z += (to.z - position.z) * fraction;
-    return position;
-  }
-
-  /** An item's local pose at a moment: either `out` or its present one. */
+  /** Writes an item's local pose at a moment. */
   poseAt(item: Logged, moment: Moment, out: Pose): Pose {
-    const { tick } = moment;
-    const pose = this.poseAtTick(item, tick, out);
-    if (pose !== out || moment.fraction === 0 || !this.locate(item, tick)) return pose;
+    const { tick, fraction } = moment;
+    const { position, rotation } = this.poseAtTick(item, tick, out);
+    if (tick > item.movedAt || fraction === 0 || !this.locate(item, tick)) return out;
     if (this.cells[this.at + Cell.Onward] === Way.Travel) {
-      this.positionAt(item, moment, out);
-      out.rotation.blend(this.poseAtTick(item, tick + 1, end).rotation, moment);
+      const { position: to, rotation: turned } = this.poseAtTick(item, tick + 1, end);
+      position.x += (to.x - position.x) * fraction;
+      position.y += (to.y - position.y) * fraction;
+      position.z += (to.z - position.z) * fraction;
+      rotation.blend(turned, moment);
     } else if (!this.readPath(item, tick, path).hasJump)
       path.follow(out, this.poseAtTick(item, tick + 1, end).rotation, moment);
     return out;

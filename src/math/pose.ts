@@ -1,6 +1,18 @@
 import { Quat } from './quat.js';
 import { Vec3 } from './vec3.js';
 
+/** The layout of a pose among other numbers. */
+export const enum Place {
+  X,
+  Y,
+  Z,
+  TurnX,
+  TurnY,
+  TurnZ,
+  TurnW,
+  Length,
+}
+
 const offset = new Vec3();
 const inverse = new Quat();
 
@@ -15,27 +27,27 @@ export class Pose {
     return this;
   }
 
-  /** Writes seven numbers from `at` on: the position, then the rotation. */
-  store(numbers: Float64Array, at: number): void {
+  /** Writes a `Place` from `at` on. */
+  store(numbers: Float64Array | number[], at: number): void {
     const { position, rotation } = this;
-    numbers[at] = position.x;
-    numbers[at + 1] = position.y;
-    numbers[at + 2] = position.z;
-    numbers[at + 3] = rotation.x;
-    numbers[at + 4] = rotation.y;
-    numbers[at + 5] = rotation.z;
-    numbers[at + 6] = rotation.w;
+    numbers[at + Place.X] = position.x;
+    numbers[at + Place.Y] = position.y;
+    numbers[at + Place.Z] = position.z;
+    numbers[at + Place.TurnX] = rotation.x;
+    numbers[at + Place.TurnY] = rotation.y;
+    numbers[at + Place.TurnZ] = rotation.z;
+    numbers[at + Place.TurnW] = rotation.w;
   }
 
-  load(numbers: Float64Array, at: number): this {
+  load(numbers: ArrayLike<number>, at: number): this {
     const { position, rotation } = this;
-    position.x = numbers[at];
-    position.y = numbers[at + 1];
-    position.z = numbers[at + 2];
-    rotation.x = numbers[at + 3];
-    rotation.y = numbers[at + 4];
-    rotation.z = numbers[at + 5];
-    rotation.w = numbers[at + 6];
+    position.x = numbers[at + Place.X];
+    position.y = numbers[at + Place.Y];
+    position.z = numbers[at + Place.Z];
+    rotation.x = numbers[at + Place.TurnX];
+    rotation.y = numbers[at + Place.TurnY];
+    rotation.z = numbers[at + Place.TurnZ];
+    rotation.w = numbers[at + Place.TurnW];
     return this;
   }
 

@@ -78,10 +78,11 @@ function findCenter({ ownColliders }: AnyEntity): Vec3 {
 function findFace(entity: AnyEntity, center: Vec3, goal: Pose): Face | null {
   const { index, scene } = entity.home;
   const { direction } = walk;
-  from.copy(entity.pose.position);
+  const { position, rotation } = entity.getPose(stop);
+  from.copy(position);
   to.copy(goal.position);
   if (center !== ORIGIN) {
-    from.sum(from, offset.rotated(center, entity.pose.rotation));
+    from.sum(from, offset.rotated(center, rotation));
     to.sum(to, offset.rotated(center, goal.rotation));
   }
   const { x, y, z } = direction.difference(to, from);
@@ -162,7 +163,7 @@ export class Crossings {
     const twin = face.twin(link, approach.tick);
     requireWelcome(entity, twin.scope);
     const { turn } = passage.set(face, twin);
-    const { position, rotation } = stop.copy(entity.pose);
+    const { position, rotation } = entity.getPose(stop);
     position.x += walk.direction.x * approach.distance;
     position.y += walk.direction.y * approach.distance;
     position.z += walk.direction.z * approach.distance;

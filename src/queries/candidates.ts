@@ -15,7 +15,6 @@ import type { Criteria } from './criteria.js';
 import { Leg, Sight } from './leg.js';
 
 const pose = new Pose();
-const offsetPose = new Pose();
 
 export class Candidates {
   /** Its `limit` counts from the start of the probe's stretch. */
@@ -36,8 +35,7 @@ export class Candidates {
   /** The radius of a ball around the probe. */
   private probeReach = NaN;
   /** The pose of the rig's anchor, and the probe's line in that frame. */
-  private readonly anchorScratch = new Pose();
-  private anchorPose = this.anchorScratch;
+  private readonly anchorPose = new Pose();
   private readonly origin = new Vec3();
   private readonly heading = new Vec3();
 
@@ -145,8 +143,7 @@ export class Candidates {
     const { origin, heading, walk } = this;
     this.rig = rig;
     this.nextPart = 0;
-    this.anchorPose = this.scene.poseInto(this.anchorScratch, rig.anchor as AnyEntity, this.leg.moment, null);
-    const { position, rotation } = this.anchorPose;
+    const { position, rotation } = this.scene.worldPose(this.anchorPose, rig.anchor as AnyEntity, this.leg.moment);
     origin.difference(walk.center, position).unrotated(origin, rotation);
     heading.unrotated(walk.direction, rotation);
   }
@@ -159,8 +156,9 @@ export class Candidates {
       // Posed only now, since a filter's own queries may have posed it for another moment.
       const entity = part.entity as AnyEntity;
       const parentPose = entity.parentAt(leg.moment.tick) === rig.anchor ? anchorPose : null;
-      const entityPose = entity === rig.anchor ? anchorPose : this.scene.poseInto(pose, entity, leg.moment, parentPose);
-      this.solid.setPose((part.collider as AnyCollider).poseOn(entityPose, offsetPose));
+      if (entity === rig.anchor) pose.copy(anchorPose);
+      else this.scene.worldPose(pose, entity, leg.moment, parentPose);
+      this.solid.setPose((part.collider as AnyCollider).offsetFrom(pose));
       return part.record;
     }
     this.rig = null;

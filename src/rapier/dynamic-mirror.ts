@@ -21,6 +21,7 @@ const around = new Bounds();
 const offset = new Pose();
 const placed = new Pose();
 const goal = new Pose();
+const now = new Pose();
 const way = new Vec3();
 const velocity = new Vec3();
 
@@ -92,7 +93,7 @@ export class DynamicMirror extends Mirror {
   }
 
   override follow(): void {
-    this.place(this.entity.pose);
+    this.place(this.entity.getPose(now));
     this.mustSurvey = this.awake = true;
   }
 
@@ -114,7 +115,7 @@ export class DynamicMirror extends Mirror {
     if (!this.awake && !wasAwake) return;
     rigidBody.translation(goal.position);
     rigidBody.rotation(goal.rotation);
-    const { x, y, z } = way.difference(goal.position, entity.pose.position);
+    const { x, y, z } = way.difference(goal.position, entity.getPose(now).position);
     const distance = Math.sqrt(x * x + y * y + z * z);
     if (!(distance + goal.rotation.normalize().w < 1 / 0)) this.recover();
     surroundings.leeway -= distance;
@@ -133,7 +134,7 @@ export class DynamicMirror extends Mirror {
     if (collider.entity === this.entity) return collider.offset;
     offset.copy(collider.offset);
     for (let below: AnyEntity = collider.entity; below.above !== null; below = below.above) {
-      offset.copy(goal.compose(below.pose, offset));
+      offset.compose(below.getPose(now), offset);
     }
     return offset;
   }
@@ -154,7 +155,7 @@ export class DynamicMirror extends Mirror {
       this.halt();
       throw error;
     }
-    const { x, y, z } = way.difference(way, entity.pose.position);
+    const { x, y, z } = way.difference(way, entity.getPose(now).position);
     if (x !== 0 || y !== 0 || z !== 0) this.halt();
   }
 

@@ -93,7 +93,7 @@ export class Doorway extends Gate {
       const { collider } = hits[i];
       if (collider === null) continue;
       kept++;
-      relative.relative(face.pose, collider.poseOn(collider.entity.worldPose, placed));
+      relative.relative(face.pose, collider.getWorldPose(placed));
       const old = standIns.get(collider);
       if (old?.shape === collider.shape && old.pose.equals(relative)) continue;
       this.drop(standIns, collider);

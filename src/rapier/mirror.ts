@@ -5,6 +5,8 @@ import type { Entity } from '../scene/entity.js';
 import { describeShape } from './shapes.js';
 import type { Part, Stage } from './stage.js';
 
+const now = new Pose();
+
 /** An entity's body in a Rapier world. Unless it is dynamic, it is fixed until it first travels and kinematic after. */
 export class Mirror {
   readonly rigidBody: RigidBody;
@@ -18,7 +20,7 @@ export class Mirror {
     readonly stage: Stage,
     description: RigidBodyDesc,
   ) {
-    const { position, rotation } = this.given.copy(entity.worldPose);
+    const { position, rotation } = entity.getWorldPose(this.given);
     description.setTranslation(position.x, position.y, position.z).setRotation(rotation).setUserData(entity);
     this.rigidBody = stage.world.createRigidBody(description);
   }
@@ -41,9 +43,8 @@ export class Mirror {
   /** Takes the pose that the game gave its entity. A jump pushes nothing out of its way. */
   follow(jumped: boolean): void {
     const { rigidBody, given } = this;
-    const pose = this.entity.worldPose;
-    if (pose.equals(given)) return;
-    given.copy(pose);
+    if (this.entity.getWorldPose(now).equals(given)) return;
+    given.copy(now);
     if (jumped) this.place(given);
     else {
       if (!this.travels) rigidBody.setBodyType(this.stage.setup.rapier.RigidBodyType.KinematicPositionBased, true);

@@ -28,6 +28,7 @@ const center = new Vec3();
 const velocity = new Vec3();
 const local = new Vec3();
 const heading = new Vec3();
+const now = new Pose();
 const relative = new Pose();
 const bounds = new Bounds();
 
@@ -70,7 +71,7 @@ export class Surroundings {
   /** Looks again, and returns whether its gates changed. */
   survey(): boolean {
     const { entity, rigidBody, stage } = this.mirror;
-    const { position, rotation } = entity.pose;
+    const { position, rotation } = entity.getPose(now);
     const { x, y, z } = rigidBody.linvel(velocity);
     this.range = this.mirror.reach + Math.sqrt(x * x + y * y + z * z) * stage.timestep + SURPRISE;
     center.rotated(this.mirror.center, rotation).sum(center, position);
@@ -140,7 +141,7 @@ export class Surroundings {
   }
 
   private pokesThrough(face: Face): boolean {
-    this.mirror.measure(bounds, relative.relative(face.pose, this.mirror.entity.pose), false);
+    this.mirror.measure(bounds, relative.relative(face.pose, this.mirror.entity.getPose(now)), false);
     return senseOf(face) * bounds.center.z + bounds.half.z > CLEAR;
   }
 

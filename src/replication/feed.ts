@@ -30,6 +30,7 @@ class Member {
 }
 
 const path = new Path();
+const now = new Pose();
 const onward = new Pose();
 const back = new Quat();
 
@@ -38,7 +39,7 @@ function unfoldStep(entity: AnyEntity): PoseState | null {
   const { log, clock } = entity.scene;
   const { waypoints, length, hasJump } = log.readPath(entity, clock.tick, path);
   if (hasJump) return null;
-  const { position, rotation } = onward.copy(entity.pose);
+  const { position, rotation } = entity.getPose(onward);
   for (let i = length - 2; i >= 0; i--) {
     if (waypoints[i].way !== Way.Portal) continue;
     back.invert(waypoints[i].turn);
@@ -131,8 +132,8 @@ export class Feed {
     const member = this.members.get(entity);
     if (member === undefined || (this.changed.size > 0 && this.changed.has(entity))) return;
     if (hasJumped(entity)) this.changed.add(entity);
-    else if (this.audience.describer.isTrusted) this.addPose(member, writePose(entity.pose));
-    else if (!this.moves.write(member.slot, member.pose, entity.pose)) this.changed.add(entity);
+    else if (this.audience.describer.isTrusted) this.addPose(member, writePose(entity.getPose(now)));
+    else if (!this.moves.write(member.slot, member.pose, entity.getPose(now))) this.changed.add(entity);
   }
 
   private addPose({ slot }: Member, pose: PoseState | null): void {
@@ -174,7 +175,7 @@ export class Feed {
       collectShapes(changes.shapes, colliders, (key) => shapeUses.has(key) || audience.hasShape?.(key) === true);
     }
     this.setShapes(member, keys);
-    member.pose.snap(entity.pose);
+    member.pose.snap(entity.getPose(now));
     member.values = state;
     if (audience.describer.isTrusted || entity.replicated !== undefined) this.watched.set(entity, member);
     else this.watched.delete(entity);
@@ -198,7 +199,7 @@ export class Feed {
       if (hasMoved) this.addPose(member, unfoldStep(entity));
       return;
     }
-    if (hasMoved && !hasJumped(entity)) this.moves.write(member.slot, member.pose, entity.pose);
+    if (hasMoved && !hasJumped(entity)) this.moves.write(member.slot, member.pose, entity.getPose(now));
     if (isDead(entity)) return;
     this.changes.departures ??= [];
     this.changes.departures.push([member.slot, entity.departed || entity.home.remote]);

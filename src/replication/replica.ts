@@ -101,7 +101,7 @@ export class Replica {
     for (let i = 0; i < this.moving.length; i++) {
       const { entity, goal, crosses } = this.moving.at(i);
       if (entity === null || entity.gone) continue;
-      const { position, rotation } = between.copy(fraction < 1 ? entity.pose : goal);
+      const { position, rotation } = fraction < 1 ? entity.getPose(between) : between.copy(goal);
       position.x += (goal.position.x - position.x) * fraction;
       position.y += (goal.position.y - position.y) * fraction;
       position.z += (goal.position.z - position.z) * fraction;
@@ -110,7 +110,7 @@ export class Replica {
       else {
         // It goes by the links that are held here, and so the rest of its way turns with it.
         rest.relative(between, goal);
-        if (this.world.crossings.travel(entity, between, null) !== null) goal.compose(entity.pose, rest);
+        if (this.world.crossings.travel(entity, between, null) !== null) goal.compose(entity.getPose(between), rest);
       }
     }
   }

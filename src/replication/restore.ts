@@ -25,6 +25,7 @@ export interface Setting {
 }
 
 const pose = new Pose();
+const now = new Pose();
 
 /** A pose as the public API takes it. The objects are overwritten by the next call. */
 export function poseOptions(state: PoseState, dimensions: Dimensions) {
@@ -42,7 +43,7 @@ export function createBare(state: EntityState, { scope, parent }: Setting): AnyE
     scope.createEntity({ name, body, tag, layer, party, parent }),
   );
   // Written in place, as a move would show in history.
-  entity.pose.copy(pose);
+  pose.store(entity.stance, 0);
   return entity;
 }
 
@@ -96,7 +97,7 @@ function restorePlace(entity: AnyEntity, state: EntityState, { scope, parent }: 
   }
   const travels = !jumped && !leaves && entity.above === parent;
   entity.setParent(parent);
-  if (!pose.equals(entity.pose)) shift(entity, pose, travels ? Way.Travel : Way.Jump, null);
+  if (!pose.equals(entity.getPose(now))) shift(entity, pose, travels ? Way.Travel : Way.Jump, null);
 }
 
 /** Makes `entity`, or a new one, match a state. With `jumped`, history shows no path to its new pose. */

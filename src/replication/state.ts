@@ -1,7 +1,7 @@
 // An entity as plain data. Ghosts, handovers, checkpoints and clients all use this one form.
 import type { Body, Party } from '../index.js';
 import { readRotation, readVector } from '../math/input.js';
-import { IDENTITY, type Pose } from '../math/pose.js';
+import { IDENTITY, Place, type Pose } from '../math/pose.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { packValue } from './encoding.js';
@@ -136,7 +136,7 @@ export class Describer {
       party: entity.ownParty,
       active: entity.active,
       activeSince: entity.activeSince,
-      pose: writePose(entity.pose),
+      pose: entity.stance.slice(0, Place.Length),
       colliders: colliders.map(describeCollider),
       replicated,
       secrets,

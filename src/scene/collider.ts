@@ -188,9 +188,14 @@ export class Collider<D extends Dimensions = 3> {
     return form;
   }
 
-  /** @internal Writes its pose in its scope, given its entity's. */
-  poseOn(entityPose: Pose, out: Pose): Pose {
-    return this.offset === IDENTITY ? entityPose : out.compose(entityPose, this.offset);
+  /** @internal Takes `pose` from its entity's pose to its own, and returns it. */
+  offsetFrom(pose: Pose): Pose {
+    return this.offset === IDENTITY ? pose : pose.compose(pose, this.offset);
+  }
+
+  /** @internal Writes its pose in its scope. */
+  getWorldPose(out: Pose): Pose {
+    return this.offsetFrom(this.entity.getWorldPose(out));
   }
 
   /** @internal */

@@ -1,5 +1,6 @@
 import { Way } from '../history/path.js';
 import { NEVER } from '../history/pose-log.js';
+import { newStance, Stance } from '../history/stance.js';
 import type { Timeline } from '../history/timeline.js';
 import {
   type Angle,
@@ -20,15 +21,15 @@ import {
   type VectorIn,
 } from '../math/input.js';
 import { List } from '../math/list.js';
-import { Pose } from '../math/pose.js';
-import type { Rotation } from '../math/quat.js';
-import type { Vec3 } from '../math/vec3.js';
+import { IDENTITY, Pose } from '../math/pose.js';
+import { Quat, type Rotation } from '../math/quat.js';
+import { Vec3 } from '../math/vec3.js';
 import type { Link } from '../portals/link.js';
 import type { TriggerVolume } from '../triggers/trigger-volume.js';
 import type { Visit } from '../triggers/visits.js';
 import { type AnyCollider, Collider, type ColliderOptions } from './collider.js';
 import { attach, detach, NO_CHILDREN, refreshSubtree, reparent, requireRoomBelow } from './hierarchy.js';
-import { jump, type Leeway, shift } from './motion.js';
+import { jump, shift } from './motion.js';
 import { type Party, readParty } from './party.js';
 import type { Rig } from './placement/rig.js';
 import { requireScope } from './require-scope.js';
@@ -64,6 +65,15 @@ export interface EntityOptions<D extends Dimensions = 3> extends PoseOptions<D> 
 export type AnyEntity = Entity<Dimensions>;
 
 const goal = new Pose();
+const shown = new Pose();
+
+/** What an entity's pose getters return. Each is made when it is first read. */
+interface Views {
+  position: Vec3 | null;
+  rotation: Quat | null;
+  worldPosition: Vec3 | null;
+  worldRotation: Quat | null;
+}
 
 /**
  * A node in a scope's hierarchy. Made by `scope.createEntity`. Its pose getters each return one object that the
@@ -71,8 +81,8 @@ const goal = new Pose();
  */
 export class Entity<D extends Dimensions = 3> {
   // What a move reads comes first, so that it shares cache lines. That is why `scene` and `home` have placeholders.
-  /** @internal Local to the parent. */
-  readonly pose = new Pose();
+  /** @internal */
+  readonly stance = newStance();
   /** @internal */
   readonly scene: Scene = null as never;
   /** @internal */
@@ -99,14 +109,12 @@ export class Entity<D extends Dimensions = 3> {
   waypoints = 0;
   /** @internal */
   lastWaypoint = 0;
-  /** @internal How far it went in the step `movedAt`, jumps included. */
-  travel = NaN;
   /** @internal The scope that it was in before each jump or portal of that step. */
   route: List<AnyScope> | null = null;
   /** @internal Only an entity that has changed parent has this. */
   parents: Timeline<AnyEntity | null> | null = null;
-  /** @internal How far it can yet move with no change to the trigger volumes that it is in, if that is known. */
-  leeway: Leeway | null = null;
+  /** @internal The version of its scope's sensors that its leeway was measured against. */
+  leewayVersion = -1;
   /** @internal The point whose path counts at portals, if that has been worked out since its colliders changed. */
   center: Vec3 | null = null;
   /** @internal */
@@ -145,7 +153,7 @@ export class Entity<D extends Dimensions = 3> {
   private ownLayer: number;
   private ownTag: string;
   private ownReplicated: unknown;
-  private shown: { readonly local: Pose; readonly world: Pose } | null = null;
+  private views: Views | null = null;
 
   /** @internal */
   constructor(scope: Scope<D>, options: EntityOptions<D>) {
@@ -168,7 +176,7 @@ export class Entity<D extends Dimensions = 3> {
     this.ownReplicated = replicated;
     this.ownLayer = requireInteger(layer, 0, 31, 'layer');
     this.ownParty = readParty(party, 'party');
-    readPose(this.pose, options, scope.dimensions);
+    readPose(goal.copy(IDENTITY), options, scope.dimensions).store(this.stance, 0);
     if (parent !== null) this.requireParent(parent);
 
     const { scene } = this;
@@ -227,32 +235,50 @@ export class Entity<D extends Dimensions = 3> {
 
   /** Its position in its parent's space. */
   get position(): VectorIn<D> {
-    return this.views.local.position.publish(this.pose.position) as VectorIn<D>;
+    const views = this.getViews();
+    views.position ??= new Vec3();
+    return views.position.publish(this.getPose(shown).position) as VectorIn<D>;
   }
 
   /** Its rotation in its parent's space. */
   get rotation(): RotationIn<D> {
-    return showRotation(this.views.local.rotation.copy(this.pose.rotation), this.scope.dimensions);
+    const views = this.getViews();
+    views.rotation ??= new Quat();
+    return showRotation(views.rotation.copy(this.getPose(shown).rotation), this.scope.dimensions);
   }
 
   /** Its position in its scope. */
   get worldPosition(): VectorIn<D> {
-    return this.views.world.position.publish(this.worldPose.position) as VectorIn<D>;
+    const views = this.getViews();
+    views.worldPosition ??= new Vec3();
+    return views.worldPosition.publish(this.getWorldPose(shown).position) as VectorIn<D>;
   }
 
   /** Its rotation in its scope. */
   get worldRotation(): RotationIn<D> {
-    return showRotation(this.views.world.rotation.copy(this.worldPose.rotation), this.scope.dimensions);
+    const views = this.getViews();
+    views.worldRotation ??= new Quat();
+    return showRotation(views.worldRotation.copy(this.getWorldPose(shown).rotation), this.scope.dimensions);
+  }
+
+  private getViews(): Views {
+    this.views ??= { position: null, rotation: null, worldPosition: null, worldRotation: null };
+    return this.views;
+  }
+
+  /** @internal Writes its pose in its parent's space. */
+  getPose(out: Pose): Pose {
+    return out.load(this.stance, 0);
+  }
+
+  /** @internal Writes its pose in its scope. */
+  getWorldPose(out: Pose): Pose {
+    return this.scene.worldPose(out, this, this.scene.clock.present);
   }
 
   /** @internal */
-  get worldPose(): Pose {
-    return this.scene.worldPose(this, this.scene.clock.present);
-  }
-
-  private get views(): { readonly local: Pose; readonly world: Pose } {
-    this.shown ??= { local: new Pose(), world: new Pose() };
-    return this.shown;
+  get travel(): number {
+    return this.stance[Stance.Travel];
   }
 
   /** Its own party, or else that of the nearest ancestor that has one. */
@@ -395,8 +421,14 @@ export class Entity<D extends Dimensions = 3> {
     const { dimensions } = this.home;
     this.requireChangeable();
     readVector(goal.position, position, dimensions, 'position');
-    if (rotation === null) goal.rotation.copy(this.pose.rotation);
-    else readRotation(goal.rotation, rotation, dimensions, 'rotation');
+    if (rotation !== null) readRotation(goal.rotation, rotation, dimensions, 'rotation');
+    else {
+      const { stance } = this;
+      goal.rotation.x = stance[Stance.TurnX];
+      goal.rotation.y = stance[Stance.TurnY];
+      goal.rotation.z = stance[Stance.TurnZ];
+      goal.rotation.w = stance[Stance.TurnW];
+    }
     return goal;
   }
 

@@ -12,6 +12,7 @@ const MAX_DEPTH = 1024;
 export const NO_CHILDREN = new List<AnyEntity>();
 
 const local = new Pose();
+const frame = new Pose();
 
 export function countColliders(entity: AnyEntity | null, change: number): void {
   for (let above = entity; above !== null; above = above.above) above.colliderCount += change;
@@ -93,7 +94,7 @@ export function forgetName(entity: AnyEntity): void {
 
 export function reparent(entity: AnyEntity, parent: AnyEntity | null): void {
   const { clock, placement } = entity.scene;
-  local.relative(parent === null ? IDENTITY : parent.worldPose, entity.worldPose);
+  local.relative(parent?.getWorldPose(frame) ?? IDENTITY, entity.getWorldPose(local));
   if (entity.rig !== null) placement.dissolve(entity.rig);
   entity.parents ??= new Timeline(entity.above);
   entity.parents.set(parent, clock.tick + 1, clock.oldestTick);

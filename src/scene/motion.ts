@@ -1,47 +1,44 @@
 // Every change of an entity's pose or scope ends up here.
 import { Way } from '../history/path.js';
+import { Stance } from '../history/stance.js';
 import { List } from '../math/list.js';
 import type { Pose } from '../math/pose.js';
 import type { Quat } from '../math/quat.js';
 import type { AnyEntity } from './entity.js';
 import type { AnyScope } from './scope.js';
 
-/** A distance that an entity's moves use up. A turn counts as the way that it takes a point `reach` from the origin. */
-export class Leeway {
-  /** What it was measured against. */
-  version = -1;
-  left = NaN;
-  reach = NaN;
-  /** How much of this step's travel came after it ran out. */
-  overdrawn = NaN;
-}
-
 /** Gives an entity a new local pose, and tells history and the trees. */
 export function shift(entity: AnyEntity, goal: Pose, way: Way, turn: Quat | null): void {
-  const { scene, pose, leeway } = entity;
+  const { scene, stance } = entity;
   if (entity.movedAt !== scene.clock.tick) {
     scene.moved.push(entity);
-    entity.travel = 0;
+    stance[Stance.Travel] = 0;
     entity.route?.clear();
   }
   if (scene.log.depart(entity, way, turn)) {
     entity.route ??= new List();
     entity.route.push(entity.home);
   }
-  const { x, y, z } = pose.position;
-  const to = goal.position;
-  const distance = Math.sqrt((to.x - x) ** 2 + (to.y - y) ** 2 + (to.z - z) ** 2);
-  if (way !== Way.Portal) entity.travel += distance;
-  if (leeway !== null) {
-    const { rotation: p } = pose;
-    const { rotation: q } = goal;
-    const cosine = p.x * q.x + p.y * q.y + p.z * q.z + p.w * q.w;
-    leeway.left -=
-      way === Way.Travel ? distance + 2 * leeway.reach * Math.sqrt(Math.max(0, 1 - cosine * cosine)) : 1 / 0;
-  }
-  pose.copy(goal);
+  const { x, y, z } = goal.position;
+  const { x: turnX, y: turnY, z: turnZ, w: turnW } = goal.rotation;
+  const distance = Math.sqrt((x - stance[Stance.X]) ** 2 + (y - stance[Stance.Y]) ** 2 + (z - stance[Stance.Z]) ** 2);
+  const cosine =
+    turnX * stance[Stance.TurnX] +
+    turnY * stance[Stance.TurnY] +
+    turnZ * stance[Stance.TurnZ] +
+    turnW * stance[Stance.TurnW];
+  if (way !== Way.Portal) stance[Stance.Travel] += distance;
+  stance[Stance.Leeway] -=
+    way === Way.Travel ? distance + 2 * stance[Stance.Reach] * Math.sqrt(Math.max(0, 1 - cosine * cosine)) : 1 / 0;
+  stance[Stance.X] = x;
+  stance[Stance.Y] = y;
+  stance[Stance.Z] = z;
+  stance[Stance.TurnX] = turnX;
+  stance[Stance.TurnY] = turnY;
+  stance[Stance.TurnZ] = turnZ;
+  stance[Stance.TurnW] = turnW;
   scene.version++;
-  scene.placement.moved(entity, way);
+  scene.placement.moved(entity, goal, way);
 }
 
 function rehome(entity: AnyEntity, scope: AnyScope): void {

@@ -23,7 +23,7 @@ interface SceneHooks {
   settle(): void;
 }
 
-/** An entity's pose in its scope, as last worked out. */
+/** A parent's pose in its scope, as last worked out. */
 export class PoseMemo {
   readonly pose = new Pose();
   time = NaN;
@@ -109,24 +109,22 @@ export class Scene {
     if (this.filters > 0) throw new Error('the world cannot be changed from inside a query filter');
   }
 
-  /** An entity's pose in its scope at a moment. It holds until the next call for that entity. */
-  worldPose(entity: AnyEntity, moment: Moment): Pose {
+  /** Writes an entity's pose in its scope at a moment. `parentPose` is its parent's, if the caller has that at hand. */
+  worldPose(out: Pose, entity: AnyEntity, moment: Moment, parentPose: Pose | null = null): Pose {
     const parent = entity.parentAt(moment.tick);
-    if (parent === null && moment.tick > entity.movedAt) return entity.pose;
-    entity.memo ??= new PoseMemo();
-    const { memo } = entity;
+    if (parent === null) return this.log.poseAt(entity, moment, out);
+    return out.compose(parentPose ?? this.frameOf(parent, moment), this.log.poseAt(entity, moment, out));
+  }
+
+  /** A parent's pose in its scope, which is kept so that its children need not each go up the whole hierarchy. */
+  private frameOf(parent: AnyEntity, moment: Moment): Pose {
+    parent.memo ??= new PoseMemo();
+    const { memo } = parent;
     if (memo.time === moment.time && memo.version === this.version) return memo.pose;
-    this.poseInto(memo.pose, entity, moment, null);
+    this.worldPose(memo.pose, parent, moment);
     memo.time = moment.time;
     memo.version = this.version;
     return memo.pose;
-  }
-
-  /** Like `worldPose`, but it writes to `out` and keeps no memo for the entity itself. */
-  poseInto(out: Pose, entity: AnyEntity, moment: Moment, parentPose: Pose | null): Pose {
-    const local = this.log.poseAt(entity, moment, out);
-    const parent = entity.parentAt(moment.tick);
-    return parent === null ? local : out.compose(parentPose ?? this.worldPose(parent, moment), local);
   }
 
   endStep(ticks: number): void {

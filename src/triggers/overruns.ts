@@ -2,7 +2,6 @@
 import { Form } from '../geometry/form.js';
 import { boundsOf, SolidRef } from '../geometry/solid.js';
 import { Bounds } from '../math/bounds.js';
-import { Pose } from '../math/pose.js';
 import type { AnyScope } from '../scene/scope.js';
 import { Figure } from './figure.js';
 import { isJudgedByZone, Journey } from './journey.js';
@@ -10,8 +9,6 @@ import type { Presence } from './presence.js';
 import type { Sensor } from './sensors.js';
 import { Trail } from './trail.js';
 import type { Visits } from './visits.js';
-
-const pose = new Pose();
 
 export class Overruns {
   /** The box in which to look for the colliders that the stretch at hand may have met. */
@@ -27,7 +24,7 @@ export class Overruns {
   constructor(private readonly visits: Visits) {}
 
   begin({ zone, solid }: Sensor): void {
-    this.trail.begin(zone.entity, solid.getPose(pose));
+    this.trail.begin(zone.entity, solid.getPose(this.figure.pose));
     this.earlier.solid.setForm(solid.getForm(this.form));
     this.ownJourney.measure(zone.entity);
   }
@@ -60,7 +57,7 @@ export class Overruns {
     boundsOf(earlier.bounds, this.form, trail.start);
     figure.stride.opposite(trail.stride);
     trail.shift(otherJourney.chord, -1);
-    figure.pose.copy(collider.poseOn(collider.entity.worldPose, pose));
+    collider.getWorldPose(figure.pose);
     figure.travel(presence.form);
     if (figure.meets(earlier)) trail.notePass(this.visits.visit(zone, presence.visitor), figure);
   }

@@ -1,9 +1,9 @@
 // Finds which colliders touch which volumes. Only what moved or changed is looked at: a volume looks for colliders
 // around it and along its trail, and a collider looks for volumes in the same way.
 import { ProbeKind } from '../geometry/probe.js';
+import { Stance } from '../history/stance.js';
 import type { Bounds } from '../math/bounds.js';
 import { List } from '../math/list.js';
-import { Pose } from '../math/pose.js';
 import { scratch } from '../math/scratch.js';
 import { Search } from '../queries/search.js';
 import type { AnyCollider } from '../scene/collider.js';
@@ -22,7 +22,6 @@ import { type Touch, Visits } from './visits.js';
 import type { Zone } from './zone.js';
 
 const figure = scratch(new Figure());
-const pose = new Pose();
 const survey = new Survey();
 
 function presenceOf(collider: AnyCollider): Presence {
@@ -31,7 +30,7 @@ function presenceOf(collider: AnyCollider): Presence {
 }
 
 function stand({ collider, form }: Presence): void {
-  figure.pose.copy(collider.poseOn(collider.entity.worldPose, pose));
+  collider.getWorldPose(figure.pose);
   figure.stand(form);
 }
 
@@ -95,7 +94,7 @@ export class Sensing {
 
   colliderChanged(collider: AnyCollider): void {
     const { entity, live } = collider;
-    if (entity.leeway !== null) entity.leeway.left = -1 / 0;
+    entity.stance[Stance.Leeway] = -1 / 0;
     if (collider.isTrigger) {
       for (let i = 0; entity.volumes !== null && i < entity.volumes.length; i++) this.reshape(entity.volumes[i].zone);
       return;
@@ -188,9 +187,8 @@ export class Sensing {
   }
 
   private queueMoved(entity: AnyEntity): void {
-    const { leeway } = entity;
     if (!entity.live || entity.colliderCount === 0) return;
-    const excused = leeway !== null && leeway.left > 0 && leeway.version === entity.home.sensors?.version;
+    const excused = entity.stance[Stance.Leeway] > 0 && entity.leewayVersion === entity.home.sensors?.version;
     if (excused && entity.below.length === 0) return;
     const { ownColliders, below } = entity;
     if (entity.volumes !== null) this.queueZonesOf(entity);
@@ -295,8 +293,7 @@ export class Sensing {
     if (!collider.live) return;
     const stamp = this.scene.nextStamp();
     const sensors = sensorsOf(entity.home);
-    const { leeway } = entity;
-    const measuring = leeway !== null && leeway.left > 0;
+    const measuring = entity.stance[Stance.Leeway] > 0;
     stand(presence);
     const near = sensors.near(presence, measuring ? survey.begin(figure, presence) : figure.bounds);
     for (let i = 0; i < near.length; i++) {
@@ -304,8 +301,8 @@ export class Sensing {
       this.confirm(presence, sensor, stamp, true);
       if (measuring) survey.consider(figure, sensor);
     }
-    if (measuring) survey.narrow(leeway, presence, sensors);
-    if (!measuring || !survey.isPathClear(entity, leeway)) this.passes.note(presence, figure.pose);
+    if (measuring) survey.narrow(entity, presence, sensors);
+    if (!measuring || !survey.isPathClear(entity)) this.passes.note(presence, figure.pose);
     this.dropUnconfirmed(touches, stamp);
   }
 }

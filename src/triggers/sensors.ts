@@ -46,7 +46,7 @@ export class Sensor {
   /** Catches up with its collider, which is in the scope of `home`. */
   place(home: Sensors): void {
     const { collider, solid, bounds } = this;
-    const at = collider.poseOn(collider.entity.worldPose, pose);
+    const at = collider.getWorldPose(pose);
     solid.setForm(collider.readForm(form));
     solid.setPose(at);
     boundsOf(bounds, form, at);

@@ -1,7 +1,7 @@
 // Measures how far a root can move before any volume could notice. Until it has used that leeway up, a step skips it.
+import { Stance } from '../history/stance.js';
 import { Bounds } from '../math/bounds.js';
 import type { AnyEntity } from '../scene/entity.js';
-import { Leeway } from '../scene/motion.js';
 import type { Figure } from './figure.js';
 import type { Presence } from './presence.js';
 import type { Sensor, Sensors } from './sensors.js';
@@ -14,17 +14,12 @@ const CAUTION = 1e-6;
 
 /** Starts a root's leeway at no limit, for the survey of each of its colliders to narrow. */
 export function openLeeway(entity: AnyEntity): void {
-  if (entity.above !== null || entity.volumes !== null) {
-    entity.leeway = null;
-    return;
-  }
-  entity.leeway ??= new Leeway();
-  const { leeway, travel } = entity;
+  const { stance, travel } = entity;
   const version = entity.home.sensors?.version ?? -1;
-  leeway.overdrawn = leeway.version === version ? Math.min(travel, -leeway.left) : travel;
-  leeway.left = 1 / 0;
-  leeway.reach = 0;
-  leeway.version = version;
+  stance[Stance.Overdrawn] = entity.leewayVersion === version ? Math.min(travel, -stance[Stance.Leeway]) : travel;
+  stance[Stance.Leeway] = entity.above === null && entity.volumes === null ? 1 / 0 : -1 / 0;
+  stance[Stance.Reach] = 0;
+  entity.leewayVersion = version;
 }
 
 export class Survey {
@@ -60,14 +55,15 @@ export class Survey {
     else this.toEnter = Math.min(this.toEnter, gap);
   }
 
-  narrow(leeway: Leeway, { reach }: Presence, { version }: Sensors): void {
-    leeway.left = Math.min(leeway.left, this.toEnter - CAUTION, this.toLeave - CAUTION);
-    leeway.reach = Math.max(leeway.reach, reach);
-    leeway.version = version;
+  narrow(entity: AnyEntity, { reach }: Presence, { version }: Sensors): void {
+    const { stance } = entity;
+    stance[Stance.Leeway] = Math.min(stance[Stance.Leeway], this.toEnter - CAUTION, this.toLeave - CAUTION);
+    stance[Stance.Reach] = Math.max(stance[Stance.Reach], reach);
+    entity.leewayVersion = version;
   }
 
   /** Whether the travel beyond the old leeway was too short to have touched anything that the collider is now outside. */
-  isPathClear({ route }: AnyEntity, { overdrawn }: Leeway): boolean {
-    return overdrawn < this.toEnter && (route === null || route.length === 0);
+  isPathClear({ route, stance }: AnyEntity): boolean {
+    return stance[Stance.Overdrawn] < this.toEnter && (route === null || route.length === 0);
   }
 }

@@ -14,15 +14,16 @@ import type { Zone } from './zone.js';
 const otherPath = new Path();
 const step = new Vec3();
 const inverse = new Quat();
+const pose = new Pose();
 
-const frameOf = (entity: AnyEntity): Pose => (entity.above === null ? IDENTITY : entity.above.worldPose);
+const frameOf = ({ above }: AnyEntity): Pose => above?.getWorldPose(pose) ?? IDENTITY;
 
 /** Adds how far an entity's own move carried it in the scope. Returns false if that was not plain travel. */
 export function addOwnTravel(total: Vec3, entity: AnyEntity): boolean {
   const { log, clock } = entity.scene;
   if (entity.movedAt !== clock.tick) return true;
   if (entity.route !== null && entity.route.length > 0) return false;
-  step.difference(entity.pose.position, log.readPath(entity, clock.tick, otherPath).waypoints[0].position);
+  step.difference(entity.getPose(pose).position, log.readPath(entity, clock.tick, otherPath).waypoints[0].position);
   total.sum(total, step.rotated(step, frameOf(entity).rotation));
   return true;
 }
@@ -75,7 +76,7 @@ export class Trail {
     this.drift.clear();
     for (let below = entity; below !== carrier; below = below.above as AnyEntity) addOwnTravel(this.drift, below);
     this.frame.copy(frameOf(carrier));
-    this.offset.difference(end.position, carrier.worldPose.position);
+    this.offset.difference(end.position, carrier.getWorldPose(pose).position);
     this.start.rotation.copy(end.rotation);
     this.scope = carrier.home;
     this.breaks = carrier.route?.length ?? 0;

@@ -1,5 +1,6 @@
 // After each step, puts in the journal who has changed scope. Those who went to another worker's scope end here.
 
+import { Pose } from '../../math/pose.js';
 import type { Replica } from '../../replication/replica.js';
 import { collectShapes, writePose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
@@ -126,7 +127,9 @@ export class Departures implements SceneObserver {
       const state = describer.describe(entity);
       // A parent that does not come with it may be in no checkpoint.
       const isTop = entity.above === null || !group.has(entity.above);
-      passage.entities.push(isTop && entity.above ? { ...state, parent: 0, pose: writePose(entity.worldPose) } : state);
+      passage.entities.push(
+        isTop && entity.above ? { ...state, parent: 0, pose: writePose(entity.getWorldPose(new Pose())) } : state,
+      );
       collectShapes(passage.shapes, entity.colliders);
       if (to.remote && entity.above === null)
         passage.entrances.set(entity.id, findEntrance(entity, trips.get(entity)?.tick ?? world.tick + 1));

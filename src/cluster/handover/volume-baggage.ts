@@ -1,4 +1,5 @@
 // What the ready-made volumes remember goes along in handovers and checkpoints.
+import { Pose } from '../../math/pose.js';
 import { type PoseState, writePose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import { lastCheckpoint, setLastCheckpoint } from '../../triggers/ready-made/checkpoint-volume.js';
@@ -21,8 +22,11 @@ export function packVolumeBaggage(entity: AnyEntity): void {
   if (volume instanceof ReadyMadeVolume && volume.readyAt > entity.scene.clock.tick)
     entity.baggage = { ...entity.baggage, readyAt: volume.readyAt };
   if (checkpoint === null) return;
-  const { home, id, name, worldPose } = checkpoint;
-  entity.baggage = { ...entity.baggage, checkpoint: [home.id, id, name, writePose(worldPose)] };
+  const { home, id, name } = checkpoint;
+  entity.baggage = {
+    ...entity.baggage,
+    checkpoint: [home.id, id, name, writePose(checkpoint.getWorldPose(new Pose()))],
+  };
 }
 
 /** Call once an entity is in place. One that `wasRestored` had already met the teleporters that it stands in. */

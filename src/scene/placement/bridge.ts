@@ -98,11 +98,11 @@ export function bridge(placement: Placement, index: ScopeIndex, record: number):
 
   span.radius = 0;
   for (let below = entity; below !== top; below = below.parentAt(tick) as AnyEntity) {
-    const { x, y, z } = scene.log.positionAt(below, stepStart, before);
+    const { x, y, z } = scene.log.poseAt(below, stepStart, before).position;
     span.radius += Math.sqrt(x * x + y * y + z * z) + (blends(below, tick) ? below.travel : 0);
   }
   span.from = justAfterTick;
-  ball.center.copy(scene.worldPose(top, stepStart).position);
+  ball.center.copy(scene.worldPose(before, top, stepStart).position);
   let scope = scopeAtStepStart(top, tick);
   if (blends(top, tick)) {
     span.radius += top.travel;

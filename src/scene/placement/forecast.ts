@@ -31,6 +31,7 @@ const enum Guess {
 
 const lastStep = new Moment();
 const before = new Pose();
+const now = new Pose();
 
 export function isForeseen(rows: Float64Array, row: number, { position: { x, y, z }, rotation }: Pose): boolean {
   const at = row + Spot.Guess;
@@ -52,12 +53,12 @@ export function forecast(rows: Float64Array, row: number, { center, half }: Boun
   const at = row + Spot.Guess;
   const reach = rows[row + Spot.Radius];
   const { clock, log } = anchor.scene;
-  const { movedAt, route, pose } = anchor;
+  const { movedAt, route } = anchor;
   const isWalking = movedAt >= Math.max(clock.tick - 1, clock.oldestTick) && (route === null || route.length === 0);
   rows[at + Guess.HalfX] = -1;
   if (!isWalking || anchor.above !== null) return;
 
-  const { position, rotation } = pose;
+  const { position, rotation } = anchor.getPose(now);
   const { position: from, rotation: q } = log.poseAt(anchor, lastStep.setTick(movedAt), before);
   const ticks = Math.min(
     EPOCH_TICKS - ((movedAt + 1) % EPOCH_TICKS),

@@ -106,10 +106,10 @@ export class Placement {
     index.uncommitted = index.busy = this.stale = true;
   }
 
-  moved(entity: AnyEntity, way: Way): void {
+  moved(entity: AnyEntity, to: Pose, way: Way): void {
     const { rig } = entity;
     if (rig === null) this.movedAbove(entity, entity, way);
-    else if (way !== Way.Travel || (entity === rig.anchor ? rig.anchorMoved(entity.pose) : rig.partMoved(entity)))
+    else if (way !== Way.Travel || (entity === rig.anchor ? rig.anchorMoved(to) : rig.partMoved(entity)))
       this.rigMoved(rig, entity, way);
     else rig.movedAt = entity.movedAt;
   }
@@ -172,7 +172,7 @@ export class Placement {
       if (above.movedAt >= tick - REST_TICKS) anchor = highestSmall;
     }
     if (anchor === null) {
-      const at = collider.poseOn(entity.worldPose, pose);
+      const at = collider.getWorldPose(pose);
       this.fix(index, index.fixed, this.recordCollider(collider), at, boundsOf(box, form, at));
       return;
     }

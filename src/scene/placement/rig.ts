@@ -3,6 +3,7 @@
 // and works out a part's pose only if it gets past that.
 import type { Form } from '../../geometry/form.js';
 import { boundsOf } from '../../geometry/solid.js';
+import { Stance } from '../../history/stance.js';
 import { Bounds } from '../../math/bounds.js';
 import { List } from '../../math/list.js';
 import { IDENTITY, Pose } from '../../math/pose.js';
@@ -47,6 +48,7 @@ const SPARE = 1.02;
 const box = new Bounds();
 const local = new Bounds();
 const before = new Pose();
+const now = new Pose();
 const measured = { reach: NaN };
 
 class Part {
@@ -152,13 +154,13 @@ export class Rig {
     return travel > 2 * this.numbers[Head.Reach];
   }
 
-  private holds({ ball, pose: { position } }: AnyEntity): boolean {
+  private holds({ ball, stance }: AnyEntity): boolean {
     const { numbers } = this;
     const room = numbers[ball + Ball.Radius] - numbers[ball + Ball.Reach];
     const off =
-      (numbers[ball + Ball.X] - position.x) ** 2 +
-      (numbers[ball + Ball.Y] - position.y) ** 2 +
-      (numbers[ball + Ball.Z] - position.z) ** 2;
+      (numbers[ball + Ball.X] - stance[Stance.X]) ** 2 +
+      (numbers[ball + Ball.Y] - stance[Stance.Y]) ** 2 +
+      (numbers[ball + Ball.Z] - stance[Stance.Z]) ** 2;
     return off <= room * room;
   }
 
@@ -170,10 +172,10 @@ export class Rig {
     for (; ; top = top.above as AnyEntity) {
       if (top.movedAt === pathTick) radius += top.travel;
       if (top.above === this.anchor) break;
-      const { x, y, z } = top.pose.position;
+      const { x, y, z } = top.getPose(now).position;
       radius += Math.sqrt(x * x + y * y + z * z);
     }
-    const { x, y, z } = top.pose.position;
+    const { x, y, z } = top.getPose(now).position;
     const old = numbers[ball + Ball.Radius];
     const backX = numbers[ball + Ball.X] - x;
     const backY = numbers[ball + Ball.Y] - y;
@@ -249,7 +251,7 @@ export class Rig {
       if (entity !== anchor) this.follow(entity, Ball.First + i * Ball.Size, pathTick);
     }
     this.reshaped = false;
-    const { worldPose } = anchor;
+    const worldPose = anchor.getWorldPose(now);
     const { center, half } = out.around(this.readLocal(), worldPose);
     const { spots, row, numbers } = this;
     const isOnePiece = this.count === 1 && this.parts[0].entity === anchor;
@@ -267,7 +269,7 @@ export class Rig {
 
     let stray = 0;
     for (let entity: AnyEntity | null = anchor; entity !== null; entity = entity.above) {
-      const { position, rotation } = entity.pose;
+      const { position, rotation } = entity.getPose(now);
       if (entity.movedAt === pathTick) {
         const { position: from, rotation: q } = log.poseAt(entity, clock.stepStart, before);
         const { travel } = entity;

@@ -12,6 +12,7 @@ export interface TeleportConfig extends ReadyMadeOptions {
 }
 
 const landing = new Pose();
+const frame = new Pose();
 const isTeleporter = (zone: Zone): boolean => zone.volume instanceof TeleportVolume;
 
 /** Sends each visitor to a named entity. A teleporter that it lands in ignores it until it has left and come back. */
@@ -39,7 +40,10 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
     if (target.destroyed)
       throw new RangeError(`target ${target.label} of teleporter ${this.entity.label} has been destroyed`);
     if (visitor.scope !== scope) visitor.setParent(null);
-    const { position, rotation } = landing.relative(visitor.above?.worldPose ?? IDENTITY, target.worldPose);
+    const { position, rotation } = landing.relative(
+      visitor.above?.getWorldPose(frame) ?? IDENTITY,
+      target.getWorldPose(landing),
+    );
     visitor.teleport(position as VectorIn<D>, showRotation(rotation, scope.dimensions), scope);
     if (scope.remote) visitor.baggage = { ...visitor.baggage, landing: true };
     else landOnTeleporters(visitor);
