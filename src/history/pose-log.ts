@@ -9,8 +9,12 @@ import { Path, Way } from './path.js';
 
 /** The `movedAt` of something that has never moved. */
 export const NEVER = -(2 ** 29);
-/** Waypoints past this many in one step count as one teleport, so that a world that never steps cannot fill memory. */
-const MAX_WAYPOINTS = 1024;
+/**
+ * A world that never steps must not fill memory. So once a step's frame has this many cells, a path with more than
+ * `FEW_WAYPOINTS` is cut short, and the rest of it counts as one teleport.
+ */
+const FULL_FRAME = 2 ** 20;
+const FEW_WAYPOINTS = 1024;
 /** Unused columns are looked for once in this many ticks. */
 const SWEEP_TICKS = 32;
 /** Past this many columns, they are packed together once three in four are unused. */
@@ -124,14 +128,14 @@ export class PoseLog {
 
   private addWaypoint(item: Logged, pose: Pose, tick: number, frame: Frame, way: Way, turn: Quat | null): boolean {
     const first = item.movedAt !== tick;
-    if (!first && item.waypoints >= MAX_WAYPOINTS) return false;
+    if (!first && item.waypoints >= FEW_WAYPOINTS && item.lastWaypoint >= FULL_FRAME) return false;
     const { position, rotation } = pose;
     const withRotation = first ? rotation : turn;
     const at = this.allot(frame, withRotation === null ? Cell.Size : 2 * Cell.Size);
     const { cells } = frame;
     if (first) this.index(item, tick, frame, at);
     else cells[item.lastWaypoint + Cell.Onward] += at;
-    const onward = ++item.waypoints === MAX_WAYPOINTS ? Way.Jump : way;
+    const onward = ++item.waypoints >= FEW_WAYPOINTS && at >= FULL_FRAME ? Way.Jump : way;
     item.lastWaypoint = at;
     cells[at + Cell.X] = position.x;
     cells[at + Cell.Y] = position.y;
