@@ -1,4 +1,4 @@
-// Finds the volumes that a collider went right through within one step.
+// Finds the volumes that a collider came to within one step, and when. It may have gone right through them.
 import type { Pose } from '../math/pose.js';
 import type { AnyScope } from '../scene/scope.js';
 import { Figure } from './figure.js';
@@ -22,16 +22,18 @@ export class Passes {
     while (this.trail.previous()) this.noteStretch(presence);
   }
 
-  /** Notes the volumes that the trail's stretch passes through and that the collider is not otherwise in. */
+  /** Notes the volumes that the trail's stretch meets and that the collider was not in already. */
   private noteStretch(presence: Presence): void {
     const { trail, figure } = this;
     this.follow(presence);
     const near = sensorsOf(trail.scope as AnyScope).near(presence, figure.bounds);
     for (let i = 0; i < near.length; i++) {
       const { zone } = near.at(i);
-      if (!presence.isSensedBy(zone) || !trail.isAfterStartOf(presence, zone)) continue;
-      if (presence.touchOf(zone) !== null || !this.passes(presence, near.at(i))) continue;
-      trail.notePass(this.visits.visit(zone, presence.visitor), figure);
+      if (!presence.isSensedBy(zone) || !trail.isSharedBy(presence, zone)) continue;
+      const touch = presence.touchOf(zone);
+      if ((touch !== null && touch.visit?.settledInside !== false) || !this.passes(presence, near.at(i))) continue;
+      const visit = this.visits.visit(zone, presence.visitor);
+      if (presence.wasLive || !visit.abandoned) trail.notePass(visit, figure);
     }
   }
 

@@ -17,10 +17,12 @@ export class Presence {
   readonly region = new Bounds();
   /** Whether it is waiting to be sensed at the next step. */
   queued = false;
-  /** When it was last switched on. Moves before then leave no path. */
+  /** When it was last switched on, and off. Only the moves in between leave a path. */
   liveSinceTick = -1;
   liveSinceMark = 0;
-  wasLive: boolean;
+  vanishedTick = -1;
+  vanishedMark = 0;
+  wasLive = true;
 
   visitor: AnyEntity;
   /** Whether every volume senses it, or only those with a body. */
@@ -31,7 +33,6 @@ export class Presence {
 
   constructor(readonly collider: AnyCollider) {
     this.visitor = collider.entity;
-    this.wasLive = collider.live;
     this.update();
   }
 

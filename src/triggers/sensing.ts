@@ -100,20 +100,36 @@ export class Sensing {
       for (let i = 0; entity.volumes !== null && i < entity.volumes.length; i++) this.reshape(entity.volumes[i].zone);
       return;
     }
-    if (collider.presence === null && (this.zoneCount === 0 || !live)) return;
     const isNew = collider.presence === null;
+    // One that is switched off always has a presence, so one with none was on until now.
+    if (isNew && (live ? this.zoneCount === 0 : collider.destroyed && !this.mayHavePath(entity))) return;
     const presence = presenceOf(collider);
     const { visitor, touches } = presence;
+    const { clock, log } = this.scene;
+    const hasPath = !live && presence.wasLive && this.mayHavePath(entity);
     if (!isNew) presence.update();
     if (live && (isNew || !presence.wasLive)) {
-      presence.liveSinceTick = this.scene.clock.tick;
-      presence.liveSinceMark = this.scene.log.mark;
+      presence.liveSinceTick = clock.tick;
+      presence.liveSinceMark = log.mark;
+      presence.vanishedTick = -1;
+    } else if (hasPath) {
+      presence.vanishedTick = clock.tick;
+      presence.vanishedMark = log.mark;
     }
     presence.wasLive = live;
-    if (live) this.queueCollider(presence);
+    if (hasPath || (live && this.zoneCount > 0)) this.queueCollider(presence);
     if (touches.length === 0 || (live && presence.visitor === visitor)) return;
-    while (touches.length > 0) this.visits.removeTouch(touches.at(0));
+    while (touches.length > 0) {
+      if (hasPath) this.visits.abandon(touches.at(0).zone, visitor);
+      this.visits.removeTouch(touches.at(0));
+    }
     this.visits.settle();
+  }
+
+  /** Whether an entity has been carried in this step, with any volume to notice. */
+  private mayHavePath(entity: AnyEntity): boolean {
+    const { above, movedAt } = entity;
+    return this.zoneCount > 0 && (movedAt === this.scene.clock.tick || (above !== null && this.mayHavePath(above)));
   }
 
   /**
@@ -159,7 +175,7 @@ export class Sensing {
     for (let i = 0; i < waitingColliders.length; i++) this.senseCollider(waitingColliders.at(i));
     waitingZones.clear();
     waitingColliders.clear();
-    this.visits.settle();
+    this.visits.endStep();
   }
 
   private queueZone(zone: Zone): void {
@@ -226,6 +242,8 @@ export class Sensing {
     if (!figure.bounds.touches(sensor.bounds) || !presence.isSensedBy(zone)) return;
     const touch = presence.touchOf(zone);
     if (touch?.stamp === stamp || !figure.meets(sensor)) return;
+    // Its enter was called off, as it had been sent elsewhere, yet here it is.
+    if (touch?.visit?.settledInside === false) this.visits.markChanged(touch.visit);
     (touch ?? this.visits.addTouch(zone, presence, counts)).stamp = stamp;
   }
 
@@ -292,8 +310,13 @@ export class Sensing {
     const { collider, touches } = presence;
     const { entity } = collider;
     presence.queued = false;
-    if (!collider.live) return;
+    if (!collider.live) {
+      if (presence.vanishedTick === this.scene.clock.tick)
+        this.passes.note(presence, collider.poseOn(entity.worldPose, pose));
+      return;
+    }
     const stamp = this.scene.nextStamp();
+    const touchCount = touches.length;
     const sensors = sensorsOf(entity.home);
     const { leeway } = entity;
     const measuring = leeway !== null && leeway.left > 0;
@@ -305,7 +328,9 @@ export class Sensing {
       if (measuring) survey.consider(figure, sensor);
     }
     if (measuring) survey.narrow(leeway, presence, sensors);
-    if (!measuring || !survey.isPathClear(entity, leeway)) this.passes.note(presence, figure.pose);
+    // The path also tells when it came to the volumes that it has ended in.
+    if (!measuring || touches.length > touchCount || !survey.isPathClear(entity, leeway))
+      this.passes.note(presence, figure.pose);
     this.dropUnconfirmed(touches, stamp);
   }
 }

@@ -37,6 +37,15 @@ function markOfLastBreak(entity: AnyEntity): number {
   return waypoints[last].mark;
 }
 
+/** Whether an entity, or one above it, has been sent elsewhere since a mark of this step. */
+export function hasJumpedSince(entity: AnyEntity, mark: number): boolean {
+  const { above, route } = entity;
+  // A change of parent is logged as a jump, but goes nowhere.
+  const hasJumped =
+    markOfLastBreak(entity) >= mark && (route?.length !== 1 || entity.parentAt(entity.movedAt) === above);
+  return hasJumped || (above !== null && hasJumpedSince(above, mark));
+}
+
 export class Trail {
   /** The stretch at hand: where it starts, how it goes, in which scope, and when. */
   readonly start = new Pose();
@@ -112,10 +121,15 @@ export class Trail {
     return false;
   }
 
-  /** Whether the stretch came after a collider and a volume were both switched on. */
-  isAfterStartOf({ liveSinceTick, liveSinceMark }: Presence, { entity, onSinceTick, onSinceMark }: Zone): boolean {
+  /** Whether a collider and a volume were both switched on during the stretch. */
+  isSharedBy(presence: Presence, { entity, onSinceTick, onSinceMark }: Zone): boolean {
     const { tick } = entity.scene.clock;
-    return (liveSinceTick !== tick || this.mark >= liveSinceMark) && (onSinceTick !== tick || this.mark >= onSinceMark);
+    const { mark } = this;
+    return (
+      (presence.wasLive || mark < presence.vanishedMark) &&
+      (presence.liveSinceTick !== tick || mark >= presence.liveSinceMark) &&
+      (onSinceTick !== tick || mark >= onSinceMark)
+    );
   }
 
   /** Notes that a figure which travelled the stretch met a volume. A visit keeps the earliest time. */

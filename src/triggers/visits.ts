@@ -5,14 +5,20 @@ import { List } from '../math/list.js';
 import type { CallQueue, Recipient } from '../scene/call-queue.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { Presence } from './presence.js';
+import { hasJumpedSince } from './trail.js';
 import type { Zone } from './zone.js';
 
 const enum Call {
   Enter,
   /** The enter of a visitor that went right through. */
   Pass,
+  /** The same, for one that was then switched off or destroyed before the step. */
+  LastPass,
   Exit,
 }
+
+/** A mark that the log never reaches. */
+const NO_MARK = 0x3fffffff;
 
 export class Touch {
   /** Its places in the zone's and the presence's lists. */
@@ -33,8 +39,13 @@ export class Visit {
   touches = 0;
   /** Whether it had touches when it was last settled. */
   settledInside = false;
-  /** When in the step its path met the volume, if it did. */
+  /** When in the step its path met the volume, if it did: until its enter is queued, and then until that is delivered. */
   passedAt = NaN;
+  dueAt = NaN;
+  /** The log's mark when the visitor had a call from earlier on its path. A jump since then means it never got here. */
+  cutFrom = NO_MARK;
+  /** Whether a collider vanished from the volume in this step. Its path out of it is then no second visit. */
+  abandoned = false;
   changed = false;
   /** Its place among the zone's visitors once its enter has been delivered, else -1. */
   place = -1;
@@ -47,9 +58,37 @@ export class Visit {
   ) {}
 }
 
+/** Of a visit and its visitor's others, the one that its path met first. */
+function earliestBeside(visit: Visit): Visit {
+  const visits = visit.visitor.visits as List<Visit>;
+  let earliest = visit;
+  for (let i = 0; i < visits.length; i++) if (visits.at(i).passedAt < earliest.passedAt) earliest = visits.at(i);
+  return earliest;
+}
+
+/** Lets the handler that is about to run cut the visitor's path short. Volumes met at the same moment are spared. */
+function markLaterArrivals(visit: Visit): void {
+  const { visits, scene } = visit.visitor;
+  for (let i = 0; visits !== null && i < visits.length; i++) {
+    const other = visits.at(i);
+    other.cutFrom = other.dueAt <= visit.dueAt ? NO_MARK : Math.min(other.cutFrom, scene.log.mark);
+  }
+}
+
+/** Whether an enter still holds, after what earlier handlers did to the visitor. */
+function arrives(call: Call, visit: Visit): boolean {
+  const { visitor } = visit;
+  if (hasJumpedSince(visitor, visit.cutFrom)) {
+    // If it has landed in this volume after all, the next step finds it.
+    visit.settledInside = false;
+    return false;
+  }
+  return call === Call.Enter ? visit.touches > 0 : visitor.live === (call === Call.Pass);
+}
+
 export class Visits implements Recipient<Visit> {
   private readonly changed = new List<Visit>();
-  private readonly passes = new List<Visit>();
+  private readonly abandoned = new List<Visit>();
   private readonly spareTouches = new List<Touch>();
   private readonly spareVisits = new List<Visit>();
 
@@ -93,6 +132,12 @@ export class Visits implements Recipient<Visit> {
     this.spareTouches.push(touch);
   }
 
+  abandon(zone: Zone, visitor: AnyEntity): void {
+    const visit = this.visit(zone, visitor);
+    if (!visit.abandoned) this.abandoned.push(visit);
+    visit.abandoned = true;
+  }
+
   /** Empties a zone with no exit calls. */
   forget(zone: Zone): void {
     zone.generation++;
@@ -102,39 +147,42 @@ export class Visits implements Recipient<Visit> {
     this.settle();
   }
 
-  /** Queues the calls for what has changed: exits, then those who went right through, in order, then enters. */
+  endStep(): void {
+    while (this.abandoned.length > 0) this.markChanged(this.abandoned.pop()).abandoned = false;
+    for (let i = 0; i < this.changed.length; i++) this.changed.at(i).cutFrom = NO_MARK;
+    this.settle();
+  }
+
+  /** Queues the calls for what has changed: exits, then each visitor's enters in the order of its path. */
   settle(): void {
-    const { changed, passes } = this;
+    const { changed } = this;
     for (let i = 0; i < changed.length; i++) {
       const visit = changed.at(i);
-      if (visit.touches > 0) continue;
-      if (visit.settledInside) this.post(Call.Exit, visit);
-      else if (visit.passedAt >= 0) this.listPass(visit);
-    }
-    for (let i = 0; i < passes.length; i++) {
-      this.post(Call.Pass, passes.at(i));
-      this.post(Call.Exit, passes.at(i));
+      if (visit.settledInside) {
+        visit.passedAt = NaN;
+        if (visit.touches === 0) this.post(Call.Exit, visit);
+      } else if (visit.touches > 0 && !(visit.passedAt >= 0)) visit.passedAt = 1;
     }
     for (let i = 0; i < changed.length; i++) {
       const visit = changed.at(i);
-      if (visit.touches > 0 && !visit.settledInside) this.post(Call.Enter, visit);
+      while (visit.passedAt >= 0) this.postArrival(earliestBeside(visit));
       visit.settledInside = visit.touches > 0;
-      visit.passedAt = NaN;
       visit.changed = false;
       this.releaseIfOver(visit);
     }
     changed.clear();
-    passes.clear();
   }
 
   receive(call: Call, visit: Visit): void {
     const { zone, visitor } = visit;
     const { visitors, volume } = zone;
     const entered = call !== Call.Exit;
-    const present = call === Call.Pass ? visitor.live : visit.touches > 0;
     let due = false;
     try {
-      due = visit.generation === zone.generation && (entered ? present && volume.admits(visitor) : visit.place >= 0);
+      due =
+        visit.generation === zone.generation &&
+        (entered ? arrives(call, visit) && volume.admits(visitor) : visit.place >= 0);
+      if (due) markLaterArrivals(visit);
       if (due && entered) {
         visit.place = visitors.length;
         visitors.push(visit);
@@ -143,6 +191,7 @@ export class Visits implements Recipient<Visit> {
         visit.place = -1;
       }
     } finally {
+      visit.dueAt = NaN;
       visit.waitingCalls--;
       this.releaseIfOver(visit);
     }
@@ -151,22 +200,17 @@ export class Visits implements Recipient<Visit> {
     volume.announceVisitor(visitor, entered);
   }
 
-  /** Keeps each visitor's passes in the order of its path. */
-  private listPass(visit: Visit): void {
-    const { passes } = this;
-    let place = passes.length;
-    passes.push(visit);
-    for (
-      ;
-      place > 0 && passes.at(place - 1).visitor === visit.visitor && passes.at(place - 1).passedAt > visit.passedAt;
-      place--
-    ) {
-      passes.set(place, passes.at(place - 1));
+  private postArrival(visit: Visit): void {
+    visit.dueAt = visit.passedAt;
+    visit.passedAt = NaN;
+    if (visit.touches > 0) this.post(Call.Enter, visit);
+    else {
+      this.post(visit.visitor.live ? Call.Pass : Call.LastPass, visit);
+      this.post(Call.Exit, visit);
     }
-    passes.set(place, visit);
   }
 
-  private markChanged(visit: Visit): Visit {
+  markChanged(visit: Visit): Visit {
     if (!visit.changed) this.changed.push(visit);
     visit.changed = true;
     return visit;
@@ -178,7 +222,7 @@ export class Visits implements Recipient<Visit> {
   }
 
   private releaseIfOver(visit: Visit): void {
-    if (visit.touches > 0 || visit.waitingCalls > 0 || visit.place >= 0 || visit.changed) return;
+    if (visit.touches > 0 || visit.waitingCalls > 0 || visit.place >= 0 || visit.changed || visit.abandoned) return;
     const visits = visit.visitor.visits as List<Visit>;
     visits.removeAt(visits.indexOf(visit));
     this.spareVisits.push(visit);

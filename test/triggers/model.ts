@@ -13,6 +13,7 @@ const PORTAL_SHIFT = vec(0, 1.5);
 export class HandlerError extends Error {}
 
 const lineage = (entity) => (entity ? [entity, ...lineage(entity.parent)] : []);
+const within = (set, entity) => lineage(entity).some((each) => set.has(each));
 const isLive = (entity) => !entity.destroyed && lineage(entity).every(({ active }) => active);
 const isOn = (collider) => !collider.destroyed && collider.enabled && isLive(collider.entity);
 const placeOf = ({ worldPosition: { x, y, z } }) => vec(x, y, z);
@@ -52,6 +53,11 @@ export class Model {
   /** Entities changed in this step otherwise than by a root's travel. Their paths are not judged. */
   disturbed = new Set();
   travellers = new Set();
+  /** Solids that were switched off or destroyed in this step, and are still. */
+  vanished = new Set();
+  /** The visitors that were off when the latest step began, and the entities that its handlers may have sent away. */
+  gone = new Set();
+  sent = new Set();
   counts = { passes: 0, crossings: 0, errors: 0 };
   inHandler = false;
 
@@ -100,12 +106,16 @@ export class Model {
       requiredTag: this.random.pick(['', '', 'Player']),
     });
     const state = { volume, rescanOnEnable, madeAt: this.world.tick, on: isLive(entity), offCalls: 0 };
-    Object.assign(state, { touches: new Map(), announced: new Set(), passed: new Map(), entered: new Set() });
+    Object.assign(state, { touches: new Map(), passed: new Map(), entered: new Set() });
+    Object.assign(state, { left: new Set(), announced: new Set() });
     this.states.push(state);
     volume.hooks.enter = (visitor) =>
       this.handle(state, () => {
         assert.ok(!state.announced.has(visitor), 'a second enter');
-        assert.ok(isLive(visitor) && state.on && state.mayEnter(visitor), 'an enter with no cause');
+        assert.ok(
+          (isLive(visitor) || this.gone.has(visitor)) && state.on && state.mayEnter(visitor),
+          'an enter with no cause',
+        );
         state.announced.add(visitor);
         state.entered.add(visitor);
       });
@@ -148,12 +158,18 @@ export class Model {
   /** Applies what takes effect at once: vanishing, and switching volumes. */
   catchUp() {
     this.entities = this.entities.filter(({ destroyed }) => !destroyed);
+    const revived = [...this.vanished].filter(isOn);
+    for (const collider of revived) this.vanished.delete(collider);
+    for (const collider of this.solids) if (!isOn(collider)) this.vanished.add(collider);
     this.solids = this.solids.filter(({ destroyed }) => !destroyed);
     for (const state of this.states) {
       const { volume, touches, passed } = state;
       for (const [collider, { visitor }] of touches)
-        if (!isOn(collider) || visitorOf(collider.entity) !== visitor) touches.delete(collider);
-      for (const collider of passed.keys()) if (!isOn(collider)) passed.delete(collider);
+        if (!isOn(collider) || visitorOf(collider.entity) !== visitor) {
+          touches.delete(collider);
+          state.left.add(visitor);
+        }
+      for (const collider of revived) passed.delete(collider);
       const on = volume.enabled && !volume.destroyed && isLive(volume.entity);
       if (on === state.on) continue;
       state.on = on;
@@ -206,12 +222,19 @@ export class Model {
       ),
       disturb(() => collider && Object.assign(collider, { enabled: random.chance(0.7) })),
       disturb(() => (random.chance(0.5) ? collider?.destroy() : this.addBall(entity, random.chance(0.3)))),
+      () => {
+        this.move(entity);
+        if (random.chance(0.3)) entity.destroy();
+        else entity.active = false;
+      },
       () => Object.assign(entity, { active: random.chance(0.8) }),
       () => volume && !volume.destroyed && Object.assign(volume, { enabled: random.chance(0.65) }),
       () => random.chance(0.3) && random.pick([entity, entity, volume])?.destroy(),
     ];
     this.meddled = true;
+    const { scope } = entity;
     random.pick(actions)();
+    if (this.inHandler && (this.disturbed.has(entity) || entity.scope !== scope)) this.sent.add(entity);
     this.catchUp();
   }
 
@@ -227,7 +250,9 @@ export class Model {
     this.catchUp();
     const names = (visitors) => [...visitors].map(({ name }) => name).sort();
     for (const state of this.states) {
-      const expected = names(this.inside(state));
+      // One that a handler has sent elsewhere may have had its enter called off.
+      const isDue = (visitor) => state.announced.has(visitor) || !within(this.sent, visitor);
+      const expected = names([...this.inside(state)].filter(isDue));
       assert.deepEqual([names(state.announced), names(state.volume.visitors)], [expected, expected]);
       assert.deepEqual([state.volume.visitorCount, state.offCalls], [expected.length, 0]);
     }
@@ -237,7 +262,6 @@ export class Model {
   /** Sets who may enter a volume in this step, and returns those who must go right through it. */
   foresee(state) {
     const { volume, touches } = state;
-    const within = (set, entity) => lineage(entity).some((each) => set.has(each));
     const stoodStill = !within(this.disturbed, volume.entity) && !within(this.travellers, volume.entity);
     const isJudged = ({ entity }) => stoodStill && !within(this.disturbed, entity);
     const visitorsOf = (colliders) => new Set(colliders.map(({ entity }) => visitorOf(entity)));
@@ -246,10 +270,13 @@ export class Model {
       (each) => isJudged(each) && !touches.has(each) && !state.touches.has(each),
     );
     const mayMeet = ({ entity }) => within(this.travellers, entity) || within(this.travellers, volume.entity);
-    const unjudged = this.solids.filter((each) => !isJudged(each) && mayMeet(each));
-    const allowed = new Set([...this.inside(state), ...visitorsOf([...passers, ...unjudged])]);
+    const unjudged = [...this.solids, ...this.vanished].filter((each) => !isJudged(each) && mayMeet(each));
+    const calledOff = [...state.passed.keys()].filter(({ entity }) => within(this.sent, entity));
+    const allowed = new Set([...this.inside(state), ...visitorsOf([...passers, ...unjudged, ...calledOff])]);
     state.mayEnter = (visitor) => allowed.has(visitor) && volume.admits(visitor);
-    const certain = visitorsOf(passers.filter((each) => state.passed.get(each)));
+    const isSecondVisit = (each) => !isOn(each) && state.left.has(visitorOf(each.entity));
+    const certain = visitorsOf(passers.filter((each) => state.passed.get(each) && !isSecondVisit(each)));
+    state.left.clear();
     state.passed.clear();
     state.entered.clear();
     return [...certain].filter((visitor) => volume.admits(visitor) && !state.announced.has(visitor));
@@ -261,6 +288,9 @@ export class Model {
     const due = this.states.flatMap((state) => this.foresee(state).map((visitor) => ({ state, visitor })));
     this.disturbed.clear();
     this.travellers.clear();
+    this.gone = new Set([...this.vanished].map(({ entity }) => visitorOf(entity)).filter((each) => !isLive(each)));
+    this.vanished = new Set([...this.vanished].filter(({ destroyed }) => !destroyed));
+    this.sent.clear();
     this.meddled = false;
     this.run(() => this.world.step());
     if (this.meddled) return;

@@ -1,5 +1,5 @@
-import { expect, it } from 'vitest';
-import { turn, vec, X, Y } from '../support/math.js';
+import { describe, expect, it } from 'vitest';
+import { range, turn, vec, X, Y } from '../support/math.js';
 import { rayFrom } from '../support/probes.js';
 import { openPortal } from '../support/scenes.js';
 import { box, sphere } from '../support/shapes.js';
@@ -110,4 +110,124 @@ it('rewound queries wake no volume', () => {
   expect(walk(ball, 5)).toBe('-a');
   expect(cast(rayFrom(-3, 0, 0), X, 3, { tick: 1 })?.distance).toBeCloseTo(2.75);
   expect(step()).toBe('');
+});
+
+it('a path counts to its end, however many moves it has', () => {
+  const { ball, walk } = withBall(-5);
+  const dither = range(5000).map((index) => -5 - (index % 2));
+  expect(walk(ball, ...dither, 5)).toBe('+a -a');
+  expect(walk(ball, -5, ...dither)).toBe('+a -a');
+});
+
+describe.each([
+  ['destroyed', (ball) => ball.destroy()],
+  ['deactivated and put away', (ball) => Object.assign(ball, { active: false }).moveTo(vec(-9))],
+  ['left with no collider', (ball) => ball.colliders.map((collider) => collider.destroy())],
+  ['made intangible', (ball) => ball.colliders.map((collider) => Object.assign(collider, { enabled: false }))],
+])('a body that is %s before the step', (_, vanish) => {
+  /** The calls made by the time that it has vanished at `end`, and those of the next two steps. */
+  function shoot({ ball, calls, step }, end) {
+    ball.moveTo(vec(end));
+    vanish(ball);
+    return [calls(), step(), step()];
+  }
+
+  it.each([
+    [5, '+a -a'],
+    [0, '+a -a'],
+    [-2, ''],
+  ])('has travelled as far as %d', (end, expected) => {
+    expect(shoot(withBall(-5), end)).toEqual(['', expected, '']);
+  });
+
+  it('counts if it is older than every volume', () => {
+    const scene = yard();
+    const ball = scene.body('a', -5);
+    scene.volume();
+    expect(shoot({ ...scene, ball }, 5)).toEqual(['', '+a -a', '']);
+  });
+
+  it('does not come again to a volume that it was in', () => {
+    const scene = withBall(0);
+    scene.ball.addCollider({ shape: sphere(0.25), position: vec(-3) });
+    scene.volume({}, scene.zone(10, { name: 'next' }));
+    scene.step();
+    expect(shoot(scene, 20)).toEqual(['-a', 'next+a next-a', '']);
+  });
+});
+
+it('a collider has no path from after it was switched off', () => {
+  const { volume, body, step } = yard();
+  const [early, late] = ['a', 'b'].map((name) => body(name, -5));
+  early.colliders[0].enabled = false;
+  volume();
+  late.moveTo(vec(-4));
+  late.colliders[0].enabled = false;
+  for (const ball of [early, late]) {
+    ball.moveTo(vec(5));
+    ball.destroy();
+  }
+  expect(step()).toBe('');
+});
+
+it("a pooled body's next life does not answer for the path of its last", () => {
+  const { ball, step } = withBall(-5);
+  ball.moveTo(vec(5));
+  ball.active = false;
+  ball.active = true;
+  expect(step()).toBe('');
+});
+
+describe('a handler that sends its visitor away', () => {
+  /** A body at -10, and volumes named for their places. The one at 0 is the trap. */
+  function course(hooks, places, trapShape = box(1)) {
+    const scene = yard();
+    for (const x of places) scene.volume({}, scene.zone(x, { name: `(${x})` }));
+    const trap = scene.volume({}, scene.zone(0, { name: 'trap', shape: trapShape }));
+    trap.hooks = hooks;
+    const ball = scene.body('a', -10);
+    scene.step();
+    return { ...scene, trap, ball };
+  }
+  const beam = (visitor) => visitor.teleport(vec(0, 50));
+
+  describe.each([
+    ['by a teleport', beam],
+    ['by destroying it', (visitor) => visitor.destroy()],
+    ['by deactivating it', (visitor) => Object.assign(visitor, { active: false })],
+  ])('%s', (_, enter) => {
+    it('ends its path there', () => {
+      const { ball, walk, step } = course({ enter }, [10, 5, -5]);
+      expect([walk(ball, 10), step()]).toEqual(['(-5)+a (-5)-a trap+a trap-a', '']);
+    });
+
+    it.each([[[3]], [[-3, 3]]])('ends it at the edge of a trap that holds volumes at %j', (places) => {
+      const { ball, walk, step } = course({ enter }, places, box(6));
+      expect(`${walk(ball, 3)} ${step()}`.trim()).toBe('trap+a trap-a');
+    });
+  });
+
+  it('may do so on its exit', () => {
+    const { ball, walk, step } = course({ exit: beam }, [5, 10]);
+    expect([walk(ball, 0), walk(ball, 10), step()]).toEqual(['trap+a', 'trap-a', '']);
+  });
+
+  it('spares a volume that was met at the same moment', () => {
+    const { trap, ball, volume, walk } = course({ enter: beam }, [-5]);
+    volume({}, trap.entity);
+    expect(walk(ball, 10)).toBe('(-5)+a (-5)-a trap+a trap-a trap+a trap-a');
+  });
+
+  it('into the volume where its path ended has it enter at the next step', () => {
+    const { ball, walk, step } = course({ enter: (visitor) => visitor.teleport(vec(10.5)) }, [10]);
+    expect([walk(ball, 10), step(), walk(ball, 20)]).toEqual(['trap+a trap-a', '(10)+a', '(10)-a']);
+  });
+
+  it('is not one that only gives it a parent', () => {
+    const { ball, trap, walk } = course(
+      { enter: (visitor) => visitor.setParent(trap.entity.scope.createEntity()) },
+      [5],
+    );
+    expect(walk(ball, 10)).toBe('trap+a trap-a (5)+a (5)-a');
+  });
 });
