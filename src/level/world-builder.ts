@@ -3,6 +3,7 @@ import {
   type Dimensions,
   type Entity,
   type Party,
+  type Portal,
   type Scope,
   type TriggerConfig,
   type World,
@@ -83,6 +84,19 @@ export class WorldBuilder {
     this.gatherErrors((attempt) => this.addContents(scopes, attempt, copy));
   }
 
+  /** If `source` leads to a template, has the portal that stands for it lead each new party to its own copy. */
+  offerCopies(portal: Portal<Dimensions>, source: LevelPortal): void {
+    for (const link of source.links) {
+      const template = this.scopes.get(link.far.scope);
+      if (!template || !makesCopies(source, link, template)) continue;
+      portal.onMissingLink = (party) => {
+        const copy = { party, templateId: template.id };
+        if (!this.world.scope(copyId(template.id, party))) this.build([template], copy);
+        return portal.createLink({ party, far: this.face(link.far, copy) });
+      };
+    }
+  }
+
   private gatherErrors(work: (attempt: Attempt) => void): void {
     const report = new Report();
     try {
@@ -148,19 +162,13 @@ export class WorldBuilder {
     const { id, near, halfWidth, halfHeight, links } = source;
     const portalId = copy ? copyId(id, copy.party) : id;
     const portal = this.world.createPortal({ id: portalId, near: this.face(near, copy), halfWidth, halfHeight });
+    this.offerCopies(portal, source);
     for (const link of links) {
-      const farScope = this.scopes.get(link.far.scope);
-      if (farScope && makesCopies(source, link, farScope)) {
-        portal.onMissingLink = (party) => {
-          const farCopy = { party, templateId: farScope.id };
-          if (!this.world.scope(copyId(farScope.id, party))) this.build([farScope], farCopy);
-          return portal.createLink({ party, far: this.face(link.far, farCopy) });
-        };
-      } else if (!copy || (link.party ?? copy.party) === copy.party) {
-        // The exits of all copies end at one face, and the party is what leads back into the right copy.
-        const made = portal.createLink({ party: link.party ?? copy?.party, far: this.face(link.far, copy) });
-        if (link.open) made.open();
-      }
+      if (makesCopies(source, link, this.scopes.get(link.far.scope))) continue;
+      if (copy && (link.party ?? copy.party) !== copy.party) continue;
+      // The exits of all copies end at one face, and the party is what leads back into the right copy.
+      const made = portal.createLink({ party: link.party ?? copy?.party, far: this.face(link.far, copy) });
+      if (link.open) made.open();
     }
   }
 

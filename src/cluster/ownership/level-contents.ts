@@ -3,7 +3,6 @@
 import type { World } from '../../index.js';
 import type { LevelEntity, LevelPortal, LevelScope } from '../../level/index.js';
 import { listEntities, poseInScope } from '../../level/list-entities.js';
-import { copyId, makesCopies } from '../../level/room-copies.js';
 import { type Copy, type Witness, WorldBuilder } from '../../level/world-builder.js';
 import type { AnyPortal } from '../../portals/portal.js';
 import { Hash } from '../../replication/hash.js';
@@ -75,16 +74,7 @@ export class LevelContents implements Witness {
 
   /** Has a portal of the level that was made again lead new parties to copies of its template, as the first did. */
   offerCopies(portal: AnyPortal): void {
-    const source = this.portals.find(({ id }) => id === portal.id) as LevelPortal;
-    for (const link of source.links) {
-      const template = this.sources.get(link.far.scope);
-      if (!template || !makesCopies(source, link, template)) continue;
-      portal.onMissingLink = (party) => {
-        const id = copyId(template.id, party);
-        if (!this.world.scope(id)) this.builder.build([template], { party, templateId: template.id });
-        return portal.createLink({ party, far: { ...link.far, scope: this.world.scope(id) as AnyScope } });
-      };
-    }
+    this.builder.offerCopies(portal, this.portals.find(({ id }) => id === portal.id) as LevelPortal);
   }
 
   landmark(scope: AnyScope, name: string): AnyEntity | undefined {
