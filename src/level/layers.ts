@@ -12,6 +12,8 @@ export class Layers {
   private readonly report: Report;
   /** Until a level file declares the names, there is only a glTF file, which has nowhere to declare them. */
   private declared = false;
+  /** The numbers that such a file's names can have. Layer 0 is everyone's default. */
+  private readonly spare = new Set(Array.from({ length: HIGHEST_LAYER }, (_, index) => index + 1));
 
   constructor(report: Report) {
     this.report = report;
@@ -22,15 +24,23 @@ export class Layers {
     for (const [name, number] of Object.entries(numbers)) this.numbers.set(name, number);
   }
 
+  /** Keeps the layers that a glTF node gives by number from being given to a name. */
+  reserve(layer: string | number | undefined, trigger: TriggerDefinition | undefined): void {
+    const listed = trigger?.triggeringLayers;
+    for (const each of [layer, ...(Array.isArray(listed) ? listed : [])]) this.spare.delete(Number(each));
+  }
+
   resolve(layer: string | number | undefined, place: Place, severity: 'error' | 'warn' = 'error'): number | undefined {
     if (typeof layer !== 'string') return layer;
     // Lists from custom properties hold their numbers as text.
     if (!this.numbers.has(layer) && /^\d+$/.test(layer) && Number(layer) <= HIGHEST_LAYER) return Number(layer);
     // A number that is no layer, such as 40, is a mistake and not a name.
     const isNewName = !this.declared && Number.isNaN(Number(layer)) && !this.numbers.has(layer);
-    if (isNewName && this.numbers.size < HIGHEST_LAYER) {
-      // From the top down, to stay clear of the low numbers that the file may also use.
-      this.numbers.set(layer, HIGHEST_LAYER - this.numbers.size);
+    if (isNewName && this.spare.size > 0) {
+      // From the top down, to stay clear of the low numbers that the game may use.
+      const number = Math.max(...this.spare);
+      this.spare.delete(number);
+      this.numbers.set(layer, number);
     }
     if (!this.numbers.has(layer)) {
       const fix = suggest(

@@ -195,6 +195,16 @@ describe('custom properties', () => {
     });
   });
 
+  test('a name gets no layer that the file uses by number, even further on', async () => {
+    const extras = [
+      { layer: 'props' },
+      { layer: 31 },
+      { layer: '30' },
+      { trigger: 'event', triggeringLayers: '29, 1' },
+    ];
+    expect((await load(glb(extras.map((each) => ({ extras: each }))))).layers).toEqual({ props: 28 });
+  });
+
   test('a misspelt key is a warning, and the keys of the game are not', async () => {
     const { warnings } = await load(glb([{ extras: { tirgger: 'door', Tag: 'x', health: 3, player: 1, score: 2 } }]));
     expect(warnings.map(({ fix }) => fix)).toEqual(['Did you mean "trigger"?', 'Did you mean "tag"?']);

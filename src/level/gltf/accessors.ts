@@ -13,7 +13,7 @@ export const COMPONENTS = {
   5126: { Array: Float32Array, draco: 'DT_FLOAT32', one: 1 },
 } as const;
 
-const WIDTHS = { SCALAR: 1, VEC3: 3, VEC4: 4 };
+const WIDTHS = { SCALAR: 1, VEC3: 3, VEC4: 4, MAT4: 16 };
 
 export type ComponentArray =
   Int8Array | Uint8Array | Int16Array | Uint16Array | Int32Array | Uint32Array | Float32Array;
@@ -66,15 +66,22 @@ function readDense(file: GltfFile, accessor: Accessor): ComponentArray {
   return packed;
 }
 
+/** The numbers that an accessor stands for. */
+export function readFloats(file: GltfFile, accessor: Accessor): Float32Array {
+  return toFloats(readComponents(file, accessor), accessor);
+}
+
+export function requireFinite(floats: Float32Array, place: Place): Float32Array {
+  let sum = 0;
+  // Doubles cannot overflow on a sum of floats, so one test covers every component.
+  for (let index = 0; index < floats.length; index++) sum += floats[index];
+  if (!Number.isFinite(sum)) refuseDamaged(place, 'It holds a number that is NaN or infinite.');
+  return floats;
+}
+
 /** The numbers that stored components stand for. Floats are returned as they are. */
 export function toFloats(components: ComponentArray, accessor: Accessor): Float32Array {
-  if (components instanceof Float32Array) {
-    let sum = 0;
-    // Doubles cannot overflow on a sum of floats, so one test covers every component.
-    for (let index = 0; index < components.length; index++) sum += components[index];
-    if (!Number.isFinite(sum)) refuseDamaged(accessor.place, 'It holds a number that is NaN or infinite.');
-    return components;
-  }
+  if (components instanceof Float32Array) return requireFinite(components, accessor.place);
   const floats = new Float32Array(components);
   if (accessor.normalized) {
     const { one } = COMPONENTS[accessor.componentType];

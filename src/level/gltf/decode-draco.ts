@@ -2,14 +2,15 @@ import { refuseDamaged } from '../findings.js';
 import type { Place } from '../place.js';
 import { type Accessor, COMPONENTS, toFloats } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
+import type { GltfAttributes } from './gltf-schemas.js';
 
-/** Unpacks the positions and triangles of a Draco primitive, and none of its other attributes. */
+/** Unpacks the triangles of a Draco primitive, and only the attributes that are `wanted`, in that order. */
 export function decodeDraco(
   file: GltfFile,
-  packed: { bufferView: number; attributes: { POSITION?: number } },
-  accessor: Accessor,
+  packed: { bufferView: number; attributes: GltfAttributes },
+  wanted: readonly (readonly [name: keyof GltfAttributes, accessor: Accessor])[],
   place: Place,
-): { positions: Float32Array; indices: Uint32Array } {
+): { attributes: Float32Array[]; indices: Uint32Array } {
   const { draco } = file.decoders;
   if (!draco) refuseDamaged(place, 'It uses Draco compression, which extensionsUsed does not list.');
   const { bytes } = file.bufferView(packed.bufferView, place);
@@ -27,22 +28,25 @@ export function decodeDraco(
   try {
     input.Init(new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length), bytes.length);
     if (!decoder.DecodeBufferToMesh(input, mesh).ok()) refuseDamaged(place, 'Its Draco data cannot be unpacked.');
-    const attribute = decoder.GetAttributeByUniqueId(mesh, packed.attributes.POSITION ?? -1);
-    // A missing attribute comes as a wrapped null pointer, which the typings leave out.
-    if ((attribute as { ptr?: number }).ptr === 0 || attribute.num_components() !== 3) {
-      refuseDamaged(place, 'Its Draco data has no positions.');
-    }
     file.budget.spend('vertices', mesh.num_points(), place);
     file.budget.spend('triangles', mesh.num_faces(), place);
 
-    const { Array: Components, draco: type } = COMPONENTS[accessor.componentType];
-    const positionBytes = 3 * mesh.num_points() * Components.BYTES_PER_ELEMENT;
-    const positions = extract(positionBytes, (pointer) =>
-      decoder.GetAttributeDataArrayForAllPoints(mesh, attribute, draco[type], positionBytes, pointer),
-    );
+    const attributes = wanted.map(([name, accessor]) => {
+      const attribute = decoder.GetAttributeByUniqueId(mesh, packed.attributes[name] ?? -1);
+      // A missing attribute comes as a wrapped null pointer, which the typings leave out.
+      if ((attribute as { ptr?: number }).ptr === 0 || attribute.num_components() !== accessor.width) {
+        refuseDamaged(place, `Its Draco data has no ${name === 'POSITION' ? 'positions' : name}.`);
+      }
+      const { Array: Components, draco: type } = COMPONENTS[accessor.componentType];
+      const byteLength = accessor.width * mesh.num_points() * Components.BYTES_PER_ELEMENT;
+      const stored = extract(byteLength, (pointer) =>
+        decoder.GetAttributeDataArrayForAllPoints(mesh, attribute, draco[type], byteLength, pointer),
+      );
+      return toFloats(new Components(stored), accessor);
+    });
     const indexBytes = 3 * mesh.num_faces() * Uint32Array.BYTES_PER_ELEMENT;
     const indices = extract(indexBytes, (pointer) => decoder.GetTrianglesUInt32Array(mesh, indexBytes, pointer));
-    return { positions: toFloats(new Components(positions), accessor), indices: new Uint32Array(indices) };
+    return { attributes, indices: new Uint32Array(indices) };
   } finally {
     for (const object of [mesh, input, decoder]) draco.destroy(object);
   }

@@ -14,7 +14,7 @@ import { type Decoders, loadDecoders } from './decoders.js';
 import { assetSchema, bufferSchema, bufferViewSchema, type GltfRoot, MESHOPT, rootSchema } from './gltf-schemas.js';
 import { reportExtensions } from './report-extensions.js';
 
-type ListName = 'scenes' | 'nodes' | 'meshes' | 'accessors' | 'bufferViews' | 'buffers';
+type ListName = 'scenes' | 'nodes' | 'meshes' | 'skins' | 'accessors' | 'bufferViews' | 'buffers';
 
 /** The bytes of a buffer view, unpacked. */
 interface BufferView {

@@ -27,6 +27,7 @@ export const rootSchema = z.object({
   scenes: list,
   nodes: list,
   meshes: list,
+  skins: list,
   accessors: list,
   bufferViews: list,
   buffers: list,
@@ -49,6 +50,7 @@ export const nodeSchema = z.object({
   name: z.string().optional(),
   children: indexList.optional(),
   mesh: natural.optional(),
+  skin: natural.optional(),
   weights: weights.optional(),
   translation: numbers(3).optional(),
   rotation: numbers(4)
@@ -62,7 +64,9 @@ export const nodeSchema = z.object({
     .optional(),
 });
 
-const attributes = z.object({ POSITION: natural.optional() });
+export const skinSchema = z.object({ joints: indexList, inverseBindMatrices: natural.optional() });
+
+const attributes = z.object({ POSITION: natural, JOINTS_0: natural, WEIGHTS_0: natural }).partial();
 
 const primitiveSchema = z.object({
   attributes,
@@ -131,4 +135,5 @@ export const omiShapeSchema = z.discriminatedUnion('type', [
 export type GltfRoot = z.infer<typeof rootSchema>;
 export type GltfNode = z.infer<typeof nodeSchema>;
 export type GltfPrimitive = z.infer<typeof primitiveSchema>;
+export type GltfAttributes = z.infer<typeof attributes>;
 export type GltfAccessor = z.infer<typeof accessorSchema>;

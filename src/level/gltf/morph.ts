@@ -1,6 +1,6 @@
 import { refuseDamaged } from '../findings.js';
 import type { Place } from '../place.js';
-import { openAccessor, readComponents, toFloats } from './accessors.js';
+import { openAccessor, readFloats } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
 import type { GltfPrimitive } from './gltf-schemas.js';
 
@@ -18,7 +18,7 @@ export function morph(
     const accessor = openAccessor(file, POSITION, 'VEC3', place);
     if (3 * accessor.count !== positions.length) refuseDamaged(place, 'A morph target has another number of vertices.');
     file.budget.spend('vertices', accessor.count, place);
-    const offsets = toFloats(readComponents(file, accessor), accessor);
+    const offsets = readFloats(file, accessor);
     morphed = morphed.map((value, i) => value + weights[target] * offsets[i]);
   });
   return morphed;

@@ -4,13 +4,15 @@ import { type GltfShape, hullOf } from './hulls.js';
 import type { SceneNode } from './node-tree.js';
 import { readMesh } from './read-mesh.js';
 import { readOmiShape } from './read-omi-shape.js';
+import { readSkin } from './skin.js';
 
-/** A shape that a node asks for, before the node's scale. */
+/** A shape that a node asks for, before the node's scale unless it `isSkinned`. */
 interface NodeShape {
   shape: GltfShape;
   isTrigger: boolean;
   /** Whether it stands for the node's mesh, and so repeats with the mesh's instances. */
   followsMesh?: boolean;
+  isSkinned?: boolean;
 }
 
 /** Blender draws an empty of display size 1 from −1 to 1, so its scale is its half size. */
@@ -59,8 +61,11 @@ export function shapesOfNode(
     });
   }
   if (gltf.mesh !== undefined) {
-    const mesh = readMesh(file, gltf.mesh, place, gltf.weights);
-    return mesh ? [{ shape: asked !== 'mesh' || isTrigger ? hullOf(mesh) : mesh, isTrigger, followsMesh: true }] : [];
+    const skin = readSkin(file, node);
+    const mesh = readMesh(file, gltf.mesh, place, gltf.weights, skin);
+    if (!mesh) return [];
+    const shape = asked !== 'mesh' || isTrigger ? hullOf(mesh) : mesh;
+    return [{ shape, isTrigger, followsMesh: true, isSkinned: skin !== undefined }];
   }
 
   if (!isTrigger && !hint.colliderOnly) {

@@ -9,17 +9,23 @@ import { type GltfNode, nodeSchema, sceneSchema } from './gltf-schemas.js';
 import { hintOfName, type SuffixHint } from './name-suffix.js';
 import { reportExtensions } from './report-extensions.js';
 
+/** Where a node stands. */
+interface Placing {
+  /** In the space of its parent's entity. */
+  local: Transform;
+  world: Pose;
+}
+
 /** A node of the scene, with all that its author said about it. */
-export interface SceneNode {
+export interface SceneNode extends Placing {
   index: number;
   gltf: GltfNode;
   place: Place;
   parent?: SceneNode;
   hint: SuffixHint;
   properties: CustomProperties;
-  /** In the space of its parent's entity. */
-  local: Transform;
-  world: Pose;
+  /** Places any node of the file. A skin's joints may be among those that are left out. */
+  locate(index: number): Placing;
 }
 
 const NO_PARENT = -1;
@@ -34,6 +40,16 @@ export function listSceneNodes(file: GltfFile, report: Report): SceneNode[] {
   });
   const parents = findParents(nodes);
 
+  const placings: Placing[] = [];
+  const locate = (index: number, depth = 1): Placing => {
+    if (placings[index]) return placings[index];
+    checkDepth(depth, MAX_ENTITY_DEPTH, 'node', nodes[index].place);
+    const parent = parents[index] === NO_PARENT ? undefined : locate(parents[index], depth + 1);
+    const local = childTransform((parent?.local ?? IDENTITY).stretch, nodes[index].gltf);
+    placings[index] = { local, world: parent ? compose(parent.world, local) : local };
+    return placings[index];
+  };
+
   const listed: SceneNode[] = [];
   const visit = (index: number, depth: number, parent?: SceneNode) => {
     const { gltf, place } = nodes[index];
@@ -42,9 +58,8 @@ export function listSceneNodes(file: GltfFile, report: Report): SceneNode[] {
     checkDepth(depth, MAX_ENTITY_DEPTH, 'node', place);
     reportExtensions(Object.keys(gltf.extensions ?? {}), file.root.extensionsRequired, file.place, report);
     const properties = readCustomProperties(gltf, place, report);
-    const local = childTransform((parent?.local ?? IDENTITY).stretch, gltf);
-    const world = parent ? compose(parent.world, local) : local;
-    const node = { index, gltf, place, parent, hint, properties, local, world };
+    const { local, world } = locate(index);
+    const node = { index, gltf, place, parent, hint, properties, local, world, locate };
     listed.push(node);
     for (const child of gltf.children ?? []) visit(child, depth + 1, node);
   };

@@ -2,7 +2,7 @@ import type { ReadonlyMat3 } from 'gl-matrix';
 import { refuseDamaged } from '../findings.js';
 import type { Place } from '../place.js';
 import { childTransform, type Transform } from '../transform.js';
-import { type Accessor, openAccessor, readComponents, toFloats } from './accessors.js';
+import { type Accessor, openAccessor, readFloats } from './accessors.js';
 import type { GltfFile } from './gltf-file.js';
 
 const ATTRIBUTES = [
@@ -40,7 +40,7 @@ function readInstances(
 ): Transform[] {
   const [translationAt, rotationAt, scaleAt] = accessors.map((accessor) => {
     if (!accessor) return undefined;
-    const floats = toFloats(readComponents(file, accessor), accessor);
+    const floats = readFloats(file, accessor);
     return (instance: number) => [...floats.subarray(instance * accessor.width, (instance + 1) * accessor.width)];
   });
   return Array.from({ length: count }, (_, instance) => {

@@ -1,10 +1,11 @@
 import { refuseDamaged } from '../findings.js';
 import { type Place, within } from '../place.js';
-import { type ComponentArray, openAccessor, readComponents, toFloats } from './accessors.js';
+import { type Accessor, type ComponentArray, openAccessor, readComponents, readFloats } from './accessors.js';
 import { decodeDraco } from './decode-draco.js';
 import type { GltfFile } from './gltf-file.js';
 import { DRACO, type GltfPrimitive, meshSchema } from './gltf-schemas.js';
 import { morph } from './morph.js';
+import { bend, type Influences, type Skin } from './skin.js';
 
 /** The primitive modes that have triangles. Points and lines come before them. */
 const TRIANGLES = 4;
@@ -21,22 +22,34 @@ export interface MeshShape extends Triangles {
   type: 'mesh';
 }
 
-/** Reads a mesh once for the file and for each node's own morph weights. Gives `undefined` if it has no triangles. */
-export function readMesh(file: GltfFile, index: number, from: Place, nodeWeights?: number[]): MeshShape | undefined {
-  return file.once(`mesh ${index} ${nodeWeights}`, () => {
+/**
+ * Reads a mesh once for the file, and once for each node's own morph weights or skin. Gives `undefined` if it has no
+ * triangles.
+ */
+export function readMesh(
+  file: GltfFile,
+  index: number,
+  from: Place,
+  nodeWeights?: number[],
+  skin?: Skin,
+): MeshShape | undefined {
+  return file.once(`mesh ${index} ${nodeWeights} ${skin?.node}`, () => {
     const [mesh, place] = file.once(`mesh ${index}`, () => file.item('meshes', index, meshSchema, from));
     const { primitives } = mesh;
     const weights = nodeWeights ?? mesh.weights;
     // Meshes that differ only in their materials are one shape.
-    const key = JSON.stringify([primitives, weights.some(Boolean) && weights]);
-    // Each node with weights of its own has the whole mesh read again, as if the file repeated it.
-    if (nodeWeights) file.budget.spend('jsonBytes', key.length, place);
+    const key = JSON.stringify([primitives, weights.some(Boolean) && weights, skin?.node]);
+    // Each node with weights or a skin of its own has the whole mesh read again, as if the file repeated it.
+    if (nodeWeights || skin) file.budget.spend('jsonBytes', key.length, place);
     return file.once(key, (): MeshShape | undefined => {
       const parts = primitives
         .flatMap((primitive, part) => {
           const at = within(place, 'primitives', part);
-          const read = readPrimitive(file, primitive, at);
-          return read ? { ...read, positions: morph(file, read.positions, primitive, weights, at) } : [];
+          const read = readPrimitive(file, primitive, skin !== undefined, at);
+          if (!read) return [];
+          const positions = morph(file, read.positions, primitive, weights, at);
+          if (skin) file.budget.spend('vertices', positions.length / 3, at);
+          return { indices: read.indices, positions: skin ? bend(positions, read.influences, skin, at) : positions };
         })
         .filter(({ indices }) => indices.length > 0);
       if (parts.length === 0) return undefined;
@@ -45,11 +58,21 @@ export function readMesh(file: GltfFile, index: number, from: Place, nodeWeights
   });
 }
 
-function readPrimitive(file: GltfFile, primitive: GltfPrimitive, place: Place): Triangles | undefined {
+function readPrimitive(
+  file: GltfFile,
+  primitive: GltfPrimitive,
+  isSkinned: boolean,
+  place: Place,
+): (Triangles & { influences?: Influences }) | undefined {
   const { mode = TRIANGLES, attributes, extensions } = primitive;
   if (mode < TRIANGLES || attributes.POSITION === undefined) return undefined;
   const vertices = openAccessor(file, attributes.POSITION, 'VEC3', place);
-  if (extensions?.[DRACO]) return decodeDraco(file, extensions[DRACO], vertices, place);
+  const bindings = isSkinned ? openBindings(file, primitive, vertices, place) : [];
+  if (extensions?.[DRACO]) {
+    const decoded = decodeDraco(file, extensions[DRACO], [['POSITION', vertices], ...bindings], place);
+    const [positions, joints, weights] = decoded.attributes;
+    return { positions, indices: decoded.indices, influences: joints && { joints, weights } };
+  }
 
   const corners = primitive.indices === undefined ? undefined : openAccessor(file, primitive.indices, 'SCALAR', place);
   const cornerCount = (corners ?? vertices).count;
@@ -57,7 +80,7 @@ function readPrimitive(file: GltfFile, primitive: GltfPrimitive, place: Place): 
   file.budget.spend('triangles', triangleCount, place);
   const positions = file.once(`positions ${attributes.POSITION}`, () => {
     file.budget.spend('vertices', vertices.count, place);
-    return toFloats(readComponents(file, vertices), vertices);
+    return readFloats(file, vertices);
   });
 
   const order = corners ? readComponents(file, corners) : countUpTo(cornerCount);
@@ -68,7 +91,18 @@ function readPrimitive(file: GltfFile, primitive: GltfPrimitive, place: Place): 
     }
   }
   const indices = mode === TRIANGLES ? order.subarray(0, 3 * triangleCount) : unroll(order, mode, triangleCount);
-  return { positions, indices };
+  const [joints, weights] = bindings.map(([, accessor]) => readFloats(file, accessor));
+  return { positions, indices, influences: joints && { joints, weights } };
+}
+
+/** The attributes that bind a primitive to joints: both, or none. */
+function openBindings(file: GltfFile, { attributes }: GltfPrimitive, vertices: Accessor, place: Place) {
+  const { JOINTS_0, WEIGHTS_0 } = attributes;
+  if (JOINTS_0 === undefined || WEIGHTS_0 === undefined) return [];
+  const [joints, weights] = [JOINTS_0, WEIGHTS_0].map((index) => openAccessor(file, index, 'VEC4', place));
+  if (joints.count !== vertices.count || weights.count !== vertices.count)
+    refuseDamaged(place, 'Its joints or weights are for another number of vertices.');
+  return [['JOINTS_0', joints] as const, ['WEIGHTS_0', weights] as const];
 }
 
 function countUpTo(count: number): Uint32Array {

@@ -26,6 +26,7 @@ export function readScene(file: GltfFile, fileScope: LevelScope, load: Load): vo
   load.budget.spend('entities', file.root.nodes.length, file.place);
   const nodes = listSceneNodes(file, load.report);
   const fileMarksColliders = nodes.some(marksCollider);
+  for (const { properties } of nodes) load.layers.reserve(properties.layer, properties.trigger);
   const placedNodes = new Map<SceneNode | undefined, PlacedNode>();
 
   nodes.forEach((node, done) => {
@@ -98,7 +99,7 @@ function addColliders(placed: PlacedNode, file: GltfFile, fileMarksColliders: bo
   const shapes = shapesOfNode(placed.node, file, fileMarksColliders, load.report);
   if (fileMarksColliders && gltf.mesh !== undefined && shapes.length === 0) placed.scope.visualMeshes++;
 
-  for (const { shape, isTrigger, followsMesh } of shapes) {
+  for (const { shape, isTrigger, followsMesh, isSkinned } of shapes) {
     const owner = (isTrigger ? compoundTriggerOf(placed) : characterOf(placed)) ?? placed;
     const offset = owner === placed ? undefined : relativeTo(owner.node.world, world);
     const layer = placed.entity.layer === owner.entity.layer ? undefined : placed.entity.layer;
@@ -119,7 +120,7 @@ function addColliders(placed: PlacedNode, file: GltfFile, fileMarksColliders: bo
       load.postponed.push(() => readCopies().forEach(addCopy));
     } else {
       load.budget.spend('colliders', 1, place);
-      addCopy({ ...IDENTITY, stretch: local.stretch });
+      addCopy(isSkinned ? IDENTITY : { ...IDENTITY, stretch: local.stretch });
     }
   }
 }
