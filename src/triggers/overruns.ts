@@ -53,7 +53,7 @@ export class Overruns {
   consider(presence: Presence, { zone }: Sensor): void {
     const { trail, figure, earlier, otherJourney } = this;
     const { collider } = presence;
-    if (!presence.isSensedBy(zone) || presence.touchOf(zone) !== null || !trail.isSharedBy(presence, zone)) return;
+    if (!presence.isSensedBy(zone) || presence.touchOf(zone) !== null || !trail.isAfterStartOf(presence, zone)) return;
     if (!isJudgedByZone(this.ownJourney, otherJourney.measure(collider.entity)) || !otherJourney.isUnbroken) return;
     trail.shift(otherJourney.chord, 1);
     earlier.solid.setPose(trail.start);

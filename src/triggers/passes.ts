@@ -22,6 +22,21 @@ export class Passes {
     while (this.trail.previous()) this.noteStretch(presence);
   }
 
+  /** The same for one that has vanished, up to where it did. It has not gone through the volumes that it was then in. */
+  noteVanished(presence: Presence, end: Pose): void {
+    const { trail, figure } = this;
+    trail.begin(presence.collider.entity, end);
+    do if (!trail.previous()) return;
+    while (trail.mark >= presence.vanishedMark);
+    figure.pose.copy(trail.start).position.sum(trail.start.position, trail.stride);
+    figure.stand(presence.form);
+    const near = sensorsOf(trail.scope as AnyScope).near(presence, figure.bounds);
+    for (let i = 0; i < near.length; i++)
+      if (figure.meets(near.at(i))) this.visits.abandon(near.at(i).zone, presence.visitor);
+    do this.noteStretch(presence);
+    while (trail.previous());
+  }
+
   /** Notes the volumes that the trail's stretch meets and that the collider was not in already. */
   private noteStretch(presence: Presence): void {
     const { trail, figure } = this;
@@ -29,11 +44,10 @@ export class Passes {
     const near = sensorsOf(trail.scope as AnyScope).near(presence, figure.bounds);
     for (let i = 0; i < near.length; i++) {
       const { zone } = near.at(i);
-      if (!presence.isSensedBy(zone) || !trail.isSharedBy(presence, zone)) continue;
+      if (!presence.isSensedBy(zone) || !trail.isAfterStartOf(presence, zone)) continue;
       const touch = presence.touchOf(zone);
       if ((touch !== null && touch.visit?.settledInside !== false) || !this.passes(presence, near.at(i))) continue;
-      const visit = this.visits.visit(zone, presence.visitor);
-      if (presence.wasLive || !visit.abandoned) trail.notePass(visit, figure);
+      trail.notePass(this.visits.visit(zone, presence.visitor), figure);
     }
   }
 

@@ -42,6 +42,8 @@ export class Sensing {
   private readonly overruns: Overruns;
   private readonly waitingZones = new List<Zone>();
   private readonly waitingColliders = new List<Presence>();
+  /** Colliders that moved in this step, and were then switched off or destroyed. */
+  private readonly vanished = new List<Presence>();
   /** Zones that were switched on in this call, and whose occupants must not count. */
   private readonly woken = new List<Zone>();
   /** How many zones are on, and how many of those have a body. */
@@ -115,9 +117,10 @@ export class Sensing {
     } else if (hasPath) {
       presence.vanishedTick = clock.tick;
       presence.vanishedMark = log.mark;
+      this.vanished.push(presence);
     }
     presence.wasLive = live;
-    if (hasPath || (live && this.zoneCount > 0)) this.queueCollider(presence);
+    if (live && this.zoneCount > 0) this.queueCollider(presence);
     if (touches.length === 0 || (live && presence.visitor === visitor)) return;
     while (touches.length > 0) {
       if (hasPath) this.visits.abandon(touches.at(0).zone, visitor);
@@ -161,13 +164,14 @@ export class Sensing {
 
   /** Call before the clock advances. */
   step(): void {
-    const { waitingZones, waitingColliders } = this;
+    const { waitingZones, waitingColliders, vanished } = this;
     const { moved } = this.scene;
-    if (waitingZones.length + waitingColliders.length + moved.length === 0) return;
+    if (waitingZones.length + waitingColliders.length + moved.length + vanished.length === 0) return;
     this.queueAllMoved();
     for (let i = 0; i < waitingZones.length; i++) this.placeSensors(waitingZones.at(i));
     // Placing them may have cut short the leeway of some that were let off.
     if (waitingZones.length > 0) this.queueAllMoved();
+    if (vanished.length > 0) this.senseVanished();
     for (let i = 0; i < waitingZones.length; i++) {
       waitingZones.at(i).queued = false;
       this.senseZone(waitingZones.at(i), true);
@@ -306,15 +310,23 @@ export class Sensing {
     }
   }
 
+  private senseVanished(): void {
+    const { vanished } = this;
+    for (let i = 0; i < vanished.length; i++) {
+      const presence = vanished.at(i);
+      const { collider, vanishedTick } = presence;
+      if (vanishedTick === this.scene.clock.tick)
+        this.passes.noteVanished(presence, collider.poseOn(collider.entity.worldPose, pose));
+    }
+    vanished.clear();
+    this.visits.dropAbandoned();
+  }
+
   private senseCollider(presence: Presence): void {
     const { collider, touches } = presence;
     const { entity } = collider;
     presence.queued = false;
-    if (!collider.live) {
-      if (presence.vanishedTick === this.scene.clock.tick)
-        this.passes.note(presence, collider.poseOn(entity.worldPose, pose));
-      return;
-    }
+    if (!collider.live) return;
     const stamp = this.scene.nextStamp();
     const touchCount = touches.length;
     const sensors = sensorsOf(entity.home);

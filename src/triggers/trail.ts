@@ -121,15 +121,10 @@ export class Trail {
     return false;
   }
 
-  /** Whether a collider and a volume were both switched on during the stretch. */
-  isSharedBy(presence: Presence, { entity, onSinceTick, onSinceMark }: Zone): boolean {
+  /** Whether the stretch came after a collider and a volume were both switched on. */
+  isAfterStartOf({ liveSinceTick, liveSinceMark }: Presence, { entity, onSinceTick, onSinceMark }: Zone): boolean {
     const { tick } = entity.scene.clock;
-    const { mark } = this;
-    return (
-      (presence.wasLive || mark < presence.vanishedMark) &&
-      (presence.liveSinceTick !== tick || mark >= presence.liveSinceMark) &&
-      (onSinceTick !== tick || mark >= onSinceMark)
-    );
+    return (liveSinceTick !== tick || this.mark >= liveSinceMark) && (onSinceTick !== tick || this.mark >= onSinceMark);
   }
 
   /** Notes that a figure which travelled the stretch met a volume. A visit keeps the earliest time. */

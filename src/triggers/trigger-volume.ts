@@ -103,7 +103,7 @@ export abstract class TriggerVolume<D extends Dimensions = 3> {
     entity.scene.finishChange();
   }
 
-  /** Called once when a visitor's first collider comes in. It may have been destroyed since, later in the same step. */
+  /** Called once when a visitor's first collider comes in. One that went right through may be destroyed by now. */
   protected abstract onAdmittedObjectEntered(visitor: Entity<D>): void;
 
   /** Called once when its last collider leaves, is switched off or is destroyed. */

@@ -44,7 +44,7 @@ export class Visit {
   dueAt = NaN;
   /** The log's mark when the visitor had a call from earlier on its path. A jump since then means it never got here. */
   cutFrom = NO_MARK;
-  /** Whether a collider vanished from the volume in this step. Its path out of it is then no second visit. */
+  /** Whether the visitor was in the volume when a collider of its vanished. That one's path is then no pass. */
   abandoned = false;
   changed = false;
   /** Its place among the zone's visitors once its enter has been delivered, else -1. */
@@ -132,10 +132,20 @@ export class Visits implements Recipient<Visit> {
     this.spareTouches.push(touch);
   }
 
+  /** Notes that a visitor was in a zone when a collider of its vanished. */
   abandon(zone: Zone, visitor: AnyEntity): void {
     const visit = this.visit(zone, visitor);
     if (!visit.abandoned) this.abandoned.push(visit);
     visit.abandoned = true;
+  }
+
+  /** Call once the paths of vanished colliders are noted, and before those of any others. */
+  dropAbandoned(): void {
+    while (this.abandoned.length > 0) {
+      const visit = this.markChanged(this.abandoned.pop());
+      visit.abandoned = false;
+      visit.passedAt = NaN;
+    }
   }
 
   /** Empties a zone with no exit calls. */
@@ -147,8 +157,8 @@ export class Visits implements Recipient<Visit> {
     this.settle();
   }
 
+  /** Settles a step's findings. The marks of earlier steps no longer hold. */
   endStep(): void {
-    while (this.abandoned.length > 0) this.markChanged(this.abandoned.pop()).abandoned = false;
     for (let i = 0; i < this.changed.length; i++) this.changed.at(i).cutFrom = NO_MARK;
     this.settle();
   }

@@ -107,7 +107,7 @@ export class Model {
     });
     const state = { volume, rescanOnEnable, madeAt: this.world.tick, on: isLive(entity), offCalls: 0 };
     Object.assign(state, { touches: new Map(), passed: new Map(), entered: new Set() });
-    Object.assign(state, { left: new Set(), announced: new Set() });
+    Object.assign(state, { left: new Set(), endedIn: new Set(), announced: new Set() });
     this.states.push(state);
     volume.hooks.enter = (visitor) =>
       this.handle(state, () => {
@@ -192,9 +192,10 @@ export class Model {
     if (parent) this.disturbed.add(entity);
     for (const collider of this.solids.filter((each) => lineage(each.entity).includes(entity))) {
       const offset = subtract(placeOf(collider.entity), end);
-      for (const { volume, passed, on } of this.states)
+      for (const { volume, passed, endedIn, on } of this.states)
         for (const [home, from, to] of legs) {
           const dips = (depth) => on && senses(volume, collider, home, add(from, offset), add(to, offset), depth);
+          if (isOn(collider)) endedIn[senses(volume, collider) ? 'add' : 'delete'](collider);
           if (dips(0)) passed.set(collider, passed.get(collider) || dips(GRAZE));
         }
     }
@@ -274,9 +275,12 @@ export class Model {
     const calledOff = [...state.passed.keys()].filter(({ entity }) => within(this.sent, entity));
     const allowed = new Set([...this.inside(state), ...visitorsOf([...passers, ...unjudged, ...calledOff])]);
     state.mayEnter = (visitor) => allowed.has(visitor) && volume.admits(visitor);
-    const isSecondVisit = (each) => !isOn(each) && state.left.has(visitorOf(each.entity));
-    const certain = visitorsOf(passers.filter((each) => state.passed.get(each) && !isSecondVisit(each)));
+    for (const each of this.vanished)
+      if (state.endedIn.has(each) || !isJudged(each)) state.left.add(visitorOf(each.entity));
+    const vanishedInside = (each) => !isOn(each) && state.left.has(visitorOf(each.entity));
+    const certain = visitorsOf(passers.filter((each) => state.passed.get(each) && !vanishedInside(each)));
     state.left.clear();
+    state.endedIn.clear();
     state.passed.clear();
     state.entered.clear();
     return [...certain].filter((visitor) => volume.admits(visitor) && !state.announced.has(visitor));

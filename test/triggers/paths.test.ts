@@ -134,10 +134,17 @@ describe.each([
 
   it.each([
     [5, '+a -a'],
-    [0, '+a -a'],
+    [0, ''],
     [-2, ''],
-  ])('has travelled as far as %d', (end, expected) => {
+  ])('at %d has gone through or not', (end, expected) => {
     expect(shoot(withBall(-5), end)).toEqual(['', expected, '']);
+  });
+
+  it('has not gone through a volume that only its head has left', () => {
+    const scene = withBall(-5);
+    scene.ball.addCollider({ shape: sphere(0.25), position: vec(-3) });
+    scene.step();
+    expect(shoot(scene, 3)).toEqual(['', '', '']);
   });
 
   it('counts if it is older than every volume', () => {
