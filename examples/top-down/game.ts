@@ -1,5 +1,5 @@
 // A top-down game in pixels, with y down. Enemies come from a pool, so none is made or destroyed during play.
-import { createHit, createHits, type Entity, TriggerVolume, type Vector2, World } from 'portalcast';
+import { CharacterMover, createHit, createHits, type Entity, TriggerVolume, type Vector2, World } from 'portalcast';
 
 export const WIDTH = 640;
 export const HEIGHT = 320;
@@ -21,16 +21,19 @@ for (const [x, y] of [
     .addCollider({ shape: { type: 'circle', radius: 36 } });
 }
 
-function createWalker(tag: string, layer: number): Entity<2> {
+function createWalker(tag: string, layer: number): CharacterMover<2> {
   const entity = field.createEntity({ tag, layer, body: 'character' });
-  entity.addCollider({ shape: { type: 'circle', radius: RADIUS } });
-  return entity;
+  entity.addCollider({ shape: { type: 'capsule', radius: RADIUS, halfHeight: 0 } });
+  // Seen from above, no way is up, so it slides around rocks on every side.
+  return new CharacterMover(entity, { up: null, layers: 1 << WALLS });
 }
 
-const player = createWalker('@', PLAYER);
+const playerMover = createWalker('@', PLAYER);
+const player = playerMover.entity;
 player.teleport({ x: WIDTH / 2, y: HEIGHT / 2 });
 
-export const pool = Array.from({ length: 16 }, () => createWalker('e', ENEMIES));
+const enemyMovers = Array.from({ length: 16 }, () => createWalker('e', ENEMIES));
+export const pool = enemyMovers.map(({ entity }) => entity);
 for (const enemy of pool) enemy.active = false;
 
 function spawn() {
@@ -53,7 +56,6 @@ new BiteRange(player, { triggeringLayers: 1 << ENEMIES });
 
 const hit = createHit();
 const way = { x: 0, y: 0 };
-const ROCKS = { layers: 1 << WALLS };
 const SOLID = { layers: (1 << WALLS) | (1 << ENEMIES) };
 const TARGETS = { layers: 1 << ENEMIES };
 const nearest = createHits<2>(1);
@@ -63,28 +65,6 @@ function toward(from: Vector2, to: Vector2, length: number): Vector2 {
   way.x = (to.x - from.x) * scale;
   way.y = (to.y - from.y) * scale;
   return way;
-}
-
-const rest = { x: 0, y: 0 };
-const goal = { x: 0, y: 0 };
-
-/** Goes as far as a rock, and then along it. */
-function walk(entity: Entity<2>, step: Vector2) {
-  Object.assign(rest, step);
-  for (let leg = 0; leg < 2; leg++) {
-    const length = Math.hypot(rest.x, rest.y);
-    if (length < 0.01) return;
-    const blocked = world.queries.sweepSphere(entity, field, entity.position, RADIUS, rest, length, hit, ROCKS);
-    const share = blocked ? hit.distance / length : 1;
-    goal.x = entity.position.x + rest.x * share;
-    goal.y = entity.position.y + rest.y * share;
-    entity.moveTo(goal);
-    if (!blocked) return;
-    const { x, y } = hit.normal;
-    const along = (rest.y * x - rest.x * y) * (1 - share);
-    rest.x = -y * along;
-    rest.y = x * along;
-  }
 }
 
 /** Shoots at the nearest enemy in range. A rock may be in the way. */
@@ -102,8 +82,9 @@ function shoot() {
 /** One tick. `input` is the way that the player walks, in pixels. */
 export function update(input: Vector2) {
   if (world.tick % 20 === 0) spawn();
-  walk(player, input);
-  for (const enemy of pool) if (enemy.active) walk(enemy, toward(enemy.position, player.position, 1.5));
+  playerMover.move(input);
+  for (const mover of enemyMovers)
+    if (mover.entity.active) mover.move(toward(mover.entity.position, player.position, 1.5));
   if (world.tick % 25 === 0) shoot();
   world.step();
 }

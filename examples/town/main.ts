@@ -12,7 +12,8 @@ import {
 } from 'portalcast';
 import { createWorld, loadLevel } from 'portalcast/level';
 
-const world = createWorld(await loadLevel(new URL('town.level.json', import.meta.url)));
+const level = await loadLevel(new URL('town.level.json', import.meta.url));
+const world = createWorld(level);
 const { queries } = world;
 const street = world.scope('street') as Scope;
 const hall = world.scope('hall') as Scope;
@@ -21,6 +22,7 @@ const innDoor = (world.portal('inn door') as Portal).linkFor('red') as Link;
 const red = { party: 'red' };
 const eye = { x: 0, y: 1.2, z: 0 };
 const north = { x: 0, y: 0, z: 1 };
+const PERSON = { type: 'capsule', radius: 0.3, halfHeight: 0.6 } as const;
 const hit = createHit();
 const hits = createHits(16);
 
@@ -53,7 +55,7 @@ function sweepAndBlast(): void {
 function shootIntoThePast(): void {
   heading('A thief runs across the hall, and the shot arrives 100 ms late');
   const thief = hall.createEntity({ name: 'thief', body: 'character', position: { x: 6, y: 0.9, z: -2 } });
-  thief.addCollider({ shape: { type: 'capsule', radius: 0.3, halfHeight: 0.6 } });
+  thief.addCollider({ shape: PERSON });
   for (let step = 1; step <= 26; step++) {
     thief.moveTo({ x: 6, y: 0.9, z: -2 + step / 10 });
     world.step();
@@ -69,11 +71,11 @@ function standOnThePlate(): void {
   const stop = world.on('trigger', ({ name }) => say(`tick ${world.tick}`, name));
   const guard = street.createEntity({
     party: 'red',
-    layer: 1,
+    layer: level.layers.players,
     body: 'character',
     position: { x: -10.5, y: 0.9, z: 4 },
   });
-  guard.addCollider({ shape: { type: 'capsule', radius: 0.3, halfHeight: 0.6 } });
+  guard.addCollider({ shape: PERSON });
   const shoot = (): boolean => queries.raycast(red, street, { x: -9.5, y: 1.2, z: 0 }, north, 100, hit);
   sayCast('a shot before', shoot());
   const mover = new CharacterMover(guard);
