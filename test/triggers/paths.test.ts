@@ -112,11 +112,17 @@ it('rewound queries wake no volume', () => {
   expect(step()).toBe('');
 });
 
-it('a path counts to its end, however many moves it has', () => {
+it('a path of thousands of moves counts to its end', () => {
   const { ball, walk } = withBall(-5);
   const dither = range(5000).map((index) => -5 - (index % 2));
   expect(walk(ball, ...dither, 5)).toBe('+a -a');
   expect(walk(ball, -5, ...dither)).toBe('+a -a');
+});
+
+it('a world that is not stepped stops keeping a path, and the rest counts as a teleport', () => {
+  const { ball, walk } = withBall(-5);
+  for (const index of range(300_000)) ball.moveTo(vec(-5 - (index % 2)));
+  expect([walk(ball, 5), walk(ball, -5)]).toEqual(['', '+a -a']);
 });
 
 describe.each([
