@@ -3,18 +3,12 @@ import {
   InstancedBufferGeometry,
   InstancedMesh,
   LineSegments,
-  type Material,
   type Matrix4,
   type Object3D,
   Sphere,
 } from 'three';
+import type { Look } from './looks.js';
 import type { Piece } from './pieces.js';
-
-/** How one kind of collider is drawn. `lines` must take an `instanceMatrix`. */
-export interface Look {
-  readonly surface: Material;
-  readonly lines: Material;
-}
 
 /** One copy of a piece in a batch. */
 export interface Copy {
@@ -24,6 +18,7 @@ export interface Copy {
   slot: number;
 }
 
+/** How many numbers a matrix has. */
 const MATRIX = 16;
 /** A batch of more copies than this is seldom out of sight, and its bounds would cost more than they save. */
 const MOST_CULLED = 16;

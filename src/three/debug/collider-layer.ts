@@ -1,8 +1,8 @@
 import { Group, Matrix4 } from 'three';
 import type { Collider, Dimensions, Entity, Scope, Shape, Shape2D } from '../../index.js';
 import { offsetMatrix, poseMatrix } from '../poses.js';
-import { Batch, type Copy, type Look } from './batch.js';
-import type { Looks } from './looks.js';
+import { Batch, type Copy } from './batch.js';
+import type { Look, Looks } from './looks.js';
 import { type Piece, piecesOf } from './pieces.js';
 
 type AnyEntity = Entity<Dimensions>;

@@ -1,6 +1,11 @@
-import { Color, DoubleSide, LineBasicMaterial, MeshBasicMaterial, MeshStandardMaterial } from 'three';
-import type { Look } from './batch.js';
+import { Color, DoubleSide, LineBasicMaterial, type Material, MeshBasicMaterial, MeshStandardMaterial } from 'three';
 import { DEBUG_COLORS } from './colors.js';
+
+/** How one kind of collider is drawn. `lines` must take an `instanceMatrix`. */
+export interface Look {
+  readonly surface: Material;
+  readonly lines: Material;
+}
 
 /** The looks of the three kinds of collider. */
 export type Looks = Record<'scenery' | 'body' | 'volume', Look>;

@@ -25,9 +25,11 @@ const CREASE_DEGREES = 25;
 /** Finding the creases of more triangles than this would hold up a frame for seconds. */
 const MOST_CREASED = 400_000;
 
-type Point = (cosine: number, sine: number) => [number, number, number];
+/** Places a point of the unit circle in space. */
+type OnCircle = (cosine: number, sine: number) => [number, number, number];
 
-const arc = (turns: number, point: Point) =>
+// Lines are lists of segments, each given by both of its ends.
+const arc = (turns: number, point: OnCircle) =>
   Array.from({ length: 2 * turns * SEGMENTS }, (_, end) => {
     const angle = (2 * Math.PI * Math.ceil(end / 2)) / SEGMENTS;
     return new Vector3(...point(Math.cos(angle), Math.sin(angle)));
