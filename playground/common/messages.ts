@@ -15,10 +15,11 @@ export interface Command {
   jump: boolean;
   /** Picks a crate up, or throws it. */
   use?: boolean;
-  fire?: Trigger;
+  fire?: Fire;
 }
 
-export interface Trigger {
+/** A shot, and how the server should judge it. */
+export interface Fire {
   /** The tick that the player saw. */
   tick: number;
   compensate: boolean;

@@ -10,6 +10,8 @@ export const RELOAD_COMMANDS = 6;
 export const FULL_HEALTH = 100;
 export const EYE_HEIGHT = 1.6;
 export const RANGE = 80;
+/** The edge of a crate in the level file. */
+export const CRATE_SIZE = 0.7;
 
 /** As the level file numbers them. */
 export const Layer = { scenery: 0, players: 1, hitboxes: 2, crates: 3 } as const;
@@ -17,7 +19,7 @@ export const SOLID = (1 << Layer.scenery) | (1 << Layer.crates);
 export const SHOT = { layers: SOLID | (1 << Layer.hitboxes), maxPortals: 2 };
 
 export const UP = new Vector3(0, 1, 0);
-const RIGHT = new Vector3(1, 0, 0);
+export const RIGHT = new Vector3(1, 0, 0);
 const SPEED = 5.5;
 const JUMP_SPEED = 6;
 const GRAVITY = 18;

@@ -1,6 +1,6 @@
 import { MathUtils } from 'three';
+import { axis, isHeld } from '../../src/viewer/keys.js';
 import { TICK_RATE } from '../common/rules.js';
-import { axis, isHeld } from './keys.js';
 import type { Settings } from './panel.js';
 
 const RADIANS_PER_PIXEL = 0.0024;

@@ -1,9 +1,11 @@
 import { connect, socketTransport } from 'portalcast/client';
+import { everyFrame } from '../../src/viewer/frames.js';
 import type { Command, PlayerLook, Report } from '../common/messages.js';
 import { RELOAD_COMMANDS, TICK_RATE } from '../common/rules.js';
 import { Controls } from './controls.js';
 import { Hud } from './hud.js';
 import { withLag } from './lag.js';
+import { showNotice } from './notice.js';
 import { Panel } from './panel.js';
 import { Prediction } from './prediction.js';
 import { View } from './view/view.js';
@@ -22,7 +24,7 @@ export async function play(isFancy: boolean) {
   const controls = new Controls(view.canvas, settings);
   const hud = new Hud(String(client.party));
 
-  client.on('disconnect', (reason) => hud.notify(`Disconnected: ${reason}. Reload to join again.`));
+  client.on('disconnect', (reason) => showNotice(`Disconnected: ${reason}. Reload to join again.`));
   client.on('message', (message) => {
     const report = message as Report;
     if (report.kind === 'truth') prediction.hear(report);
@@ -34,25 +36,23 @@ export async function play(isFancy: boolean) {
     }
   });
 
+  /** The serial of the first command that may fire again. */
   let reloaded = 0;
   function nextCommand(): Command {
     const { compensate, exact } = settings;
     const command = prediction.play(controls.take());
     if (!controls.wantsToFire || command.serial < reloaded) return command;
     controls.wantsToFire = false;
-    // The server throws a carried crate on `use`, and the trigger should do that too.
+    // The server throws a carried crate on `use`, and a click should do that too.
     if ((client.entity?.replicated as PlayerLook | undefined)?.carrying) return Object.assign(command, { use: true });
     reloaded = command.serial + RELOAD_COMMANDS;
     if (prediction.body) view.fire(prediction.body, command.pitch);
     return Object.assign(command, { fire: { tick: client.renderTick, compensate, exact } });
   }
 
-  let latest = performance.now();
   /** Ticks that have passed and have no command yet. */
   let owed = 0;
-  function frame(now: number) {
-    const seconds = Math.min(Math.max(0, now - latest) / 1000, LONGEST_FRAME);
-    latest = now;
+  everyFrame(LONGEST_FRAME, (seconds, now) => {
     // Commands come before the update, so that a shot carries the tick that was on screen.
     const commands: Command[] = [];
     for (owed += seconds * TICK_RATE; owed >= 1; owed--) if (!prediction.isTooFarAhead) commands.push(nextCommand());
@@ -65,8 +65,6 @@ export async function play(isFancy: boolean) {
       view.draw(body, prediction, controls, owed, seconds);
       hud.show(client.entity, body.scope.id);
     }
-    requestAnimationFrame(frame);
-  }
-  requestAnimationFrame(frame);
+  });
   return { client, prediction, controls, view };
 }

@@ -44,8 +44,4 @@ export class Hud {
   markHit(): void {
     flash(this.marker, 450);
   }
-
-  notify(text: string): void {
-    document.body.append(element('p', { className: 'notice' }, text));
-  }
 }

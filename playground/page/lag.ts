@@ -6,7 +6,8 @@ export function withLag(transport: Required<Transport>, roundTripMs: () => numbe
     let latest = Promise.resolve();
     return (deliver: () => void) => {
       const due = new Promise((resolve) => setTimeout(resolve, roundTripMs() / 2));
-      latest = Promise.all([latest, due]).then(deliver);
+      // A delivery that throws must not hold up all those after it.
+      latest = Promise.all([latest, due]).then(deliver).catch(console.error);
     };
   }
   const [up, down] = [lane(), lane()];

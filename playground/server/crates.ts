@@ -1,12 +1,14 @@
 import { createHit, createHits, type Entity } from 'portalcast';
 import type { RapierPhysics } from 'portalcast/rapier';
 import { Vector3 } from 'three';
-import { Layer, SOLID, sightOf, UP } from '../common/rules.js';
+import { CRATE_SIZE, Layer, SOLID, sightOf, UP } from '../common/rules.js';
 
 /** Whatever falls below this is brought back. */
 export const ABYSS = -25;
 const REACH = 1.3;
 const THROW_SPEED = 7;
+/** A crate is thrown only if a ball of this radius has room ahead. */
+const THROW_ROOM = CRATE_SIZE / 2 + 0.01;
 const STILL = { x: 0, y: 0, z: 0 };
 const ABOVE_COURTYARD = { x: 3.5, y: 6, z: 1.5 };
 
@@ -38,7 +40,7 @@ function pickUp(player: Entity, pitch: number): void {
 function throwCrate(player: Entity, pitch: number, physics: RapierPhysics): void {
   const { eye, aim } = sightOf(player, Math.max(pitch, -0.6));
   const { scope } = player;
-  if (scope.world.queries.sweepSphere(player, scope, eye, 0.36, aim, 1, hit, { layers: SOLID })) return;
+  if (scope.world.queries.sweepSphere(player, scope, eye, THROW_ROOM, aim, 1, hit, { layers: SOLID })) return;
   const [crate] = player.children;
   dropCrate(player);
   // It leaves from the eye, so a door within arm's length takes it along.

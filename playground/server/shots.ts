@@ -2,7 +2,7 @@ import { createCrossings, createHit, createHits, type Entity, type Scope, type V
 import type { Worker } from 'portalcast/cluster';
 import { recordCast } from 'portalcast/three';
 import { Ray, Vector3 } from 'three';
-import type { Hitbox, ShotReport, Trigger } from '../common/messages.js';
+import type { Fire, Hitbox, ShotReport } from '../common/messages.js';
 import { Layer, RANGE, SHOT, sightOf, TICK_RATE } from '../common/rules.js';
 
 /** Generous, so that any latency can be tried. A competitive game would allow about a quarter of a second. */
@@ -15,13 +15,13 @@ export interface Blow {
   point: Vector;
 }
 
-export async function shoot(worker: Worker, player: Entity, pitch: number, trigger: Trigger): Promise<ShotReport> {
+export async function shoot(worker: Worker, player: Entity, pitch: number, fire: Fire): Promise<ShotReport> {
   const { scope } = player;
   const { eye, aim } = sightOf(player, pitch);
   const now = worker.world.tick;
   // `worker.queries` sees only 2 m past a door into another worker's scope. `worker.exact` asks that worker.
-  const queries = trigger.exact ? worker.exact : worker.queries;
-  const options = trigger.compensate ? { ...SHOT, tick: trigger.tick } : SHOT;
+  const queries = fire.exact ? worker.exact : worker.queries;
+  const options = fire.compensate ? { ...SHOT, tick: fire.tick } : SHOT;
   const [hit, crossings] = [createHit(), createCrossings(SHOT.maxPortals)];
   const found = await queries.raycast(player, scope, eye, aim, RANGE, hit, options, crossings);
 

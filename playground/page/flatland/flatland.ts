@@ -2,14 +2,17 @@
 import { CharacterMover, createCrossings, createHit, type Entity, type Shape2D, type Vector2 } from 'portalcast';
 import { recordCast } from 'portalcast/three';
 import { element, hints } from '../../../src/viewer/dom.js';
-import { axis } from '../keys.js';
+import { everyFrame } from '../../../src/viewer/frames.js';
+import { axis } from '../../../src/viewer/keys.js';
 import { createRooms, ROOM_SIZE } from './rooms.js';
 
 const SPEED = 190;
 const RAYS = 121;
 const SPREAD = 0.9;
 const RANGE = 900;
+const LONGEST_FRAME = 0.1;
 const CONTROLS = { WASD: 'walk', 'Mouse, arrows': 'turn the lamp', 'Blue door': 'leads to the other room, turned' };
+/** Where each room is drawn, along x. */
 const CENTERS: Record<string, number> = { yard: -250, cave: 250 };
 
 function outline(shape: Shape2D): Path2D {
@@ -83,10 +86,7 @@ export function playFlatland() {
       fill(scope.id, position, rotation, '#5ee6ff', opening);
   }
 
-  let latest = performance.now();
-  function frame(now: number) {
-    const seconds = Math.min(Math.max(0, now - latest) / 1000, 0.1);
-    latest = now;
+  everyFrame(LONGEST_FRAME, (seconds, now) => {
     const [x, y] = [axis('KeyD', 'KeyA'), axis('KeyS', 'KeyW')];
     const stride = (SPEED * seconds) / (Math.hypot(x, y) || 1);
     paddle.moveTo(paddle.position, now / 1500);
@@ -94,8 +94,6 @@ export function playFlatland() {
     aim += mover.turn + 2 * seconds * axis('ArrowRight', 'ArrowLeft');
     world.step();
     draw();
-    requestAnimationFrame(frame);
-  }
-  requestAnimationFrame(frame);
+  });
   return { world, player };
 }

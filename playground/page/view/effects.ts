@@ -12,7 +12,7 @@ import {
 } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import type { Hitbox, ShotReport } from '../../common/messages.js';
-import { RANGE, SHOT, sightOf } from '../../common/rules.js';
+import { RANGE, RIGHT, SHOT, sightOf } from '../../common/rules.js';
 import { discard } from './models.js';
 import { halo } from './paints.js';
 
@@ -67,10 +67,7 @@ export class Effects {
       hit,
       crossings,
     });
-    const muzzle = MUZZLE.clone()
-      .applyAxisAngle(new Vector3(1, 0, 0), pitch)
-      .applyQuaternion(shooter.rotation)
-      .add(eye);
+    const muzzle = MUZZLE.clone().applyAxisAngle(RIGHT, pitch).applyQuaternion(shooter.rotation).add(eye);
     for (const [i, leg] of legs.entries()) this.add(leg.scope, beam(i ? leg.from : muzzle, leg.to, '#aef4ff'), 0.3);
     if (!contact) return;
     const spark = halo('#fff0c0', 1.1);

@@ -19,6 +19,7 @@ import {
 import { RoundedBoxGeometry } from 'three/addons/geometries/RoundedBoxGeometry.js';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import type { Look, Team } from '../../common/messages.js';
+import { CRATE_SIZE } from '../../common/rules.js';
 import { halo, matte, neon, TEAM_COLORS } from './paints.js';
 import { drawn, signboard } from './textures.js';
 
@@ -66,7 +67,7 @@ function colliderMesh(entity: Entity, paint: string, material: Material): Mesh {
   return solid(geometry, material);
 }
 
-export const crateModel = (material: Material) => solid(new BoxGeometry(0.7, 0.7, 0.7), material);
+export const crateModel = (material: Material) => solid(new BoxGeometry(CRATE_SIZE, CRATE_SIZE, CRATE_SIZE), material);
 
 export function blasterModel(team: Team): Group {
   const block = (width: number, height: number, length: number) =>

@@ -99,6 +99,7 @@ export class View {
       this.debug = undefined;
       return;
     }
+    // The player's own capsules would hide the view: its replica, and the predicted body, whose id is negative.
     this.debug ??= new DebugView({ filter: ({ entity }) => entity.id > 0 && entity.id !== client.entity?.id });
     this.debug.party = client.party;
     this.debug.show.bands = true;

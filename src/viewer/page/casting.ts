@@ -2,7 +2,7 @@ import { Vector2, Vector3 } from 'three';
 import { createCrossings, createHit, type Dimensions, type Hit, HitFlags, type Vector } from '../../index.js';
 import { flagNames, recordCast } from '../../three/index.js';
 import { type Content, element, facts, fill } from '../dom.js';
-import { type AnyScope, DEPTH, type Stage } from './stage.js';
+import { type AnyScope, MAX_PORTALS, type Stage } from './stage.js';
 
 /** A press that moves further than this many pixels is a drag. */
 const CLICK_SLACK = 4;
@@ -35,7 +35,7 @@ export class Casting {
   readonly panel = element('aside', { className: 'panel right', ariaLabel: 'Hit', role: 'status' });
   hitsVolumes = false;
   private readonly hit = createHit<Dimensions>();
-  private readonly crossings = createCrossings<Dimensions>(DEPTH);
+  private readonly crossings = createCrossings<Dimensions>(MAX_PORTALS);
   private start: { scope: AnyScope; point: Vector3 } | null = null;
 
   constructor(private readonly stage: Stage) {
@@ -44,7 +44,7 @@ export class Casting {
     stage.canvas.addEventListener('click', (event) => {
       if (pressed.distanceTo(new Vector2(event.clientX, event.clientY)) <= CLICK_SLACK) this.click(event);
     });
-    stage.canvas.addEventListener('dblclick', () => this.centreOnHit());
+    stage.canvas.addEventListener('dblclick', () => this.centerOnHit());
   }
 
   private click(event: MouseEvent): void {
@@ -67,8 +67,9 @@ export class Casting {
   private cast(origin: Vector3, direction: Vector3): void {
     const { hit, crossings, stage } = this;
     const { scope, party, world } = stage;
-    const options = { maxPortals: DEPTH, triggers: this.hitsVolumes, startedInside: 'ignore' } as const;
+    const options = { maxPortals: MAX_PORTALS, triggers: this.hitsVolumes, startedInside: 'ignore' } as const;
     const found = world.queries.raycast({ party }, scope, origin, direction, Infinity, hit, options, crossings);
+    // A miss leaves the hit as it was, and a double click must not orbit that.
     if (!found) hit.scope = null;
     const record = recordCast({ scope, origin, direction, maxDistance: Infinity, found, hit, crossings });
     const route = record.legs.map((leg) => leg.scope).join(' → ');
@@ -77,7 +78,7 @@ export class Casting {
   }
 
   /** Orbits what was hit from the same distance, in whichever scope it is. */
-  private centreOnHit(): void {
+  private centerOnHit(): void {
     const { scope, pointInScope, portalCount } = this.hit;
     if (scope?.dimensions !== 3 || this.stage.scope.dimensions !== 3) return;
     const { controls, camera } = this.stage.orbit;

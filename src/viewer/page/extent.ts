@@ -9,7 +9,7 @@ const OUTLYING = 0.02;
 const DWARFED = 5;
 
 /** The box around all that is drawn of a scope, and the ball that is worth looking at: a town, not its endless plain. */
-export function measure(scope: Scope<Dimensions>, drawing: Object3D): { box: Box3; ball: Sphere } {
+export function measureExtent(scope: Scope<Dimensions>, drawing: Object3D): { box: Box3; ball: Sphere } {
   const meshes = drawing.getObjectsByProperty('isInstancedMesh', true).filter((mesh) => mesh instanceof InstancedMesh);
   const faces = new Box3();
   for (const { frame, portal } of facesIn(scope)) {

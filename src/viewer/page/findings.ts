@@ -2,10 +2,11 @@ import { Vector3 } from 'three';
 import type { Finding } from '../../level/index.js';
 import { facesIn } from '../../three/faces.js';
 import { element, fill, section } from '../dom.js';
+import { fileName } from './file-name.js';
 import type { Stage } from './stage.js';
 
 function placeOf({ place: { file, path, node, line } }: Finding): string {
-  const inFile = `${file.split(/[\\/]/).at(-1)}${line === undefined ? '' : `:${line}`}`;
+  const inFile = `${fileName(file)}${line === undefined ? '' : `:${line}`}`;
   return [inFile, node ?? path].filter(Boolean).join(' · ');
 }
 

@@ -4,8 +4,9 @@ import { messageOf } from '../../math/thrown.js';
 import { element, fill } from '../dom.js';
 import { ENCODING, PAYLOAD_PATH, type Payload, WITHOUT_TRIGGERS } from '../payload.js';
 import { Casting } from './casting.js';
-import { hintBar, pointOfView, portalsSection, showSection } from './controls.js';
+import { fileName } from './file-name.js';
 import { findingsSection } from './findings.js';
+import { hintBar, pointOfView, portalsSection, showSection } from './sections.js';
 import { Stage } from './stage.js';
 
 const panel = document.body.appendChild(element('aside', { className: 'panel left' }, 'Loading the level…'));
@@ -15,7 +16,7 @@ try {
   const { level, templates, findings }: Payload = new Unpackr(ENCODING).unpack(bytes);
   const stage = new Stage(createWorld(level, WITHOUT_TRIGGERS));
   const casting = new Casting(stage);
-  const name = level.file.split(/[\\/]/).at(-1) ?? '';
+  const name = fileName(level.file);
   document.title = `${name} · portalcast view`;
   fill(panel, [
     element('h1', { title: level.file }, name),

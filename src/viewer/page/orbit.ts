@@ -1,26 +1,18 @@
 import { MOUSE, OrthographicCamera, PerspectiveCamera, type Sphere, TOUCH, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Dimensions } from '../../index.js';
+import { axis } from '../keys.js';
 
 const FIELD_OF_VIEW = 50;
 /** The near plane, as a share of the distance to the point that is orbited. */
 const NEAR_SHARE = 0.02;
 /** How far a key moves the view in a second, in the same unit. */
 const KEY_SPEED = 0.8;
-const KEYS: Record<string, Vector3> = {
-  KeyW: new Vector3(0, 0, -1),
-  KeyS: new Vector3(0, 0, 1),
-  KeyA: new Vector3(-1, 0, 0),
-  KeyD: new Vector3(1, 0, 0),
-  KeyQ: new Vector3(0, -1, 0),
-  KeyE: new Vector3(0, 1, 0),
-};
 
 /** The camera for scopes of one dimension: it orbits in 3D, and pans over a 2D scope. */
 export class Orbit {
   readonly camera: PerspectiveCamera | OrthographicCamera;
   readonly controls: OrbitControls;
-  private readonly held = new Set<string>();
 
   constructor(canvas: HTMLCanvasElement, dimensions: Dimensions, onChange: () => void) {
     this.camera = dimensions === 3 ? new PerspectiveCamera(FIELD_OF_VIEW) : new OrthographicCamera();
@@ -31,13 +23,7 @@ export class Orbit {
       this.controls.enableRotate = false;
       this.controls.mouseButtons.LEFT = MOUSE.PAN;
       this.controls.touches.ONE = TOUCH.PAN;
-      return;
     }
-    addEventListener('keydown', ({ code, ctrlKey, metaKey, target }) => {
-      if (code in KEYS && !ctrlKey && !metaKey && !(target instanceof HTMLSelectElement)) this.held.add(code);
-    });
-    addEventListener('keyup', ({ code }) => this.held.delete(code));
-    addEventListener('blur', () => this.held.clear());
   }
 
   /** Fills the view with a ball, seen from a direction. */
@@ -54,16 +40,17 @@ export class Orbit {
     controls.update();
   }
 
-  /** Moves by the keys that are held. */
+  /** Moves a 3D camera by the keys that are held. */
   fly(seconds: number): void {
     const { camera, controls } = this;
-    for (const code of this.held) {
-      const step = KEYS[code].clone().multiplyScalar(KEY_SPEED * seconds * controls.getDistance());
-      if (step.y === 0) step.applyQuaternion(camera.quaternion);
-      camera.position.add(step);
-      controls.target.add(step);
-      controls.update();
-    }
+    if (camera instanceof OrthographicCamera) return;
+    const step = new Vector3(axis('KeyD', 'KeyA'), 0, axis('KeyS', 'KeyW')).applyQuaternion(camera.quaternion);
+    step.y += axis('KeyE', 'KeyQ');
+    if (step.lengthSq() === 0) return;
+    step.multiplyScalar(KEY_SPEED * seconds * controls.getDistance());
+    camera.position.add(step);
+    controls.target.add(step);
+    controls.update();
   }
 
   /** Fits the lens to the window, with its centre `shift` pixels to the right, and to things up to `reach` away. */

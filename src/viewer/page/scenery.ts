@@ -1,6 +1,6 @@
 import { type Box3, Color, DirectionalLight, HemisphereLight, type Object3D, Scene, type Sphere } from 'three';
 import type { Dimensions, Scope } from '../../index.js';
-import { measure } from './extent.js';
+import { measureExtent } from './extent.js';
 
 /** Scopes take these skies in turn, so that one seen through a face stands out. */
 const SKIES = ['#18202f', '#33222c', '#182c2b', '#2c2a1a', '#241f38'];
@@ -12,11 +12,13 @@ export class Scenery {
   readonly scene = new Scene();
   readonly box: Box3;
   readonly ball: Sphere;
-  readonly sun: DirectionalLight;
+  private readonly sun: DirectionalLight;
+  /** Whether solids were shown when the shadows were drawn, if they have been. */
+  private shadowsOfSolids: boolean | null = null;
 
   constructor(scope: Scope<Dimensions>, index: number, drawing: Object3D) {
     const { scene } = this;
-    const { box, ball } = measure(scope, drawing);
+    const { box, ball } = measureExtent(scope, drawing);
     this.box = box;
     this.ball = ball;
 
@@ -46,5 +48,17 @@ export class Scenery {
     fill.position.set(0.6, 0.1, 0.8);
     scene.background = new Color(SKIES[index % SKIES.length]);
     scene.add(drawing, sun, sun.target, fill, new HemisphereLight(tint, '#4a4f66', 1.1));
+  }
+
+  /** Call before drawing it. What is cut away would still cast shadows, so a cut scene has none. */
+  updateShadows(showsSolids: boolean, isCut: boolean): void {
+    const { shadow } = this.sun;
+    shadow.needsUpdate ||= this.shadowsOfSolids !== showsSolids;
+    shadow.intensity = isCut ? 0 : 0.75;
+    this.shadowsOfSolids = showsSolids;
+  }
+
+  forgetShadows(): void {
+    this.shadowsOfSolids = null;
   }
 }

@@ -2,15 +2,19 @@ import { Group, Plane, type Ray, Raycaster, Sphere, Vector2, Vector3, WebGLRende
 import type { Dimensions, Party, Scope, Vector, World } from '../../index.js';
 import type { FaceFrame } from '../../three/faces.js';
 import { type CastRecord, type DebugParts, DebugView, PortalRenderer } from '../../three/index.js';
+import { everyFrame } from '../frames.js';
 import { Orbit } from './orbit.js';
 import { Scenery } from './scenery.js';
 
 export type AnyScope = Scope<Dimensions>;
 
 /** How many portals deep the viewer sees and casts. */
-export const DEPTH = 4;
+export const MAX_PORTALS = 4;
 /** Half the width of the left panel, by which the picture's centre is moved aside. */
 const PANEL_SHIFT = 150;
+/** In seconds. A slower frame does not fly any further. */
+const LONGEST_FRAME = 0.1;
+/** The direction from which a scope is first seen. */
 const OVERVIEW = new Vector3(0.55, 0.6, -1);
 
 /** The picture: one scope of a world from one party's point of view. It is drawn only after a change. */
@@ -33,20 +37,25 @@ export class Stage {
   private readonly sceneries = new Map<AnyScope, Scenery>();
   private readonly orbits: Record<Dimensions, Orbit>;
   private isStale = true;
-  private lastTime = 0;
 
   constructor(readonly world: World) {
     const { renderer } = this;
     this.canvas = renderer.domElement;
     renderer.shadowMap.enabled = true;
-    this.portals = new PortalRenderer(renderer, { sceneOf: (scope) => this.sceneryOf(scope).scene, maxDepth: DEPTH });
+    this.portals = new PortalRenderer(renderer, {
+      sceneOf: (scope) => this.sceneryOf(scope).scene,
+      maxDepth: MAX_PORTALS,
+    });
     this.orbits = { 2: new Orbit(this.canvas, 2, this.redraw), 3: new Orbit(this.canvas, 3, this.redraw) };
     Object.assign(this.outlines.show, { colliders: false, volumes: false, faces: false, casts: false });
     [this.scope] = world.scopes;
     this.enter(this.scope);
     addEventListener('resize', this.redraw);
-    this.canvas.addEventListener('webglcontextrestored', this.redraw);
-    renderer.setAnimationLoop((time) => this.tick(time));
+    this.canvas.addEventListener('webglcontextrestored', () => {
+      for (const scenery of this.sceneries.values()) scenery.forgetShadows();
+      this.redraw();
+    });
+    everyFrame(LONGEST_FRAME, (seconds) => this.tick(seconds));
   }
 
   readonly redraw = (): void => {
@@ -116,12 +125,9 @@ export class Stage {
     Object.assign(this.solid.show, { colliders: true, volumes: true });
     const drawing = new Group().add(this.solid.objectOf(scope), this.outlines.objectOf(scope));
     const scenery = new Scenery(scope, this.world.scopes.indexOf(scope), drawing);
-    let hadSolids: boolean | undefined;
     scenery.scene.onBeforeRender = () => {
-      scenery.sun.shadow.needsUpdate ||= hadSolids !== this.solid.show.colliders;
-      hadSolids = this.solid.show.colliders;
       this.renderer.clippingPlanes = scope === this.scope ? this.ceilings() : [];
-      scenery.sun.shadow.intensity = this.renderer.clippingPlanes.length > 0 ? 0 : 0.75;
+      scenery.updateShadows(this.solid.show.colliders, this.renderer.clippingPlanes.length > 0);
     };
     this.sceneries.set(scope, scenery);
     this.updateDrawings();
@@ -139,10 +145,9 @@ export class Stage {
     outlines.update();
   }
 
-  private tick(time: number): void {
+  private tick(seconds: number): void {
     const { renderer, orbit, scope } = this;
-    orbit.fly(Math.min(time - this.lastTime, 100) / 1000);
-    this.lastTime = time;
+    orbit.fly(seconds);
     if (!this.isStale) return;
     this.isStale = false;
     if (renderer.getPixelRatio() !== devicePixelRatio) renderer.setPixelRatio(devicePixelRatio);

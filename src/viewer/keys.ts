@@ -1,6 +1,9 @@
+// Keeps track of the keys that are held down. A shortcut, or typing into a list, holds none.
 const held = new Set<string>();
 
-addEventListener('keydown', ({ code, ctrlKey, metaKey }) => ctrlKey || metaKey || held.add(code));
+addEventListener('keydown', ({ code, ctrlKey, metaKey, target }) => {
+  if (!ctrlKey && !metaKey && !(target instanceof HTMLSelectElement)) held.add(code);
+});
 addEventListener('keyup', ({ code }) => held.delete(code));
 addEventListener('blur', () => held.clear());
 

@@ -1,3 +1,4 @@
+// The parts of the left panel that change what is shown, and the bar of hints.
 import type { Dimensions, Link, Portal } from '../../index.js';
 import { FaceFrame } from '../../three/faces.js';
 import { DEBUG_COLORS, type DebugParts } from '../../three/index.js';
