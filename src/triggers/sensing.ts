@@ -41,6 +41,8 @@ export class Sensing {
   private readonly overruns: Overruns;
   private readonly waitingZones = new List<Zone>();
   private readonly waitingColliders = new List<Presence>();
+  /** Colliders that moved in this step, and were then switched off or destroyed. */
+  private readonly vanished = new List<Presence>();
   /** Zones that were switched on in this call, and whose occupants must not count. */
   private readonly woken = new List<Zone>();
   /** How many zones are on, and how many of those have a body. */
@@ -99,20 +101,37 @@ export class Sensing {
       for (let i = 0; entity.volumes !== null && i < entity.volumes.length; i++) this.reshape(entity.volumes[i].zone);
       return;
     }
-    if (collider.presence === null && (this.zoneCount === 0 || !live)) return;
     const isNew = collider.presence === null;
+    // One that is switched off always has a presence, so one with none was on until now.
+    if (isNew && (live ? this.zoneCount === 0 : collider.destroyed && !this.mayHavePath(entity))) return;
     const presence = presenceOf(collider);
     const { visitor, touches } = presence;
+    const { clock, log } = this.scene;
+    const hasPath = !live && presence.wasLive && this.mayHavePath(entity);
     if (!isNew) presence.update();
     if (live && (isNew || !presence.wasLive)) {
-      presence.liveSinceTick = this.scene.clock.tick;
-      presence.liveSinceMark = this.scene.log.mark;
+      presence.liveSinceTick = clock.tick;
+      presence.liveSinceMark = log.mark;
+      presence.vanishedTick = -1;
+    } else if (hasPath) {
+      presence.vanishedTick = clock.tick;
+      presence.vanishedMark = log.mark;
+      this.vanished.push(presence);
     }
     presence.wasLive = live;
-    if (live) this.queueCollider(presence);
+    if (live && this.zoneCount > 0) this.queueCollider(presence);
     if (touches.length === 0 || (live && presence.visitor === visitor)) return;
-    while (touches.length > 0) this.visits.removeTouch(touches.at(0));
+    while (touches.length > 0) {
+      if (hasPath) this.visits.abandon(touches.at(0).zone, visitor);
+      this.visits.removeTouch(touches.at(0));
+    }
     this.visits.settle();
+  }
+
+  /** Whether an entity has been carried in this step, with any volume to notice. */
+  private mayHavePath(entity: AnyEntity): boolean {
+    const { above, movedAt } = entity;
+    return this.zoneCount > 0 && (movedAt === this.scene.clock.tick || (above !== null && this.mayHavePath(above)));
   }
 
   /**
@@ -144,13 +163,14 @@ export class Sensing {
 
   /** Call before the clock advances. */
   step(): void {
-    const { waitingZones, waitingColliders } = this;
+    const { waitingZones, waitingColliders, vanished } = this;
     const { moved } = this.scene;
-    if (waitingZones.length + waitingColliders.length + moved.length === 0) return;
+    if (waitingZones.length + waitingColliders.length + moved.length + vanished.length === 0) return;
     this.queueAllMoved();
     for (let i = 0; i < waitingZones.length; i++) this.placeSensors(waitingZones.at(i));
     // Placing them may have cut short the leeway of some that were let off.
     if (waitingZones.length > 0) this.queueAllMoved();
+    if (vanished.length > 0) this.senseVanished();
     for (let i = 0; i < waitingZones.length; i++) {
       waitingZones.at(i).queued = false;
       this.senseZone(waitingZones.at(i), true);
@@ -158,7 +178,7 @@ export class Sensing {
     for (let i = 0; i < waitingColliders.length; i++) this.senseCollider(waitingColliders.at(i));
     waitingZones.clear();
     waitingColliders.clear();
-    this.visits.settle();
+    this.visits.endStep();
   }
 
   private queueZone(zone: Zone): void {
@@ -224,6 +244,8 @@ export class Sensing {
     if (!figure.bounds.touches(sensor.bounds) || !presence.isSensedBy(zone)) return;
     const touch = presence.touchOf(zone);
     if (touch?.stamp === stamp || !figure.meets(sensor)) return;
+    // Its enter was called off, as it had been sent elsewhere, yet here it is.
+    if (touch?.visit?.settledInside === false) this.visits.markChanged(touch.visit);
     (touch ?? this.visits.addTouch(zone, presence, counts)).stamp = stamp;
   }
 
@@ -286,12 +308,25 @@ export class Sensing {
     }
   }
 
+  private senseVanished(): void {
+    const { vanished } = this;
+    for (let i = 0; i < vanished.length; i++) {
+      const presence = vanished.at(i);
+      const { collider, vanishedTick } = presence;
+      if (vanishedTick === this.scene.clock.tick)
+        this.passes.noteVanished(presence, collider.getWorldPose(figure.pose));
+    }
+    vanished.clear();
+    this.visits.dropAbandoned();
+  }
+
   private senseCollider(presence: Presence): void {
     const { collider, touches } = presence;
     const { entity } = collider;
     presence.queued = false;
     if (!collider.live) return;
     const stamp = this.scene.nextStamp();
+    const touchCount = touches.length;
     const sensors = sensorsOf(entity.home);
     const measuring = entity.stance[Stance.Leeway] > 0;
     stand(presence);
@@ -302,7 +337,9 @@ export class Sensing {
       if (measuring) survey.consider(figure, sensor);
     }
     if (measuring) survey.narrow(entity, presence, sensors);
-    if (!measuring || !survey.isPathClear(entity)) this.passes.note(presence, figure.pose);
+    // The path also tells when it came to the volumes that it has ended in.
+    if (!measuring || touches.length > touchCount || !survey.isPathClear(entity))
+      this.passes.note(presence, figure.pose);
     this.dropUnconfirmed(touches, stamp);
   }
 }

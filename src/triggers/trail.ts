@@ -38,6 +38,15 @@ function markOfLastBreak(entity: AnyEntity): number {
   return waypoints[last].mark;
 }
 
+/** Whether an entity, or one above it, has been sent elsewhere since a mark of this step. */
+export function hasJumpedSince(entity: AnyEntity, mark: number): boolean {
+  const { above, route } = entity;
+  // A change of parent is logged as a jump, but goes nowhere.
+  const hasJumped =
+    markOfLastBreak(entity) >= mark && (route?.length !== 1 || entity.parentAt(entity.movedAt) === above);
+  return hasJumped || (above !== null && hasJumpedSince(above, mark));
+}
+
 export class Trail {
   /** The stretch at hand: where it starts, how it goes, in which scope, and when. */
   readonly start = new Pose();
