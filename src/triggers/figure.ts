@@ -13,10 +13,11 @@ import { Kind } from '../geometry/shapes.js';
 import { boundsOf, SolidRef } from '../geometry/solid.js';
 import { Target } from '../geometry/target.js';
 import { Bounds } from '../math/bounds.js';
+import type { Dimensions } from '../math/input.js';
 import { Pose } from '../math/pose.js';
 import { scratch } from '../math/scratch.js';
 import { Vec3 } from '../math/vec3.js';
-import type { Sensor } from './sensors.js';
+import type { AnyCollider } from '../scene/collider.js';
 
 const probe = new Probe();
 const probes = [probe];
@@ -64,7 +65,7 @@ function becomeEdge({ points }: Outline, index: number, { position, rotation }: 
 
 /** A collider at a pose, standing or about to travel by `stride`. */
 export class Figure {
-  form = otherForm;
+  readonly form = new Form();
   readonly pose = new Pose();
   readonly stride = new Vec3();
   /** The box around it where it stands. */
@@ -76,19 +77,25 @@ export class Figure {
   private travels = false;
 
   release(): void {
-    this.form = otherForm;
+    this.form.release();
   }
 
-  /** Call after setting `pose`. */
-  stand(form: Form): void {
-    this.form = form;
+  /** Becomes a collider, standing where it is. */
+  become(collider: AnyCollider): void {
+    collider.readForm(this.form);
+    collider.getWorldPose(this.pose);
+    this.stand();
+  }
+
+  /** Call after setting `form` and `pose`. */
+  stand(): void {
     this.travels = false;
-    boundsOf(this.bounds, form, this.pose);
+    boundsOf(this.bounds, this.form, this.pose);
   }
 
-  /** Call after setting `pose` and `stride`. */
-  travel(form: Form): void {
-    this.stand(form);
+  /** Call after setting those and `stride`. */
+  travel(): void {
+    this.stand();
     const { center, half } = this.bounds;
     const { x, y, z } = this.stride;
     this.travels = x !== 0 || y !== 0 || z !== 0;
@@ -100,23 +107,22 @@ export class Figure {
     half.z += Math.abs(z) / 2;
   }
 
-  meets(sensor: Pick<Sensor, 'solid' | 'bounds'>): boolean {
+  meets(sensor: SolidRef): boolean {
     const { form, pose } = this;
     this.share = 0;
-    if (!this.bounds.touches(sensor.bounds)) return false;
     if (form.kind !== Kind.Mesh) {
       becomeProbe(form, pose);
-      return this.test(sensor.solid, 1);
+      return this.test(sensor, 1);
     }
-    sensor.solid.getForm(otherForm);
-    sensor.solid.getPose(otherPose);
+    sensor.getForm(otherForm);
+    sensor.getPose(otherPose);
     if (otherForm.kind !== Kind.Mesh) becomeProbe(otherForm, otherPose);
     else {
       // Two polygons meet if an edge of the visitor meets the sensor, or if the visitor holds the sensor's first edge.
       const outline = (form.model as Mesh).outline as Outline;
       for (let i = 0; i < outline.points.length; i++) {
         becomeEdge(outline, i, pose);
-        if (this.test(sensor.solid, 1)) return true;
+        if (this.test(sensor, 1)) return true;
       }
       becomeEdge((otherForm.model as Mesh).outline as Outline, 0, otherPose);
     }
@@ -126,12 +132,12 @@ export class Figure {
   }
 
   /** Sets `clearance` where it stands, unless either shape is a mesh or a polygon. Returns whether it did. */
-  measureClearance(sensor: Sensor): boolean {
-    target.load(sensor.solid);
+  measureClearance(sensor: SolidRef, dimensions: Dimensions): boolean {
+    target.load(sensor);
     if (this.form.kind === Kind.Mesh || target.kind === Kind.Mesh) return false;
     becomeProbe(this.form, this.pose);
     probe.travelled = probe.start = 0;
-    local.enterFrame(probe, sensor.solid);
+    local.enterFrame(probe, sensor);
     measureGap(gap, local, target);
     const { x, y, z } = gap.span;
     this.clearance = Math.sqrt(x * x + y * y + z * z) - local.radius - target.radius;
@@ -140,7 +146,7 @@ export class Figure {
     const { center } = local;
     const { size } = target;
     const level = Math.min(size.x - Math.abs(center.x), size.y - Math.abs(center.y));
-    const depth = sensor.zone.entity.home.dimensions === 2 ? level : Math.min(level, size.z - Math.abs(center.z));
+    const depth = dimensions === 2 ? level : Math.min(level, size.z - Math.abs(center.z));
     if (depth > 0) this.clearance -= depth;
     return true;
   }

@@ -1,6 +1,5 @@
 // Finds the colliders that a travelling volume went right over within one step.
-import { Form } from '../geometry/form.js';
-import { boundsOf, SolidRef } from '../geometry/solid.js';
+import { SolidRef } from '../geometry/solid.js';
 import { Bounds } from '../math/bounds.js';
 import type { AnyScope } from '../scene/scope.js';
 import { Figure } from './figure.js';
@@ -15,9 +14,8 @@ export class Overruns {
   readonly area = new Bounds();
   private readonly trail = new Trail();
   private readonly figure = new Figure();
-  private readonly form = new Form();
   /** The sensor, where it was at the start of the stretch. */
-  private readonly earlier = { solid: new SolidRef(), bounds: new Bounds() };
+  private readonly earlier = new SolidRef();
   private readonly ownJourney = new Journey();
   private readonly otherJourney = new Journey();
 
@@ -25,7 +23,7 @@ export class Overruns {
 
   begin({ zone, solid }: Sensor): void {
     this.trail.begin(zone.entity, solid.getPose(this.figure.pose));
-    this.earlier.solid.setForm(solid.getForm(this.form));
+    this.earlier.setForm(solid.getForm(this.figure.form));
     this.ownJourney.measure(zone.entity);
   }
 
@@ -36,7 +34,8 @@ export class Overruns {
       return null;
     figure.pose.copy(trail.start);
     figure.stride.copy(trail.stride);
-    figure.travel(this.form);
+    this.earlier.getForm(figure.form);
+    figure.travel();
     // On a bent path it also answers for slower colliders, which may have moved on since.
     const margin = ownJourney.isBent ? ownJourney.length : 0;
     const { half } = this.area.copy(figure.bounds);
@@ -53,12 +52,11 @@ export class Overruns {
     if (!presence.isSensedBy(zone) || presence.touchOf(zone) !== null || !trail.isAfterStartOf(presence, zone)) return;
     if (!isJudgedByZone(this.ownJourney, otherJourney.measure(collider.entity)) || !otherJourney.isUnbroken) return;
     trail.shift(otherJourney.chord, 1);
-    earlier.solid.setPose(trail.start);
-    boundsOf(earlier.bounds, this.form, trail.start);
+    earlier.setPose(trail.start);
     figure.stride.opposite(trail.stride);
     trail.shift(otherJourney.chord, -1);
-    collider.getWorldPose(figure.pose);
-    figure.travel(presence.form);
+    figure.become(collider);
+    figure.travel();
     if (figure.meets(earlier)) trail.notePass(this.visits.visit(zone, presence.visitor), figure);
   }
 }

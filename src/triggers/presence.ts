@@ -1,20 +1,15 @@
-import { Form } from '../geometry/form.js';
-import { Bounds } from '../math/bounds.js';
 import { List } from '../math/list.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
-import type { Sensor, Sensors } from './sensors.js';
 import type { Touch } from './visits.js';
 import type { Zone } from './zone.js';
 
+/** Shared by every collider that has never touched a volume, and never added to. */
+export const NO_TOUCHES = new List<Touch>();
+
 /** What trigger volumes know of a solid collider. */
 export class Presence {
-  readonly touches = new List<Touch>();
-  /** The sensors near it: those of `nearIn`, as of `nearVersion`, whose leaves touch `region`. */
-  readonly near = new List<Sensor>();
-  nearIn: Sensors | null = null;
-  nearVersion = 0;
-  readonly region = new Bounds();
+  touches = NO_TOUCHES;
   /** Whether it is waiting to be sensed at the next step. */
   queued = false;
   /** When it was last switched on, and off. Only the moves in between leave a path. */
@@ -27,21 +22,17 @@ export class Presence {
   visitor: AnyEntity;
   /** Whether every volume senses it, or only those with a body. */
   reachesAll = false;
-  readonly form = new Form();
-  /** The radius about its entity's origin that holds it. */
-  reach = NaN;
 
   constructor(readonly collider: AnyCollider) {
     this.visitor = collider.entity;
     this.update();
   }
 
-  /** Catches up with the collider's shape and ancestors. */
+  /** Catches up with the collider's ancestors. */
   update(): void {
-    const { collider, form } = this;
+    const { collider } = this;
     this.visitor = collider.visitor;
     this.reachesAll = this.visitor.body === 'rigid' || collider.entity.body === 'character';
-    collider.readForm(form).measureReach(this, collider.offset.position);
   }
 
   isSensedBy(zone: Zone): boolean {

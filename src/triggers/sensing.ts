@@ -1,8 +1,9 @@
 // Finds which colliders touch which volumes. Only what moved or changed is looked at: a volume looks for colliders
 // around it and along its trail, and a collider looks for volumes in the same way.
 import { ProbeKind } from '../geometry/probe.js';
+import { Verdict } from '../geometry/quick/verdict.js';
 import { Stance } from '../history/stance.js';
-import type { Bounds } from '../math/bounds.js';
+import { Bounds } from '../math/bounds.js';
 import { List } from '../math/list.js';
 import { scratch } from '../math/scratch.js';
 import { Search } from '../queries/search.js';
@@ -22,16 +23,12 @@ import { type Touch, Visits } from './visits.js';
 import type { Zone } from './zone.js';
 
 const figure = scratch(new Figure());
+const area = new Bounds();
 const survey = new Survey();
 
 function presenceOf(collider: AnyCollider): Presence {
   collider.presence ??= new Presence(collider);
   return collider.presence;
-}
-
-function stand({ collider, form }: Presence): void {
-  collider.getWorldPose(figure.pose);
-  figure.stand(form);
 }
 
 export class Sensing {
@@ -149,10 +146,11 @@ export class Sensing {
       const collider = entity.ownColliders.at(i);
       if (collider.isTrigger || !collider.live) continue;
       const presence = presenceOf(collider);
-      stand(presence);
-      const near = sensorsOf(entity.home).near(presence, figure.bounds);
-      for (let j = 0; j < near.length; j++)
-        if (isChosen(near.at(j).zone)) this.confirm(presence, near.at(j), stamp, false);
+      const sensors = sensorsOf(entity.home);
+      figure.become(collider);
+      const near = sensors.near(figure.bounds);
+      for (let leaf = near.nextTouching(); leaf !== Leaf.None; leaf = near.nextTouching())
+        if (isChosen(sensors.at(leaf).zone)) this.confirm(presence, sensors.at(leaf), stamp, false);
       for (let j = presence.touches.length - 1; j >= 0; j--) {
         const touch = presence.touches.at(j);
         if (touch.stamp !== stamp && isChosen(touch.zone)) this.visits.removeTouch(touch);
@@ -207,9 +205,8 @@ export class Sensing {
   }
 
   private queueMoved(entity: AnyEntity): void {
-    if (!entity.live || entity.colliderCount === 0) return;
     const excused = entity.stance[Stance.Leeway] > 0 && entity.leewayVersion === entity.home.sensors?.version;
-    if (excused && entity.below.length === 0) return;
+    if ((excused && entity.below.length === 0) || !entity.live || entity.colliderCount === 0) return;
     const { ownColliders, below } = entity;
     if (entity.volumes !== null) this.queueZonesOf(entity);
     if (!excused) openLeeway(entity);
@@ -238,12 +235,12 @@ export class Sensing {
     for (; count < sensors.length; count++) sensors.at(count).home?.remove(sensors.at(count));
   }
 
-  /** Tests `figure`, which stands for the collider, against a sensor, and stamps or makes their touch. */
-  private confirm(presence: Presence, sensor: Sensor, stamp: number, counts: boolean): void {
+  /** Stamps or makes the touch of a collider and a sensor. Unless that `isSure`, `figure` must stand for the collider. */
+  private confirm(presence: Presence, sensor: Sensor, stamp: number, counts: boolean, isSure = false): void {
     const { zone } = sensor;
-    if (!figure.bounds.touches(sensor.bounds) || !presence.isSensedBy(zone)) return;
+    if (!presence.isSensedBy(zone)) return;
     const touch = presence.touchOf(zone);
-    if (touch?.stamp === stamp || !figure.meets(sensor)) return;
+    if (touch?.stamp === stamp || !(isSure || figure.meets(sensor.solid))) return;
     // Its enter was called off, as it had been sent elsewhere, yet here it is.
     if (touch?.visit?.settledInside === false) this.visits.markChanged(touch.visit);
     (touch ?? this.visits.addTouch(zone, presence, counts)).stamp = stamp;
@@ -287,10 +284,10 @@ export class Sensing {
     if (scene.placement.stale) scene.placement.flush();
     for (let i = 0; i < zone.sensors.length && zone.sensors.at(i).home !== null; i++) {
       const sensor = zone.sensors.at(i);
-      this.lookIn(zone.entity.home, sensor.bounds);
+      this.lookIn(zone.entity.home, sensor.getBounds(area));
       for (let presence = this.nextFor(zone); presence !== null; presence = this.nextFor(zone)) {
         if (counts && presence.queued) continue;
-        stand(presence);
+        figure.become(presence.collider);
         this.confirm(presence, sensor, stamp, counts);
       }
       if (counts) this.noteOverruns(sensor);
@@ -321,25 +318,25 @@ export class Sensing {
   }
 
   private senseCollider(presence: Presence): void {
-    const { collider, touches } = presence;
+    const { collider } = presence;
     const { entity } = collider;
     presence.queued = false;
     if (!collider.live) return;
     const stamp = this.scene.nextStamp();
-    const touchCount = touches.length;
+    const touchCount = presence.touches.length;
     const sensors = sensorsOf(entity.home);
     const measuring = entity.stance[Stance.Leeway] > 0;
-    stand(presence);
-    const near = sensors.near(presence, measuring ? survey.begin(figure, presence) : figure.bounds);
-    for (let i = 0; i < near.length; i++) {
-      const sensor = near.at(i);
-      this.confirm(presence, sensor, stamp, true);
-      if (measuring) survey.consider(figure, sensor);
+    figure.become(collider);
+    const near = sensors.near(measuring ? survey.begin(figure, collider) : figure.bounds);
+    for (let leaf = near.nextTouching(); leaf !== Leaf.None; leaf = near.nextTouching()) {
+      const verdict = measuring ? survey.consider(figure, sensors, leaf, entity.home.dimensions) : Verdict.Unsure;
+      if (verdict !== Verdict.Miss) this.confirm(presence, sensors.at(leaf), stamp, true, verdict === Verdict.Hit);
     }
-    if (measuring) survey.narrow(entity, presence, sensors);
-    // The path also tells when it came to the volumes that it has ended in.
-    if (!measuring || touches.length > touchCount || !survey.isPathClear(entity))
-      this.passes.note(presence, figure.pose);
-    this.dropUnconfirmed(touches, stamp);
+    if (measuring) survey.narrow(entity, sensors);
+    // The path also puts a visitor's arrivals in order, if it may have more than one.
+    const arrivals = presence.touches.length - touchCount;
+    const needsOrder = arrivals > 1 || (arrivals > 0 && presence.visitor.colliderCount > 1);
+    if (!measuring || needsOrder || !survey.isPathClear(entity)) this.passes.note(presence, figure.pose);
+    this.dropUnconfirmed(presence.touches, stamp);
   }
 }

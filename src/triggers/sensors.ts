@@ -1,16 +1,15 @@
-import { Form } from '../geometry/form.js';
-import { boundsOf, SolidRef } from '../geometry/solid.js';
+import { Form, type Model } from '../geometry/form.js';
+import { Kind } from '../geometry/shapes.js';
+import { boundsOf, Solid, SolidRef } from '../geometry/solid.js';
 import { Bounds } from '../math/bounds.js';
-import { List } from '../math/list.js';
+import { enlarged, List } from '../math/list.js';
 import { Pose } from '../math/pose.js';
 import { scratch } from '../math/scratch.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyScope } from '../scene/scope.js';
-import { Leaf } from '../spatial/nodes.js';
 import { Tree } from '../spatial/tree.js';
 import { Walk } from '../spatial/walk.js';
 import { Journey } from './journey.js';
-import type { Presence } from './presence.js';
 import type { Zone } from './zone.js';
 
 /** A sensor that moves gets a leaf this many times its size, so that most moves leave the tree alone. */
@@ -18,10 +17,25 @@ const MOVING_LEAF = 1.5;
 /** A leaf that a dash has left more than this many times too large is made anew. */
 const LOOSEST_LEAF = 8;
 
+/** The layout of a sensor's row, which starts with the 12 numbers of a `Solid`. */
+export const enum Row {
+  /** 1 if it has moved, and so may be anywhere in its leaf. */
+  Roams = 12,
+  /** The box of its leaf: its centre, then its half sizes. */
+  X,
+  Y,
+  Z,
+  HalfX,
+  HalfY,
+  HalfZ,
+  Size,
+}
+
 const form = scratch(new Form());
 const pose = new Pose();
 const walk = new Walk();
 const swept = new Bounds();
+const leafBox = new Bounds();
 const journey = new Journey();
 
 function fitsSnugly(leaf: Bounds, box: Bounds): boolean {
@@ -29,88 +43,128 @@ function fitsSnugly(leaf: Bounds, box: Bounds): boolean {
   return leaf.contains(box) && Math.max(leaf.half.x, leaf.half.y, leaf.half.z) <= LOOSEST_LEAF * Math.max(x, y, z);
 }
 
-/** One trigger collider of one volume, where it stands. */
+/** One trigger collider of one volume. Where it stands is in its row of `home`. */
 export class Sensor {
-  readonly solid = new SolidRef();
-  readonly bounds = new Bounds();
   home: Sensors | null = null;
   leaf = 0;
-  /** The box of its leaf, once it has moved. */
-  leafBounds: Bounds | null = null;
+  model: Model | null = null;
+  roams = false;
 
   constructor(
     readonly zone: Zone,
     public collider: AnyCollider,
   ) {}
 
+  /** It holds until the next solid of that scope's sensors is asked for. */
+  get solid(): SolidRef {
+    return (this.home as Sensors).solidAt(this.leaf);
+  }
+
+  getBounds(out: Bounds): Bounds {
+    const { solid } = this;
+    return boundsOf(out, solid.getForm(form), solid.getPose(pose));
+  }
+
   /** Catches up with its collider, which is in the scope of `home`. */
   place(home: Sensors): void {
-    const { collider, solid, bounds } = this;
-    const at = collider.getWorldPose(pose);
-    solid.setForm(collider.readForm(form));
-    solid.setPose(at);
-    boundsOf(bounds, form, at);
+    const { collider } = this;
+    boundsOf(swept, collider.readForm(form), collider.getWorldPose(pose));
     // Its leaf holds where it began the step too, so that the trails of colliders find it all along its way.
-    swept.copy(bounds);
-    if (journey.measure(collider.entity).isUnbroken) swept.center.difference(swept.center, journey.chord);
-    journey.carrier = null;
-    swept.include(bounds);
-    if (this.home === home && this.leafBounds !== null && fitsSnugly(this.leafBounds, swept)) return;
-    if (this.home !== null || journey.length > 0) this.leafBounds ??= new Bounds();
-    this.home?.remove(this);
-    if (this.leafBounds !== null) {
-      const { half } = this.leafBounds.copy(swept);
-      const margin = (MOVING_LEAF - 1) * Math.max(half.x, half.y, half.z);
-      half.x += margin;
-      half.y += margin;
-      half.z += margin;
+    if (journey.measure(collider.entity).isUnbroken) {
+      leafBox.copy(swept).center.difference(swept.center, journey.chord);
+      swept.include(leafBox);
     }
-    home.add(this, this.leafBounds ?? bounds);
+    journey.carrier = null;
+    if (this.home !== home || !this.roams || !fitsSnugly(home.getLeafBox(leafBox, this.leaf), swept)) this.hangIn(home);
+    const { solid } = this;
+    solid.setForm(form);
+    solid.setPose(pose);
+    this.model = form.model;
+  }
+
+  private hangIn(home: Sensors): void {
+    this.roams ||= this.home !== null || journey.length > 0;
+    this.home?.remove(this);
+    const { half } = swept;
+    const margin = this.roams ? (MOVING_LEAF - 1) * Math.max(half.x, half.y, half.z) : 0;
+    half.x += margin;
+    half.y += margin;
+    half.z += margin;
+    home.add(this, swept);
   }
 }
 
-/** The sensors of one scope. */
+/** The sensors of one scope. A visitor rules most of them out by their rows, and never reads their objects. */
 export class Sensors {
   /** Changes whenever a leaf does. */
   version = 0;
+  rows = new Float64Array(0);
   private readonly tree = new Tree();
   private readonly byLeaf: (Sensor | null)[] = [];
   private readonly freeLeaves = new List<number>();
+  private readonly solid = new SolidRef();
 
   add(sensor: Sensor, bounds: Bounds): void {
+    const leaf = this.freeLeaves.length > 0 ? this.freeLeaves.pop() : this.byLeaf.length;
+    const at = leaf * Row.Size;
+    if (at >= this.rows.length) this.solid.data = this.rows = enlarged(this.rows, at + Row.Size);
+    const { rows } = this;
+    const { center, half } = bounds;
+    rows[at + Row.Roams] = +sensor.roams;
+    rows[at + Row.X] = center.x;
+    rows[at + Row.Y] = center.y;
+    rows[at + Row.Z] = center.z;
+    rows[at + Row.HalfX] = half.x;
+    rows[at + Row.HalfY] = half.y;
+    rows[at + Row.HalfZ] = half.z;
     sensor.home = this;
-    sensor.leaf = this.freeLeaves.length > 0 ? this.freeLeaves.pop() : this.byLeaf.length;
-    this.byLeaf[sensor.leaf] = sensor;
-    this.tree.add(sensor.leaf, bounds);
+    sensor.leaf = leaf;
+    this.byLeaf[leaf] = sensor;
+    this.tree.add(leaf, bounds);
     this.version = (this.version + 1) & 0x3fffffff;
   }
 
   remove(sensor: Sensor): void {
-    sensor.home = null;
+    sensor.home = sensor.model = this.solid.model = null;
     this.byLeaf[sensor.leaf] = null;
     this.freeLeaves.push(sensor.leaf);
     this.tree.remove(sensor.leaf);
     this.version = (this.version + 1) & 0x3fffffff;
   }
 
-  /** At least the sensors that touch a box around a visitor. The list is kept for its next moves. */
-  near(presence: Presence, box: Bounds): List<Sensor> {
-    const { near, region, reach } = presence;
-    if (presence.nearIn === this && presence.nearVersion === this.version && region.contains(box)) return near;
-    const { half } = region.copy(box);
-    half.x += reach;
-    half.y += reach;
-    half.z += reach;
-    presence.nearIn = this;
-    presence.nearVersion = this.version;
-    near.clear();
+  at(leaf: number): Sensor {
+    return this.byLeaf[leaf] as Sensor;
+  }
+
+  solidAt(leaf: number): SolidRef {
+    const { solid } = this;
+    solid.at = leaf * Row.Size;
+    solid.kind = this.rows[solid.at + Solid.Kind] | 0;
+    if (solid.kind >= Kind.Hull) solid.model = this.at(leaf).model;
+    else solid.model = null;
+    return solid;
+  }
+
+  getLeafBox(out: Bounds, leaf: number): Bounds {
+    const { rows } = this;
+    const { center, half } = out;
+    const at = leaf * Row.Size;
+    center.x = rows[at + Row.X];
+    center.y = rows[at + Row.Y];
+    center.z = rows[at + Row.Z];
+    half.x = rows[at + Row.HalfX];
+    half.y = rows[at + Row.HalfY];
+    half.z = rows[at + Row.HalfZ];
+    return out;
+  }
+
+  /** Starts a walk whose `nextTouching` gives the leaves that touch a box. */
+  near({ center, half }: Bounds): Walk {
     this.tree.commit();
-    walk.center.copy(region.center);
+    walk.center.copy(center);
     walk.half.copy(half);
     walk.start(this.tree.nodes);
-    for (let leaf = walk.nextTouching(); leaf !== Leaf.None; leaf = walk.nextTouching())
-      near.push(this.byLeaf[leaf] as Sensor);
-    return near;
+    return walk;
   }
 }
 

@@ -1,10 +1,13 @@
 // Measures how far a root can move before any volume could notice. Until it has used that leeway up, a step skips it.
+
+import { Verdict } from '../geometry/quick/verdict.js';
 import { Stance } from '../history/stance.js';
 import { Bounds } from '../math/bounds.js';
+import type { Dimensions } from '../math/input.js';
+import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { Figure } from './figure.js';
-import type { Presence } from './presence.js';
-import type { Sensor, Sensors } from './sensors.js';
+import { Row, type Sensors } from './sensors.js';
 
 /** A survey looks about this many moves ahead, but no more than this many of the collider's own radii past one move. */
 const MOVES_AHEAD = 48;
@@ -23,16 +26,19 @@ export function openLeeway(entity: AnyEntity): void {
 }
 
 export class Survey {
+  /** The radius about its entity's origin that holds the collider. */
+  reach = NaN;
   /** How far it is to the nearest sensor that it is outside, and to the way out of those it is in. */
   private toEnter = NaN;
   private toLeave = NaN;
   private readonly area = new Bounds();
 
   /** Returns the box in which to look for sensors. */
-  begin(figure: Figure, { collider, reach }: Presence): Bounds {
-    const { travel } = collider.entity;
+  begin(figure: Figure, { entity, offset }: AnyCollider): Bounds {
+    figure.form.measureReach(this, offset.position);
+    const { reach } = this;
     const { half } = this.area.copy(figure.bounds);
-    const range = Math.min(MOVES_AHEAD * travel, RADII_AHEAD * reach) + reach / 4;
+    const range = Math.min(MOVES_AHEAD * entity.travel, RADII_AHEAD * reach) + reach / 4;
     half.x += range;
     half.y += range;
     half.z += range;
@@ -40,25 +46,28 @@ export class Survey {
     return this.area;
   }
 
-  consider(figure: Figure, sensor: Sensor): void {
-    // A sensor that moves may be anywhere in its leaf.
-    const { center, half } = sensor.leafBounds ?? sensor.bounds;
-    const { center: ownCenter, half: ownHalf } = figure.bounds;
+  /** Takes in a sensor, and tells whether the figure touches it. */
+  consider(figure: Figure, sensors: Sensors, leaf: number, dimensions: Dimensions): Verdict {
+    const { rows } = sensors;
+    const at = leaf * Row.Size;
+    const { center, half } = figure.bounds;
     let gap = Math.sqrt(
-      Math.max(0, Math.abs(center.x - ownCenter.x) - half.x - ownHalf.x) ** 2 +
-        Math.max(0, Math.abs(center.y - ownCenter.y) - half.y - ownHalf.y) ** 2 +
-        Math.max(0, Math.abs(center.z - ownCenter.z) - half.z - ownHalf.z) ** 2,
+      Math.max(0, Math.abs(rows[at + Row.X] - center.x) - rows[at + Row.HalfX] - half.x) ** 2 +
+        Math.max(0, Math.abs(rows[at + Row.Y] - center.y) - rows[at + Row.HalfY] - half.y) ** 2 +
+        Math.max(0, Math.abs(rows[at + Row.Z] - center.z) - rows[at + Row.HalfZ] - half.z) ** 2,
     );
-    if (gap >= this.toEnter && gap > 0) return;
-    if (sensor.leafBounds === null && figure.measureClearance(sensor)) gap = figure.clearance;
+    const mayMatter = gap < this.toEnter || gap <= CAUTION;
+    if (mayMatter && rows[at + Row.Roams] === 0 && figure.measureClearance(sensors.solidAt(leaf), dimensions))
+      gap = figure.clearance;
     if (gap < 0) this.toLeave = Math.min(this.toLeave, -gap);
     else this.toEnter = Math.min(this.toEnter, gap);
+    return gap > CAUTION ? Verdict.Miss : gap < -CAUTION ? Verdict.Hit : Verdict.Unsure;
   }
 
-  narrow(entity: AnyEntity, { reach }: Presence, { version }: Sensors): void {
+  narrow(entity: AnyEntity, { version }: Sensors): void {
     const { stance } = entity;
     stance[Stance.Leeway] = Math.min(stance[Stance.Leeway], this.toEnter - CAUTION, this.toLeave - CAUTION);
-    stance[Stance.Reach] = Math.max(stance[Stance.Reach], reach);
+    stance[Stance.Reach] = Math.max(stance[Stance.Reach], this.reach);
     entity.leewayVersion = version;
   }
 

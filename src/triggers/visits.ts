@@ -4,7 +4,7 @@
 import { List } from '../math/list.js';
 import type { CallQueue, Recipient } from '../scene/call-queue.js';
 import type { AnyEntity } from '../scene/entity.js';
-import type { Presence } from './presence.js';
+import { NO_TOUCHES, type Presence } from './presence.js';
 import { hasJumpedSince } from './trail.js';
 import type { Zone } from './zone.js';
 
@@ -112,6 +112,7 @@ export class Visits implements Recipient<Visit> {
   }
 
   addTouch(zone: Zone, presence: Presence, counts: boolean): Touch {
+    if (presence.touches === NO_TOUCHES) presence.touches = new List();
     const touch = this.spareTouches.length > 0 ? this.spareTouches.pop() : new Touch(zone, presence);
     touch.zone = zone;
     touch.presence = presence;
