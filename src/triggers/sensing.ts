@@ -113,11 +113,11 @@ export class Sensing {
     if (live && (isNew || !presence.wasLive)) {
       presence.liveSinceTick = clock.tick;
       presence.liveSinceMark = log.mark;
-      presence.vanishedTick = -1;
+      presence.vanishedMark = 0;
     } else if (hasPath) {
+      if (presence.vanishedTick !== clock.tick) this.vanished.push(presence);
       presence.vanishedTick = clock.tick;
       presence.vanishedMark = log.mark;
-      this.vanished.push(presence);
     }
     presence.wasLive = live;
     if (live && this.zoneCount > 0) this.queueCollider(presence);
