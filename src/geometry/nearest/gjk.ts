@@ -128,6 +128,15 @@ function findNearest(sides: number): void {
   }
 }
 
+/** Rounding tilts a short gap along the long edge that it starts on, enough to pick the wrong corner next. */
+function squareToEdge(span: Vec3, from: Corner, to: Corner): void {
+  const { x, y, z } = own.difference(to.difference, from.difference);
+  const along = (span.x * x + span.y * y + span.z * z) / (x * x + y * y + z * z + Number.MIN_VALUE);
+  span.x -= x * along;
+  span.y -= y * along;
+  span.z -= z * along;
+}
+
 /** Takes the nearest point as the gap, and drops the corners that have no share in it, unless told to keep a triangle. */
 function reduce({ point, span }: Gap, keepsTriangle: boolean): void {
   const keepsAll = keepsTriangle && size <= 3;
@@ -145,6 +154,7 @@ function reduce({ point, span }: Gap, keepsTriangle: boolean): void {
     kept++;
   }
   size = kept;
+  if (kept === 2 && !keepsAll) squareToEdge(span, simplex[0], simplex[1]);
 }
 
 function start(gap: Gap, probe: Probe, target: Target): void {
