@@ -13,6 +13,8 @@ const MAX_ROUNDS = 64;
 const MAX_STALLS = 3;
 /** The search ends when the distance is known this well (metres). */
 const ACCURACY = 1e-9;
+/** A search that stalls on a gap this short (metres), with no plane found between the shapes, has them touching. */
+const UNPROVEN = 5e-7;
 /** A rough gap reaches at least this share of the way from `roughBeyond` to the true one. */
 const ROUGH_SHARE = 0.6;
 
@@ -213,7 +215,7 @@ export function gjk(gap: Gap, probe: Probe, target: Target): void {
     if (!holdsOrigin && (gain > 0 || isStalled)) reduce(gap, isStalled);
     else {
       size--;
-      if (holdsOrigin) break;
+      if (holdsOrigin || (atLeast <= 0 && distance < UNPROVEN)) break;
       return;
     }
   }

@@ -77,8 +77,10 @@ export function rayCylinder(ray: Probe, target: Target, contact: Contact): boole
   const nearest = slanted ? -(x * dirX + z * dirZ) / level : 0;
   const miss = (x + dirX * nearest) ** 2 + (z + dirZ * nearest) ** 2;
   if (miss > (radius + GRAZE) * (radius + GRAZE)) return false;
+  // The root would blow rounding up into a chord, and a ray that starts along a tangent would be inside.
+  const depth = Math.abs(nearest) <= GRAZE && miss >= (radius - GRAZE) ** 2 ? 0 : radius * radius - miss;
   // With the global `Infinity` in place of 1 / 0, V8 boxes the result until that branch has run.
-  const halfChord = slanted ? Math.sqrt(Math.max(0, radius * radius - miss) / level) : 1 / 0;
+  const halfChord = slanted ? Math.sqrt(Math.max(0, depth) / level) : 1 / 0;
   const side = nearest - halfChord;
 
   let cap = -Infinity;
@@ -97,6 +99,13 @@ export function rayCylinder(ray: Probe, target: Target, contact: Contact): boole
     normal.normalize();
   }
   return judge(ray, target, contact);
+}
+
+/** A hull with no volume has no planes, so the ray closes in on it. At a slant, rounding can put that past its end. */
+export function rayFlatHull(ray: Probe, target: Target, contact: Contact): boolean {
+  if (advance(ray, target, contact)) return true;
+  contact.distance = ray.limit;
+  return ray.limit < FAR_OFF && isOn(ray, target, contact);
 }
 
 /** The hull's planes are unscaled, so the ray is scaled the other way. That leaves distances along it as they are. */
