@@ -131,9 +131,10 @@ export function overlapSolid(probes: readonly Probe[], count: number, solid: Sol
   if (solid.kind > Kind.Box) return overlapOther(probes, count, solid, contact);
   const verdict = overlapPrimitive(probes[0], solid, contact);
   if (verdict === Verdict.Miss) return false;
-  for (let i = verdict === Verdict.Hit ? 1 : 0; i < count; i++) {
+  const first = verdict === Verdict.Hit ? 1 : 0;
+  if (first < count) target.load(solid);
+  for (let i = first; i < count; i++) {
     locals[0].enterFrame(probes[i], solid);
-    target.load(solid);
     if (!touches(locals[0])) return false;
   }
   return true;
