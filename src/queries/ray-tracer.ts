@@ -36,7 +36,6 @@ export class RayTracer {
     const { candidates, findings } = search;
     const { probe, entrance } = leg;
     probe.limit = findings.limit;
-    approach.distance = probe.limit - probe.start;
     const behind = leg.scope.index.faces.size > 0 ? this.findFace(leg) : entrance;
     candidates.start(leg, true, false);
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
@@ -58,11 +57,16 @@ export class RayTracer {
     const { candidates } = this.search;
     const { probe } = leg;
     approach.left = null;
+    // A ray may end in the wall of a face that it does not reach. The face's box holds that wall.
+    approach.distance = 1 / 0;
     candidates.start(leg, true, true);
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
       approach.consider(leg.scope.index.owners[record] as Face, probe.center, probe.direction);
-      candidates.walk.limit = approach.distance;
+      candidates.walk.limit = Math.min(candidates.walk.limit, approach.distance);
     }
+    // A closed face stands in for its wall only where the ray gets to it.
+    const isShort = probe.start + approach.distance > probe.limit;
+    if (isShort && approach.face?.openLink(approach.party, approach.tick) === null) approach.face = null;
     probe.limit = Math.min(probe.limit, probe.start + approach.distance + ON_PLANE);
     return leg.entrance ?? approach.left;
   }
