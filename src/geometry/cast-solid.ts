@@ -1,6 +1,4 @@
-// One cast against one solid. What the quick test leaves is done in the solid's own frame. No user code runs in here, so the scratch
-// state can be shared by every level of nested queries.
-
+// One cast against one solid. No user code runs in here, so nested queries can share the scratch state.
 import { Pose } from '../math/pose.js';
 import { scratch } from '../math/scratch.js';
 import { Clip } from './clip.js';
@@ -12,11 +10,11 @@ import { castPrimitive } from './quick/cast-primitive.js';
 import { Verdict } from './quick/verdict.js';
 import { rayMesh } from './ray/ray-mesh.js';
 import { rayRounded } from './ray/ray-rounded.js';
-import { rayBox, rayCylinder, rayHull } from './ray/ray-sided.js';
+import { rayBox, rayCylinder, rayFlatHull, rayHull } from './ray/ray-sided.js';
 import { Kind } from './shapes.js';
 import type { SolidRef } from './solid.js';
 import { startsWithin } from './starts-within.js';
-import { advance } from './sweep/advance.js';
+import { sweepCaps } from './sweep/polygon-caps.js';
 import { sweepConvex } from './sweep/sweep-convex.js';
 import { sweepMesh } from './sweep/sweep-mesh.js';
 import { Target } from './target.js';
@@ -27,11 +25,14 @@ const frame = new Pose();
 const localClips = [new Clip()];
 
 function castMesh(mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
-  if (mesh.outline !== null && startsWithin(local, mesh.outline, clip, contact)) return true;
+  const { outline } = mesh;
+  if (outline !== null && startsWithin(local, outline, clip)) return contact.startInside(local);
   const isRay = local.kind === ProbeKind.Point;
   const hit = isRay ? rayMesh(local, target, mesh, contact) : sweepMesh(local, target, mesh, clip, contact);
-  if (mesh.outline !== null) contact.triangle = -1;
-  return hit;
+  if (outline === null) return hit;
+  const isMet = clip === null || (hit && contact.inside) ? hit : sweepCaps(local, outline, clip, hit, contact);
+  contact.triangle = -1;
+  return isMet;
 }
 
 function rayConvex(contact: Contact): boolean {
@@ -40,7 +41,7 @@ function rayConvex(contact: Contact): boolean {
   if (kind === Kind.Box) return rayBox(local, target, contact);
   if (kind === Kind.Cylinder) return rayCylinder(local, target, contact);
   const hull = target.hull as Hull;
-  return hull.planes.length > 0 ? rayHull(local, target, hull, contact) : advance(local, target, contact);
+  return hull.planes.length > 0 ? rayHull(local, target, hull, contact) : rayFlatHull(local, target, contact);
 }
 
 function localize(clip: Clip, depth: number): Clip {
@@ -62,6 +63,7 @@ export function castSolid(probe: Probe, solid: SolidRef, clip: Clip | null, cont
   return castInFrame(probe, solid, clip, contact);
 }
 
+/** What the quick test leaves is done in the solid's own frame. */
 function castInFrame(probe: Probe, solid: SolidRef, clip: Clip | null, contact: Contact): boolean {
   local.enterFrame(probe, solid);
   local.start = 0;

@@ -5,8 +5,6 @@ import type { Target } from './target.js';
 import { GRAZE } from './tolerances.js';
 
 const MAX_TILTS = 40;
-/** A point this near a plane (metres) has been pulled to it, but for rounding. */
-const PULLED = 1e-6;
 
 /** Keeps what lies on the side of `point` that `normal` points to, and whatever the `next` one keeps of that. */
 export class Clip {
@@ -36,32 +34,18 @@ export class Clip {
     this.next?.place(withSlack);
   }
 
-  keepsAlone({ x, y, z }: Vec3): boolean {
-    const { normal } = this;
-    return x * normal.x + y * normal.y + z * normal.z >= this.offset;
-  }
-
   keeps(point: Vec3): boolean {
-    return this.keepsAlone(point) && (this.next === null || this.next.keeps(point));
-  }
-
-  /** Moves a point straight to the kept side of each plane. Returns false if a later one pulled it off again. */
-  pullIn(point: Vec3): boolean {
     const { x, y, z } = this.normal;
-    const short = Math.max(0, this.offset - (point.x * x + point.y * y + point.z * z));
-    point.x += x * short;
-    point.y += y * short;
-    point.z += z * short;
-    return (this.next?.pullIn(point) ?? true) && point.x * x + point.y * y + point.z * z >= this.offset - PULLED;
+    return point.x * x + point.y * y + point.z * z >= this.offset && (this.next === null || this.next.keeps(point));
   }
 
-  /** Whether each plane on its own keeps some of the target. */
-  spares(target: Target): boolean {
-    const { normal, next } = this;
-    const { x, y, z } = target.support(this.kept, normal);
+  /** Whether each plane on its own keeps some of the target, or all of it. */
+  spares(target: Target, isWhole: boolean): boolean {
+    const { normal, next, tilted } = this;
+    const { x, y, z } = target.support(this.kept, isWhole ? tilted.opposite(normal) : normal);
     return (
-      x * normal.x + y * normal.y + z * normal.z + target.radius >= this.offset &&
-      (next === null || next.spares(target))
+      x * normal.x + y * normal.y + z * normal.z + (isWhole ? -target.radius : target.radius) >= this.offset &&
+      (next === null || next.spares(target, isWhole))
     );
   }
 

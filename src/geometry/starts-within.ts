@@ -1,66 +1,52 @@
 // A 2D polygon is met as a mesh of walls, which a cast that starts wholly inside would never touch.
 import { Vec3 } from '../math/vec3.js';
 import type { Clip } from './clip.js';
-import type { Contact } from './contact.js';
 import type { Outline } from './outline.js';
-import type { Probe } from './probe.js';
+import { type Probe, ProbeKind } from './probe.js';
 import { GRAZE, SKIN } from './tolerances.js';
 
 /** How far (metres) ahead of a point and behind it the polygon must reach, so that a point on its edge does not count. */
 const AHEAD = 1e-6;
 const BEHIND = GRAZE / 2;
+/** How far toward its ends a thin probe is sampled: a share that corners laid out on a grid will not fall on. */
+const OFF_CENTER = 0.618034;
 
 const sample = new Vec3();
-const lead = new Vec3();
-const kept = new Vec3();
-const away = new Vec3();
+const spot = new Vec3();
 
-function holdsAround(outline: Outline, point: Vec3, { x, y }: Vec3): boolean {
-  sample.x = point.x + x * AHEAD;
-  sample.y = point.y + y * AHEAD;
-  if (!outline.contains(sample)) return false;
-  sample.x = point.x - x * BEHIND;
-  sample.y = point.y - y * BEHIND;
-  return outline.contains(sample);
+function holdsCenter({ center, direction: { x, y }, kind }: Probe, outline: Outline): boolean {
+  // A shape may also slide along the edge, so the polygon must reach to each side of it.
+  for (let i = 0; i < (kind === ProbeKind.Point ? 2 : 4); i++) {
+    const ahead = i === 1 ? -BEHIND : i === 0 ? AHEAD : 0;
+    const aside = i < 2 ? 0 : i === 2 ? BEHIND : -BEHIND;
+    sample.x = center.x + x * ahead + y * aside;
+    sample.y = center.y + y * ahead - x * aside;
+    if (!outline.contains(sample)) return false;
+  }
+  return true;
 }
 
-/** Whether a cast starts within the part of a polygon that `clip` keeps, or on a cut that it heads into. It writes that hit. */
-export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null, contact: Contact): boolean {
-  const { center } = probe;
-  let cutter = clip;
-  while (cutter?.keepsAlone(center)) cutter = cutter.next;
-  if (clip === null || cutter === null)
-    return holdsAround(outline, center, probe.direction) && contact.startInside(probe);
-
-  // The centre is cut off, so the point that reaches farthest toward the kept side stands in, if it gets to the plane.
-  const { normal } = cutter;
-  probe.reachToward(lead, normal);
-  // A touch that is only skin deep is for the walls to judge.
-  const skin = Math.min(SKIN, (lead.x * normal.x + lead.y * normal.y) / 2);
-  lead.x += center.x - normal.x * skin;
-  lead.y += center.y - normal.y * skin;
-  if (!clip.pullIn(kept.copy(lead))) return false;
-  const short = Math.sqrt((kept.x - lead.x) ** 2 + (kept.y - lead.y) ** 2);
-  if (short > cutter.slack + skin + GRAZE) return false;
-  // A wall that is flush with the plane has been cut off with it, so nothing else would stop a probe that heads in.
-  const { direction } = probe;
-  const approach = direction.x * normal.x + direction.y * normal.y;
-  if (short > 0 && approach > GRAZE) {
-    // At a slant, it may find the polygon only where it gets to the plane.
-    const distance = outline.contains(kept) ? 0 : Math.max(0, short - skin) / approach;
-    const { point } = contact;
-    point.x = lead.x + normal.x * skin + direction.x * distance;
-    point.y = lead.y + normal.y * skin + direction.y * distance;
-    point.z = lead.z;
-    contact.normal.opposite(normal);
-    contact.distance = distance;
-    contact.inside = false;
-    return outline.contains(kept) || (distance <= probe.limit && clip.pullIn(point) && outline.contains(point));
+/** Whether a point is more than skin deep in what is kept of the polygon. */
+function holdsDeep(point: Vec3, outline: Outline, clip: Clip | null): boolean {
+  for (let i = 0; i < 4; i++) {
+    sample.x = point.x + (i & 1 ? SKIN : -SKIN);
+    sample.y = point.y + (i & 2 ? SKIN : -SKIN);
+    if (clip?.keeps(sample) === false || !outline.contains(sample)) return false;
   }
-  if (!outline.contains(kept)) return false;
-  return (
-    holdsAround(outline, lead, away.opposite(normal)) &&
-    holdsAround(outline, lead, normal) &&
-    contact.startInside(probe)
-  );
+  return true;
+}
+
+/** Whether a cast starts within the part of a polygon that `clip` keeps. */
+export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null): boolean {
+  const { center, half } = probe;
+  if (clip?.keeps(center) !== false && holdsCenter(probe, outline)) return true;
+  if (probe.kind < ProbeKind.Capsule || probe.radius + Math.min(half.x, half.y) > SKIN) return false;
+  // A thin probe can get in at a corner, without cutting either wall there.
+  for (let side = -1; side <= 1; side += 2) {
+    spot.x = half.x * side * OFF_CENTER;
+    spot.y = half.y * side * OFF_CENTER;
+    spot.z = 0;
+    if (holdsDeep(probe.fromOwnAxes(spot, spot).sum(spot, center), outline, clip)) return true;
+  }
+  return false;
 }

@@ -10,3 +10,9 @@ export const GRAZE = 1e-9;
 
 /** A direction component below this is taken as no movement. */
 export const PARALLEL = 1e-12;
+
+/**
+ * A piece of a solid is cut where the solid has no edge, which can tilt its normal. So it replaces a contact only if it
+ * is met this much sooner (metres).
+ */
+export const TIE = 1e-5;

@@ -4,14 +4,9 @@ import type { Clip } from '../geometry/clip.js';
 import { Contact } from '../geometry/contact.js';
 import type { Probe } from '../geometry/probe.js';
 import type { SolidRef } from '../geometry/solid.js';
+import { TIE } from '../geometry/tolerances.js';
 import type { List } from '../math/list.js';
 import type { Opening } from './opening.js';
-
-/**
- * Pieces overlap, and a later one is cut where the solid has no edge, which can tilt its normal. So it counts only if it
- * is met this much sooner (metres).
- */
-const TIE = 1e-5;
 
 const trial = new Contact();
 const nearest = new Contact();

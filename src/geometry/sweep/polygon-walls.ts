@@ -1,7 +1,6 @@
 // A polygon is swept against wall by wall. At a corner two walls are met at once, and only one may have a normal that
 // is right for the polygon, so the less likely is ranked a little later.
 import { Vec3 } from '../../math/vec3.js';
-import type { Clip } from '../clip.js';
 import type { Contact } from '../contact.js';
 import type { Outline } from '../outline.js';
 import type { Probe } from '../probe.js';
@@ -42,13 +41,13 @@ function wayOn(out: Vec3, { points }: Outline, wall: number, { x, y }: Vec3): Ve
 export const rank = { distance: NaN };
 
 /** Whether a contact with a triangle of a polygon's walls, which is loaded in `wall`, counts. */
-export function rankWall(probe: Probe, wall: Target, outline: Outline, clip: Clip | null, contact: Contact): boolean {
+export function rankWall(probe: Probe, wall: Target, outline: Outline, contact: Contact): boolean {
   const { distance, point, normal, inside, triangle } = contact;
   rank.distance = distance;
   if (inside) return true;
   if (wall.facesToward(probe.direction)) {
     // The probe could only leave by this wall, but a thin one may meet no other.
-    if (distance <= GRAZE) return clip !== null && !clip.keeps(point);
+    if (distance <= GRAZE) return false;
     rank.distance += 2 * HANDICAP;
     return comesThrough(outline, point, probe.direction);
   }

@@ -39,6 +39,7 @@ function sweepCut(probe: Probe, target: Target, clip: Clip, contact: Contact): b
 /** Sweeps against a convex target, or against the part of it that `clip` keeps. */
 export function sweepConvex(probe: Probe, target: Target, clip: Clip | null, contact: Contact): boolean {
   if (clip === null) return sweepWhole(probe, target, contact);
-  if (!clip.spares(target) || !sweepWhole(probe, target, contact)) return false;
-  return (!contact.inside && clip.keeps(contact.point)) || sweepCut(probe, target, clip, contact);
+  if (!clip.spares(target, false) || !sweepWhole(probe, target, contact)) return false;
+  const stands = contact.inside ? clip.spares(target, true) : clip.keeps(contact.point);
+  return stands || sweepCut(probe, target, clip, contact);
 }

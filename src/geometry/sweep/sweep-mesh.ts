@@ -110,7 +110,7 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
       if (!mayMeet(probe, target) || !sweepConvex(probe, target, clip, trial)) continue;
       trial.triangle = mesh.indexOf(i);
       const isWall = mesh.outerSide !== 0;
-      if (isWall && !rankWall(probe, target, mesh.outline as Outline, clip, trial)) continue;
+      if (isWall && !rankWall(probe, target, mesh.outline as Outline, trial)) continue;
       const distance = isWall ? rank.distance : trial.distance;
       if (hit && distance > probe.limit) continue;
       contact.copy(trial);
