@@ -4,8 +4,9 @@
 // - for a shape that fits, what lies beyond each edge of the opening, while the shape's centre is in this scope;
 // - for a shape that does not fit, all of it, for that same while.
 import { Clip } from '../geometry/clip.js';
+import type { Contact } from '../geometry/contact.js';
 import type { Probe } from '../geometry/probe.js';
-import { PARALLEL } from '../geometry/tolerances.js';
+import { PARALLEL, SKIN } from '../geometry/tolerances.js';
 import { Vec3 } from '../math/vec3.js';
 import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
 
@@ -69,6 +70,12 @@ export class Opening {
   /** Whether the shape comes near the plane before its sweep ends. */
   isReachedBy({ limit }: Probe): boolean {
     return (this.enter - limit) * this.heading.z <= 2 * WALL_TOLERANCE;
+  }
+
+  /** Whether the shape, on its way out of the face, is no more than skin deep past the plane when it makes a contact. */
+  isAtPlane({ distance }: Contact): boolean {
+    const { z } = this.extent;
+    return z - this.start.z - this.heading.z * distance <= Math.min(SKIN, z / 2) + ON_PLANE;
   }
 
   isSmallEnough({ half }: Face): boolean {

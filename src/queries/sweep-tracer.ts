@@ -3,8 +3,9 @@ import { castSolid } from '../geometry/cast-solid.js';
 import { Contact } from '../geometry/contact.js';
 import { overlapSolid } from '../geometry/overlap-solid.js';
 import { Probe } from '../geometry/probe.js';
-import { GRAZE, SKIN } from '../geometry/tolerances.js';
+import { GRAZE, PARALLEL, SKIN } from '../geometry/tolerances.js';
 import { List } from '../math/list.js';
+import { Quat } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
 import type { Approach } from '../portals/approach.js';
 import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
@@ -15,8 +16,11 @@ import { Opening, Stay } from './opening.js';
 import type { Search } from './search.js';
 import { sweepPieces } from './sweep-pieces.js';
 
-/** Each doorway that a shape starts across multiplies the pieces of a collider, so only this many count: the oldest. */
-const MAX_DOORWAYS = 3;
+/**
+ * Each doorway that a shape starts across multiplies the pieces of a collider, so only this many open up their walls:
+ * the oldest. It is one for each side of a room.
+ */
+const MAX_DOORWAYS = 6;
 
 const trial = new Contact();
 const offset = new Vec3();
@@ -24,6 +28,11 @@ const dot = new Probe();
 const dots = [dot];
 dot.radius = SKIN / 2;
 dot.travelled = dot.start = dot.limit = 0;
+const pressed = new Probe();
+pressed.start = 0;
+pressed.travelled = 2 * WALL_TOLERANCE;
+pressed.limit = 4 * WALL_TOLERANCE;
+const NO_TURN = new Quat();
 
 export class SweepTracer {
   /** For characters: closed faces are walls, and a shape small enough for an opening slides in along its edges. */
@@ -67,13 +76,12 @@ export class SweepTracer {
     }
     if (face !== null && link !== null) openings.push(ahead.plan(face, this.fits, Stay.UntilCrossing));
     if (entrance !== null) openings.push(behind[0].plan(entrance, fitted, Stay.AfterCrossing));
-    for (let i = 0; i < doorways.length; i++) {
+    for (let i = 0; i < doorways.length && i < MAX_DOORWAYS; i++) {
       const fits = behind[i].measure(doorways.at(i), probe).isSmallEnough(doorways.at(i));
       openings.push(behind[i].plan(doorways.at(i), fits, Stay.Always));
     }
     this.sweepColliders(leg);
     for (let i = 0; i < doorways.length && search.criteria.maxPortals > 0; i++) this.sweepFarSide(leg, doorways.at(i));
-    doorways.clear();
   }
 
   /** Finds the face ahead, and the open ones that the sweep starts across without heading into them. */
@@ -110,7 +118,6 @@ export class SweepTracer {
     doorways.push(face);
     for (; place > 0 && doorways.at(place - 1).id > face.id; place--) doorways.set(place, doorways.at(place - 1));
     doorways.set(place, face);
-    if (doorways.length > MAX_DOORWAYS) doorways.pop();
   }
 
   private sweepClosedFace(leg: Leg, record: number): void {
@@ -148,7 +155,7 @@ export class SweepTracer {
     const { search, openings } = this;
     const { candidates, findings } = search;
     const { solid } = candidates;
-    const { probe } = leg;
+    const { probe, entrance } = leg;
     const ignoreInside = search.criteria.ignoreInside && leg.depth === 0;
     if (probe.limit < probe.start) return;
     candidates.start(leg, true, false);
@@ -159,32 +166,38 @@ export class SweepTracer {
       )
         continue;
       if (ignoreInside && contact.inside && contact.distance === 0) continue;
-      if (contact.inside && leg.entrance !== null && Math.abs(contact.distance - this.behind[0].enter) <= ON_PLANE)
-        this.meetAtPlane(leg, leg.entrance, contact);
+      const isTouch = contact.inside && entrance !== null && this.behind[0].isAtPlane(contact);
+      if (isTouch && !this.meetAtPlane(probe, entrance, contact)) continue;
       search.keepCollider(leg, record);
       probe.limit = Math.min(probe.limit, findings.limit);
       candidates.walk.limit = probe.limit - probe.start;
     }
   }
 
-  /** A shape that has only just reached the plane is inside nothing beyond it: it has met a wall that is flush there. */
-  private meetAtPlane({ probe }: Leg, face: Face, contact: Contact): void {
-    const { start } = probe;
-    const { clip } = this.behind[0].pieces[0];
+  /**
+   * A shape that has only just reached the plane is inside nothing beyond it. It touches a wall that is flush there,
+   * which is a hit if it heads in.
+   */
+  private meetAtPlane(probe: Probe, { inward }: Face, contact: Contact): boolean {
+    const { solid } = this.search.candidates;
+    const { point } = contact;
+    const { direction } = probe;
+    if (direction.x * inward.x + direction.y * inward.y + direction.z * inward.z >= -PARALLEL) return false;
     contact.inside = false;
-    contact.normal.copy(face.inward);
-    contact.point.difference(contact.point, probe.reachToward(offset, face.inward));
-    dot.center.copy(contact.point);
-    if (overlapSolid(dots, 1, this.search.candidates.solid, trial)) {
-      contact.triangle = trial.triangle;
-      return;
+    contact.normal.copy(inward);
+    pressed.center.copy(point);
+    dot.center.copy(point.difference(point, probe.reachToward(offset, inward)));
+    if (!overlapSolid(dots, 1, solid, trial)) {
+      // The middle of its front is off the collider. Pressing it square onto the wall tells where it touches.
+      const { plane } = this.behind[0].pieces[0];
+      plane.next = null;
+      pressed.copyTurned(probe, NO_TURN);
+      pressed.direction.opposite(inward);
+      pressed.horizon = pressed.limit;
+      if (!castSolid(pressed, solid, plane, trial) || trial.inside) return true;
+      point.copy(trial.point);
     }
-    // That is off the collider. Coming from just before the wall tells where on the shape it touches.
-    probe.start = contact.distance + (2 * WALL_TOLERANCE) / face.toOwnAxes(offset, probe.direction).z;
-    if (castSolid(probe, this.search.candidates.solid, clip, trial) && !trial.inside) {
-      contact.point.copy(trial.point);
-      contact.triangle = trial.triangle;
-    }
-    probe.start = start;
+    contact.triangle = trial.triangle;
+    return true;
   }
 }

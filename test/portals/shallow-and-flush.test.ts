@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { expectHit, expectMiss, expectNear } from '../support/expectations.js';
-import { negate, range, turn, vec, X, Y, Z } from '../support/math.js';
-import { at, BALL, boxProbe, rayFrom, VOLUMES } from '../support/probes.js';
+import { along, negate, range, rotate, turn, unit, vec, X, Y, Z } from '../support/math.js';
+import { at, BALL, boxProbe, RAY, rayFrom, sphereProbe, VOLUMES } from '../support/probes.js';
 import { doorScene, emptyScene, openPortal, place, placeWall } from '../support/scenes.js';
 import { BLOCKS, box, capsule, mesh, sphere } from '../support/shapes.js';
 
@@ -84,4 +84,57 @@ it("a ray that meets the floor between a door's wall and its face keeps the floo
   const [start, direction] = [rayFrom(0, 0.49996, 0), vec(0, -0.1, 1)];
   expectHit(cast(start, direction), { collider: floor, normal: Y });
   expect(castAll(start, direction).map(({ collider }) => collider)).toEqual([floor]);
+});
+
+describe.each(BLOCKS)('a ray that ends between a %s wall and the face that is sunk into it', (_, block) => {
+  it.each([Z, vec(1, 0, 0.01)])('misses the wall unless the face is closed, heading %o', (direction) => {
+    const { scope, link, cast } = doorScene();
+    const collider = placeWall(scope, 4.9992, 6, block);
+    const ray = at(RAY, along(vec(0, 0, 4.9996), unit(direction), -3));
+    expectMiss(cast(ray, direction, 3));
+    link.close();
+    expectHit(cast(ray, direction, 3), { collider });
+  });
+});
+
+it('a shape too large for an opening slides along its plane, and leaves it, with a wall flush beyond', () => {
+  const { far, cast } = doorScene();
+  const collider = placeWall(far, 104, 105);
+  const resting = at(boxProbe(2, 2, 0.5), vec(0, 0, 4.5));
+  for (const direction of [X, vec(1, 0, -1)]) expectMiss(cast(resting, direction, 3));
+  expectHit(cast(resting, vec(1, 0, 0.1), 3), { collider, distance: 0, normal: negate(Z), flags: ['ThroughPortal'] });
+});
+
+it('a flat box in a doorway gets the answer that it would get anywhere from what is wholly in front of the face', () => {
+  const { scope, cast } = doorScene();
+  place(scope, mesh([vec(-6, 0, 4.5), vec(6, 0, 4.5), vec(0, 0, 4.50001)]));
+  expectHit(cast(at(boxProbe(0.5, 0, 0.5), vec(0, 0, 4.5)), X, 3), { distance: 0, flags: ['StartedInside'] });
+});
+
+describe.each(BLOCKS)('a ball that starts across a face in each %s wall of a small room', (_, block) => {
+  const turns = [
+    ...range(4).map((quarters) => turn(Y, (quarters * Math.PI) / 2)),
+    turn(X, Math.PI / 2),
+    turn(X, -Math.PI / 2),
+  ];
+
+  it.each(range(6))('is held by none of the walls, and meets what is beyond face %i', (chosen) => {
+    const { world, scope, cast } = emptyScene();
+    const rooms = turns.map((rotation, index) => {
+      const far = world.createScope(`far ${index}`);
+      openPortal(
+        world,
+        { scope, position: rotate(rotation, vec(0, 0, 0.9)), rotation },
+        { scope: far },
+        { halfWidth: 1.5 },
+      );
+      place(scope, block(3, 3, 0.1), rotate(rotation, vec(0, 0, 1)), { rotation });
+      return far;
+    });
+    const ball = at(sphereProbe(1), vec());
+    const sideways = rotate(turns[chosen], X);
+    expectMiss(cast(ball, sideways, 0.2));
+    const collider = place(rooms[chosen], sphere(0), vec(0.38, 0, 0.06));
+    expectHit(cast(ball, sideways, 0.2), { collider, distance: 0.1 });
+  });
 });

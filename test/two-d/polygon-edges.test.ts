@@ -190,3 +190,71 @@ it('a speck that comes out of a face at a slant is stopped by a polygon that beg
   expect(hit?.collider).toBe(collider);
   expect(Math.abs(hit.pointInScope.x)).toBeLessThan(1.1e-3);
 });
+
+/** Two scopes with an open face at the origin of each. */
+function doorway(halfWidth) {
+  const { world, scope } = flatScene();
+  const far = world.createScope('far', { dimensions: 2 });
+  openPortal(world, { scope }, { scope: far }, { halfWidth });
+  return { scope, far };
+}
+
+describe('a polygon that lies across a far face', () => {
+  it('stops a circle that comes to the end of the cut', () => {
+    const { world, scope } = flatScene();
+    const far = world.createScope('far', { dimensions: 2 });
+    openPortal(world, { scope }, { scope: far, position: xy(0, -1), rotation: 1.5 * Math.PI }, { halfWidth: 3 });
+    const points = [xy(0.5, -0.5), xy(0, -1.5), xy(-0.5, -0.5), xy(-0.5, 0), xy(-0.5, 0.5), xy(0, 0.5), xy(0.5, 0)];
+    const collider = place(far, polygon(points), xy(2, -0.5));
+    const across = Math.sqrt(0.75);
+    const expected = { collider, distance: 3 - across, point: vec(0, 1.5, 0), normal: vec(-across, -0.5, 0) };
+    expectHit(cast(scope, circle(1), from(-3, 1), xy(1, 0), 5), expected);
+  });
+
+  it('is met on each stretch of the cut, and not between them', () => {
+    const { scope, far } = doorway(9);
+    const prongs = [xy(-2, -3), xy(2, -3), xy(2, -1), xy(-1, -1), xy(-1, 1), xy(2, 1), xy(2, 3), xy(-2, 3)];
+    const collider = place(far, polygon(prongs));
+    for (const shape of [circle(0.5), rectangle(0.5, 0.5), capsule(0.5, 0.25)]) {
+      for (const y of [-2, 2])
+        expectHit(cast(scope, shape, from(-3, y), xy(1, 0), 9), { collider, distance: 2.5, normal: vec(-1, 0, 0) });
+      expectMiss(cast(scope, shape, from(-3, 0), xy(1, 0), 9));
+    }
+  });
+
+  it('is met by a circle that comes at a slant, where that gets to the plane', () => {
+    const { scope, far } = doorway(9);
+    place(far, polygon([xy(-1, -5), xy(1, -5), xy(1, 5), xy(-1, 5)]));
+    expectHit(cast(scope, circle(1), from(-3, -2), xy(1, 1), 9), { distance: 2 * Math.SQRT2, point: vec(0, 0, 0) });
+  });
+
+  it('lets a rod that lies on the plane move away', () => {
+    const { scope, far } = doorway(1);
+    place(far, polygon(DIAMOND));
+    expectMiss(cast(scope, capsule(0, 0.5), from(0, 0), xy(-1, 1), 9));
+  });
+});
+
+it('a rectangle too wide for a face is stopped at a point of what is beyond it, though another face lies ahead', () => {
+  const { world, scope } = flatScene();
+  const far = world.createScope('far', { dimensions: 2 });
+  const ahead = { scope: far, position: xy(0.5, 2) };
+  openPortal(world, { scope, position: xy(0, -1.5), rotation: 0 }, { ...ahead, rotation: Math.PI }, { halfWidth: 3 });
+  const near = { scope, position: xy(-0.5, -2), rotation: Math.PI / 2 };
+  openPortal(world, near, { scope: far, position: xy(0.5, 1.5) }, { halfWidth: 2 });
+  const collider = place(far, rectangle(1.5, 1), xy(-0.5, 1));
+  const hit = cast(scope, rectangle(1.5, 1.5), from(2.5, -4), xy(-1, 1), 7, { maxPortals: 3 });
+  expectHit(hit, { collider, distance: Math.SQRT1_2, normal: vec(0, -1, 0) });
+  expect(Math.abs(hit.pointInScope.x - 0.5)).toBeLessThan(1.1e-3);
+  expect(Math.abs(hit.pointInScope.y - 0.25)).toBeLessThan(0.2501);
+});
+
+it.each([rectangle(0, 1), capsule(0, 1)])('a thin $type that is half in a polygon by a corner is inside', (shape) => {
+  const scope = scopeWith([xy(3, 0), xy(0, -1), xy(-3, -3), xy(-1, 0), xy(-1, 1), xy(0, 1)]);
+  expectHit(cast(scope, shape, from(-1, 0), xy(-1, -1), 9), { distance: 0, flags: ['StartedInside'] });
+});
+
+it("a rod that lies on a polygon's edge slides along it, on every side", () => {
+  const scope = scopeWith([xy(-4, -4), xy(4, -4), xy(4, 4), xy(-4, 4)]);
+  for (const x of [-4, 4]) expectMiss(cast(scope, capsule(0, 1), from(x, 0), xy(0, 1), 1));
+});
