@@ -258,3 +258,15 @@ it("a rod that lies on a polygon's edge slides along it, on every side", () => {
   const scope = scopeWith([xy(-4, -4), xy(4, -4), xy(4, 4), xy(-4, 4)]);
   for (const x of [-4, 4]) expectMiss(cast(scope, capsule(0, 1), from(x, 0), xy(0, 1), 1));
 });
+
+it('a speck that comes out of a face into a shallow notch is stopped on the polygon, not across the notch', () => {
+  const { scope, far } = doorway(9);
+  place(far, polygon([xy(-0.0009, -1), xy(0.0009, 0), xy(-0.0009, 1), xy(1, 1), xy(1, -1)]));
+  expectHit(cast(scope, circle(0.01), from(-1, 0), xy(1, 0), 2), { distance: 0.9909, point: vec(0.0009, 0, 0) });
+});
+
+it('a rectangle of no width that slides out of a doorway along a polygon is not stopped level with the jamb', () => {
+  const { scope } = doorway(2);
+  place(scope, polygon([xy(-1, 1), xy(-1, 4), xy(-3, 4), xy(-3, 0)]));
+  expectMiss(cast(scope, rectangle(1, 0), from(0, 0), xy(0, 1), 9));
+});

@@ -1,9 +1,8 @@
-// A plane that cuts a polygon opens it up, as its walls are all there is to meet. Each stretch of the cut gets a cap:
-// the strip of the polygon from the plane to just past its slack, as a flat hull.
-import { Vec3 } from '../../math/vec3.js';
+// A plane that cuts a polygon opens it up, as its walls are all there is to meet. So each stretch of the cut is closed by
+// two more walls: the far one, past the plane's slack, decides whether there is a hit, and the near one says where.
+import type { Vec3 } from '../../math/vec3.js';
 import type { Clip } from '../clip.js';
 import { Contact } from '../contact.js';
-import { Hull, HullAt } from '../hull.js';
 import type { Outline } from '../outline.js';
 import type { Probe } from '../probe.js';
 import { Kind } from '../shapes.js';
@@ -11,69 +10,83 @@ import { Target } from '../target.js';
 import { TIE } from '../tolerances.js';
 import { sweepConvex } from './sweep-convex.js';
 
-/** How far (metres) past the slack a cap reaches, so that rounding never cuts all of it off. */
-const SPARE = 1e-7;
+/** How far (metres) a cap stands off from its plane, so that rounding never cuts it away. */
+const SPARE = 1e-8;
 
 const cap = new Target();
-cap.kind = Kind.Hull;
+cap.kind = Kind.Triangle;
 cap.radius = 0;
-cap.size.clear().x = cap.size.y = 1;
-cap.hull = new Hull(new Float64Array(12));
-const { numbers } = cap.hull;
-// It has no bounds of its own, and these rule nothing out.
-numbers[HullAt.HalfX] = numbers[HullAt.HalfY] = 1e15;
+const far = new Contact();
+const near = new Contact();
+/** How far the caps are from the plane, and how far along it the last wall that was found crosses. */
+const cut = { near: NaN, far: NaN, along: NaN };
 
-const trial = new Contact();
-const corner = new Vec3();
-/** The wall that was last found to cross a cut, and how far along the cut. */
-const crossing = { wall: 0, along: NaN };
+/** Puts the near caps past any corner within the slack, so that the same walls end them as end the far ones. */
+function placeCaps({ points }: Outline, { point, normal, slack }: Clip): void {
+  cut.near = SPARE;
+  cut.far = slack + SPARE;
+  cut.along = -1 / 0;
+  for (let i = 0; i < points.length; i++) {
+    const height = (points[i].x - point.x) * normal.x + (points[i].y - point.y) * normal.y;
+    if (height <= cut.far) cut.near = Math.max(cut.near, height);
+  }
+}
 
-/** Writes a wall's point on the far side of a cap, or the one nearest to the plane. Returns whether it gets there. */
-function meetWall({ points }: Outline, wall: number, { point, normal, slack }: Clip, isFar: boolean): boolean {
+/** Writes where a wall crosses the line of the far or near caps, and returns whether it does. */
+function meetWall(out: Vec3, { points }: Outline, wall: number, { point, normal }: Clip, isFar: boolean): boolean {
   const from = points[wall];
   const to = points[(wall + 1) % points.length];
-  const level = isFar ? slack + SPARE : 0;
+  const level = isFar ? cut.far : cut.near;
   const fromHeight = (from.x - point.x) * normal.x + (from.y - point.y) * normal.y - level;
   const toHeight = (to.x - point.x) * normal.x + (to.y - point.y) * normal.y - level;
-  const share = Math.max(0, Math.min(1, fromHeight / (fromHeight - toHeight)));
-  corner.x = from.x + (to.x - from.x) * share;
-  corner.y = from.y + (to.y - from.y) * share;
+  const share = fromHeight / (fromHeight - toHeight);
+  out.x = from.x + (to.x - from.x) * share;
+  out.y = from.y + (to.y - from.y) * share;
   return fromHeight > 0 !== toHeight > 0;
 }
 
-/** Moves on to the next wall along a cut, if any, and makes it one side of the cap. */
-function takeSide(outline: Outline, plane: Clip, side: number): boolean {
-  const { wall: last, along: after } = crossing;
-  crossing.along = 1 / 0;
+/** The wall that crosses a cut next after the `last`, or -1. */
+function nextWall(outline: Outline, plane: Clip, last: number): number {
+  const after = cut.along;
+  let found = -1;
+  cut.along = 1 / 0;
   for (let wall = 0; wall < outline.points.length; wall++) {
-    if (!meetWall(outline, wall, plane, true)) continue;
-    const along = corner.x * plane.normal.y - corner.y * plane.normal.x;
-    if (along >= crossing.along || along < after || (along === after && wall <= last)) continue;
-    crossing.wall = wall;
-    crossing.along = along;
+    if (!meetWall(cap.a, outline, wall, plane, true)) continue;
+    const along = cap.a.x * plane.normal.y - cap.a.y * plane.normal.x;
+    if (along >= cut.along || along < after || (along === after && wall <= last)) continue;
+    cut.along = along;
+    found = wall;
   }
-  for (let end = 0; end < 2; end++) {
-    const at = HullAt.Corners + 3 * (2 * side + end);
-    meetWall(outline, crossing.wall, plane, end === 0);
-    numbers[at] = corner.x;
-    numbers[at + 1] = corner.y;
-  }
-  return crossing.along < 1 / 0;
+  return found;
+}
+
+function loadCap(outline: Outline, plane: Clip, from: number, to: number, isFar: boolean): Target {
+  meetWall(cap.a, outline, from, plane, isFar);
+  meetWall(cap.b, outline, to, plane, isFar);
+  cap.c.copy(cap.b);
+  return cap;
 }
 
 /** Whether a sweep meets a cut polygon. If it `hasWall`, a cap replaces that `contact` only by being met sooner. */
 export function sweepCaps(probe: Probe, outline: Outline, clip: Clip, hasWall: boolean, contact: Contact): boolean {
+  const { limit } = probe;
   let hit = hasWall;
+  probe.start = 0;
+  probe.limit = probe.horizon;
   for (let plane: Clip | null = clip; plane !== null; plane = plane.next) {
-    crossing.wall = 0;
-    crossing.along = -1 / 0;
-    while (takeSide(outline, plane, 0) && takeSide(outline, plane, 1)) {
-      if (!sweepConvex(probe, cap, clip, trial)) continue;
-      if (hit && !trial.inside && trial.distance > contact.distance - TIE) continue;
-      contact.copy(trial);
-      if (trial.inside) return true;
+    placeCaps(outline, plane);
+    for (let from = nextWall(outline, plane, -1), to = 0; from >= 0; from = nextWall(outline, plane, to)) {
+      to = nextWall(outline, plane, from);
+      if (!sweepConvex(probe, loadCap(outline, plane, from, to, true), clip, far)) continue;
+      clip.place(false);
+      const isNear = !far.inside && sweepConvex(probe, loadCap(outline, plane, from, to, false), clip, near);
+      clip.place(true);
+      const met = isNear && near.distance <= far.distance ? near : far;
+      if (met.distance > (hit && !met.inside ? contact.distance - TIE : limit)) continue;
+      contact.copy(met);
       hit = true;
     }
   }
+  probe.limit = limit;
   return hit;
 }
