@@ -13,6 +13,8 @@ const MAX_ROUNDS = 64;
 const MAX_STALLS = 3;
 /** The search ends when the distance is known this well (metres). */
 const ACCURACY = 1e-9;
+/** A search that stalls on a gap this short (metres), with no plane found between the shapes, has them touching. */
+const UNPROVEN = 5e-7;
 /** A rough gap reaches at least this share of the way from `roughBeyond` to the true one. */
 const ROUGH_SHARE = 0.6;
 
@@ -128,6 +130,15 @@ function findNearest(sides: number): void {
   }
 }
 
+/** Rounding tilts a short gap along the long edge that it starts on, enough to pick the wrong corner next. */
+function squareToEdge(span: Vec3, from: Corner, to: Corner): void {
+  const { x, y, z } = own.difference(to.difference, from.difference);
+  const along = (span.x * x + span.y * y + span.z * z) / (x * x + y * y + z * z + Number.MIN_VALUE);
+  span.x -= x * along;
+  span.y -= y * along;
+  span.z -= z * along;
+}
+
 /** Takes the nearest point as the gap, and drops the corners that have no share in it, unless told to keep a triangle. */
 function reduce({ point, span }: Gap, keepsTriangle: boolean): void {
   const keepsAll = keepsTriangle && size <= 3;
@@ -145,6 +156,7 @@ function reduce({ point, span }: Gap, keepsTriangle: boolean): void {
     kept++;
   }
   size = kept;
+  if (kept === 2 && !keepsAll) squareToEdge(span, simplex[0], simplex[1]);
 }
 
 function start(gap: Gap, probe: Probe, target: Target): void {
@@ -203,7 +215,7 @@ export function gjk(gap: Gap, probe: Probe, target: Target): void {
     if (!holdsOrigin && (gain > 0 || isStalled)) reduce(gap, isStalled);
     else {
       size--;
-      if (holdsOrigin) break;
+      if (holdsOrigin || (atLeast <= 0 && distance < UNPROVEN)) break;
       return;
     }
   }
