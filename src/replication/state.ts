@@ -51,16 +51,13 @@ export function writePose({ position: { x, y, z }, rotation }: Pose): PoseState 
   return [x, y, z, rotation.x, rotation.y, rotation.z, rotation.w];
 }
 
+/** `Pose.load` serves queries, and would box its doubles once it had seen other kinds of array. */
+const numbers = new Float64Array(7);
+
 /** Reads and checks a pose, which starts at `at`. */
 export function readPoseState(out: Pose, state: PoseState, at = 0): Pose {
-  const { position, rotation } = out;
-  position.x = state[at];
-  position.y = state[at + 1];
-  position.z = state[at + 2];
-  rotation.x = state[at + 3];
-  rotation.y = state[at + 4];
-  rotation.z = state[at + 5];
-  rotation.w = state[at + 6];
+  for (let i = 0; i < numbers.length; i++) numbers[i] = typeof state[at + i] === 'number' ? state[at + i] : NaN;
+  const { position, rotation } = out.load(numbers, 0);
   readVector(position, position, 3, 'position');
   readRotation(rotation, rotation, 3, 'rotation');
   return out;

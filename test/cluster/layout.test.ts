@@ -6,11 +6,13 @@ import { sphere } from '../support/shapes.js';
 import {
   addBall,
   breakable,
+  CELLAR,
   checkpointed,
   eventually,
   holding,
   names,
   owns,
+  QUICK,
   solid,
   startForTest,
   startTown,
@@ -18,8 +20,6 @@ import {
   townLevel,
 } from './town.js';
 
-const QUICK = { leaseMs: 1000, checkpointMs: 50, onError() {} };
-const CELLAR = { scopes: [{ id: 'cellar' }] };
 const HERE = vec(0, 0, 0);
 const gate = (id, scope, far) => ({
   id,

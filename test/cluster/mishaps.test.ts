@@ -5,19 +5,18 @@ import { BUSES } from '../support/nats-server.js';
 import {
   addBall,
   breakable,
+  CELLAR,
   checkpointed,
   eventually,
   holding,
   names,
   owns,
+  QUICK,
   startForTest,
   startTown,
   ticksPass,
   townLevel,
 } from './town.js';
-
-const QUICK = { leaseMs: 1000, checkpointMs: 50, onError() {} };
-const CELLAR = { scopes: [{ id: 'cellar' }] };
 
 async function journalOf(bus) {
   const topics = [];

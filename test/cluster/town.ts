@@ -6,6 +6,9 @@ import { load } from '../level/fixtures.js';
 import { ORIGIN, vec } from '../support/math.js';
 import { box, sphere } from '../support/shapes.js';
 
+/** Options for a worker that is to crash. */
+export const QUICK = { leaseMs: 1000, checkpointMs: 50, onError() {} };
+export const CELLAR = { scopes: [{ id: 'cellar' }] };
 export const FORWARD = vec(0, 0, 1);
 export const solid = (name, position, shape, more = {}) => ({ name, position, colliders: [{ shape }], ...more });
 export const volume = (name, position, trigger) => ({
