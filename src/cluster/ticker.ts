@@ -1,5 +1,6 @@
 // Steps a worker in time with the shared clock, and does its chores between the steps.
 import type { IdSupply } from './ids.js';
+import { Sweeper } from './ownership/sweeper.js';
 import type { Parts } from './parts.js';
 import type { SharedClock } from './shared-clock.js';
 
@@ -35,9 +36,10 @@ export class Ticker {
 
   start(): void {
     const { ownership, journal } = this.parts;
+    const sweeper = new Sweeper(this.parts);
     this.repeat(CLAIM_MS, async () => this.parts.context.waits.run(ownership.claimFreeScopes()));
     this.repeat(TIDY_MS, () => journal.tidy((key) => ownership.running(key) !== undefined));
-    this.repeat(TIDY_MS, () => ownership.sweep());
+    this.repeat(TIDY_MS, () => sweeper.sweep());
     this.repeat(SYNCHRONIZE_MS, () => this.clock.synchronize());
     this.schedule();
   }

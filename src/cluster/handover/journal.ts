@@ -7,7 +7,7 @@ import type { LogEntry } from '../bus/bus.js';
 import { retrieve, store } from '../bus/stored.js';
 import type { Context } from '../context.js';
 import type { Leases } from '../ownership/leases.js';
-import type { Tenure } from '../ownership/tenure.js';
+import type { AnyTenure, Tenure } from '../ownership/tenure.js';
 import { Abandoned } from '../waits.js';
 
 /** A larger passage goes in a file. */
@@ -63,7 +63,9 @@ export interface JournalEntry extends Omit<Stored, 'passage'> {
 
 /** What is known of one topic. */
 interface Tail {
+  /** Of its latest entry. */
   sequence: number;
+  sender: number;
   /** The highest epoch, and the highest serial written in it. */
   epoch: number;
   serial: number;
@@ -106,7 +108,7 @@ export class Journal {
   }
 
   /** Ends the earlier owners' right to append, and resolves once all that they did append has been read. */
-  async fence(tenure: Tenure): Promise<void> {
+  async fence(tenure: AnyTenure): Promise<void> {
     const { bus, address, waits } = this.context;
     const fence = store<Stored>({ epoch: tenure.epoch, sender: address, serial: 0 });
     const sequence = await tenure.persist(() => bus.handovers.append(tenure.key, fence));
@@ -126,7 +128,7 @@ export class Journal {
    * Appends a passage after all earlier ones, since it may carry an entity that they brought.
    * @param to the destination's tenure, if the passage is to wait for its lease
    */
-  add(from: Tenure, to: Tenure | undefined, passage: Passage): void {
+  add(from: AnyTenure, to: Tenure | undefined, passage: Passage): void {
     const { waits } = this.context;
     const serial = ++this.serial;
     const bytes = store(passage);
@@ -151,6 +153,11 @@ export class Journal {
   /** The key of the scope whose checkpoint is to reflect a passage's arrival. */
   destinationOf({ to, toReplaces }: Passage): string {
     return toReplaces === undefined || this.leases.get(toReplaces) === null ? to : toReplaces;
+  }
+
+  /** The topics whose latest entry is a worker's, and to which it can thus still append. */
+  topicsEndedBy(address: number): string[] {
+    return [...this.tails].flatMap(([topic, { sender }]) => (sender === address ? topic : []));
   }
 
   /** Forgets what the checkpoints at both ends reflect, and trims the topics that `isOwned` or nobody's picks. */
@@ -189,19 +196,19 @@ export class Journal {
   private async read({ topic, value, sequence }: LogEntry): Promise<void> {
     const { bus, waits } = this.context;
     const { passage: inline, ...stored } = retrieve<Stored>(value, `a handover from scope "${topic}"`);
-    const { file, epoch, serial } = stored;
+    const { file, epoch, serial, sender } = stored;
     const bytes = file ? await waits.persist(() => bus.files.load(folderOf(topic), file)) : inline;
     const entry = { ...stored, sequence, from: topic, passage: bytes ? retrieve<Passage>(bytes, 'a handover') : null };
-    const tail = this.tails.get(topic) ?? { sequence, epoch, serial };
+    const tail = this.tails.get(topic) ?? { epoch, serial };
     if (epoch >= tail.epoch) tail.serial = epoch > tail.epoch ? serial : Math.max(serial, tail.serial);
-    this.tails.set(topic, { sequence, epoch: Math.max(epoch, tail.epoch), serial: tail.serial });
+    this.tails.set(topic, { sequence, sender, epoch: Math.max(epoch, tail.epoch), serial: tail.serial });
     this.backlog.push(entry);
     this.position = sequence;
     this.onEntry(entry);
     waits.check();
   }
 
-  private async append(tenure: Tenure, serial: number, passage: Uint8Array): Promise<void> {
+  private async append(tenure: AnyTenure, serial: number, passage: Uint8Array): Promise<void> {
     const { bus, address, waits } = this.context;
     const { key } = tenure;
     await waits.until(() => tenure.sequence > 0 || tenure.isOver);

@@ -97,11 +97,17 @@ export class LayoutSync implements SceneObserver {
     return record !== undefined && (record === null || keyOfScope(id, record) !== scopeKey);
   }
 
+  /** The key of the other worker's scope that a beaten one can join, if it can. */
+  keyOfRival(scope: AnyScope): string | undefined {
+    const record = this.recordOf(scope);
+    return record?.dimensions === scope.dimensions ? keyOfScope(scope.id, record) : undefined;
+  }
+
   /** Makes a beaten scope stand for the other worker's, and returns true. If it cannot, the scope is replaced. */
   join(scope: AnyScope): boolean {
     const record = this.recordOf(scope);
-    const canJoin = record?.dimensions === scope.dimensions;
-    if (canJoin) {
+    const canJoin = this.keyOfRival(scope) !== undefined;
+    if (record && canJoin) {
       this.madeScopes.set(scope, record);
       this.contents.forget(scope, record.copy);
     } else if (record) {

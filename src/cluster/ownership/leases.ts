@@ -23,7 +23,22 @@ interface Terms {
   readonly level: number;
 }
 
-interface LeaseRecord {
+/** Where those in a beaten scope are to go. */
+export interface Merger {
+  /** The key and the id of the scope that came first. */
+  readonly to: string;
+  readonly scopeId: string;
+  /** The address of the worker that made the beaten one. */
+  readonly maker: number;
+}
+
+/** What a lease passes on from one holder to the next. */
+export interface Legacy {
+  readonly mark: Mark | null;
+  readonly merger?: Merger;
+}
+
+interface LeaseRecord extends Legacy {
   /** The address of its holder, or 0 if it has been given back. */
   readonly holder: number;
   readonly tenure: number;
@@ -32,10 +47,9 @@ interface LeaseRecord {
   /** On the bus's clock. */
   readonly renewedAt: number;
   readonly terms: Terms;
-  readonly mark: Mark | null;
 }
 
-interface Lease extends LeaseRecord {
+export interface Lease extends LeaseRecord {
   readonly revision: number;
   /** When it lapses, on this process's clock. */
   lapsesAt: number;
@@ -101,7 +115,7 @@ export class Leases {
   write(
     key: string,
     revision: number,
-    hold: Pick<LeaseRecord, 'tenure' | 'mark'>,
+    hold: Legacy & Pick<LeaseRecord, 'tenure'>,
     keeps: boolean,
   ): Promise<number | null> {
     const { address, settings, bus } = this.context;

@@ -77,6 +77,11 @@ export class Ownership {
     return tenure?.scope === scope ? undefined : tenure;
   }
 
+  /** Whether it has a tenure of the scope with that key, running or not. */
+  holds(key: string): boolean {
+    return this.byKey.has(key);
+  }
+
   /** The tenure of a scope that is run here. */
   running(key: string): Tenure | undefined {
     const tenure = this.byKey.get(key);
@@ -110,14 +115,17 @@ export class Ownership {
     // The record comes first, so that nothing is stored of a scope that nobody else could learn of.
     const decided = waits.until(() => this.layout.isRecorded(scope) || tenure.isBeaten || scope.destroyed);
     waits.run(decided.then(() => (tenure.isBeaten ? undefined : this.keeper.announce(scope))));
-    waits.run(decided.then(() => tenure.take(0, null)).then(() => this.journal.fence(tenure)));
+    waits.run(decided.then(() => tenure.take()).then(() => this.journal.fence(tenure)));
   }
 
   /** Gives up a scope that was made here to the worker that made one of its id first. */
   async concede(scope: AnyScope): Promise<void> {
     const tenure = this.tenures.get(scope);
     if (tenure === undefined || tenure.isBeaten) return;
+    const to = this.layout.keyOfRival(scope);
     tenure.isBeaten = true;
+    // It is in the lease before anyone is in the scope, so that another worker can finish the merge.
+    if (to !== undefined) tenure.merger = { to, scopeId: scope.id, maker: this.context.address };
     await this.windUp(tenure, async () => {
       await this.keeper.merge(tenure);
       await this.journal.flushed();
@@ -159,29 +167,14 @@ export class Ownership {
     });
   }
 
-  /** Removes what is stored of scopes that were destroyed with no owner there to see to it. */
-  async sweep(): Promise<void> {
-    const { leases, journal, context } = this;
-    const keys = new Set([
-      ...leases.keys(),
-      ...journal.backlog.flatMap(({ passage }) => (passage ? journal.destinationOf(passage) : [])),
-    ]);
-    for (const scope of context.world.scopes) keys.delete(this.keyOf(scope));
-    for (const key of keys) {
-      const isLeft = () => leases.get(key) !== null && !leases.held(key) && !this.byKey.has(key);
-      if (!isLeft() || !(await this.layout.isGone(key))) continue;
-      // A beaten scope has no record, but has a lease while it is being emptied.
-      await leases.refresh(key);
-      if (isLeft()) await this.keeper.discard(key);
-    }
-  }
-
   /** Ends a tenure once `finish` has, and removes what is stored of its scope unless that has been brought back. */
   private async windUp(tenure: Tenure, finish: () => Promise<void>): Promise<void> {
     const { waits } = this.context;
     this.retiring++;
     try {
       await finish();
+      // A merge that was cut short is left to the sweep.
+      if (tenure.isOver && tenure.merger) return;
       this.end(tenure);
       if (await waits.persist(() => this.layout.isGone(tenure.key))) await this.keeper.discard(tenure.key);
     } finally {
@@ -214,7 +207,7 @@ export class Ownership {
     if (scope.destroyed || !this.isFree(scope)) return;
     const tenure = this.begin(scope);
     try {
-      await tenure.take(lease?.revision ?? 0, lease?.mark ?? null);
+      await tenure.take(lease);
       await this.journal.fence(tenure);
       await this.keeper.resume(tenure);
     } catch (error) {
@@ -228,7 +221,7 @@ export class Ownership {
   }
 
   private begin(scope: AnyScope): Tenure {
-    const tenure = new Tenure(scope, this.keyOf(scope), this.context, this.leases, (lost) => this.lose(lost));
+    const tenure: Tenure = new Tenure(scope, this.keyOf(scope), this.context, this.leases, () => this.lose(tenure));
     this.tenures.set(scope, tenure);
     this.byKey.set(tenure.key, tenure);
     return tenure;
@@ -247,7 +240,7 @@ export class Ownership {
    * worker gives up every scope, and takes up again from their checkpoints those that are still its own.
    */
   private lose(lost: Tenure): void {
-    const spreads = lost.isRunning && !lost.isSaved;
+    const spreads = (lost.isRunning || lost.isBeaten) && !lost.isSaved;
     const tenures = spreads ? [...this.tenures.values()] : [lost];
     const scopes = tenures.filter(({ isRunning, scope }) => isRunning && !scope.destroyed).map(({ scope }) => scope);
     for (const tenure of tenures) this.end(tenure);

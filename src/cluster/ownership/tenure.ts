@@ -1,14 +1,14 @@
 import type { AnyScope } from '../../scene/scope.js';
 import type { Context } from '../context.js';
 import { Abandoned } from '../waits.js';
-import type { Leases, Mark } from './leases.js';
+import type { Lease, Leases, Mark, Merger } from './leases.js';
 
 /** A holder stops acting after this share of its lease, so that it has stopped before a standby starts. */
 const TRUSTED_SHARE = 0.85;
 const RENEWALS_PER_LEASE = 5;
 
-/** One worker's hold on one scope, from taking its lease to losing or giving it back. */
-export class Tenure {
+/** One worker's hold on one scope, from taking its lease to losing or giving it back. One that is gone is `null`. */
+export class Tenure<Held extends AnyScope | null = AnyScope> {
   /** Unique among all tenures, and known before the lease is. */
   readonly id: number;
   /** The revision at which it took the lease, so a later holder's is higher. 0 until then. */
@@ -24,6 +24,8 @@ export class Tenure {
   isSaved = false;
   /** Whether its scope was made here, but another worker's of the same id came first. */
   isBeaten = false;
+  /** Set if that one can take its entities. */
+  merger: Merger | undefined;
   isOver = false;
 
   private revision = 0;
@@ -31,11 +33,11 @@ export class Tenure {
   private writing: Promise<unknown> = Promise.resolve();
 
   constructor(
-    readonly scope: AnyScope,
+    readonly scope: Held,
     readonly key: string,
     private readonly context: Context,
     private readonly leases: Leases,
-    private readonly onLost: (tenure: Tenure) => void,
+    private readonly onLost: () => void,
   ) {
     this.id = context.world.scene.nextSerial();
     this.trustedUntil = performance.now() + context.settings.leaseMs * TRUSTED_SHARE;
@@ -51,10 +53,9 @@ export class Tenure {
     return this.context.waits.persist(call, () => !this.isOver);
   }
 
-  /** Takes the lease if it is still at `revision`, and keeps it up from then on. */
-  async take(revision: number, mark: Mark | null): Promise<void> {
-    this.revision = revision;
-    this.mark = mark;
+  /** Takes the lease if it is still as it was read, or still missing, and keeps it up from then on. */
+  async take(lease?: Lease | null): Promise<void> {
+    if (lease) ({ revision: this.revision, mark: this.mark, merger: this.merger } = lease);
     await this.renew();
     this.epoch = this.revision;
     this.context.waits.run(this.keepUp());
@@ -68,7 +69,7 @@ export class Tenure {
   }
 
   lose(): never {
-    if (!this.isOver) this.onLost(this);
+    if (!this.isOver) this.onLost();
     throw new Abandoned();
   }
 
@@ -83,7 +84,7 @@ export class Tenure {
       let sentAt = NaN;
       const revision = await this.persist(() => {
         sentAt = performance.now();
-        return leases.write(key, this.revision, { tenure: this.id, mark }, keeps);
+        return leases.write(key, this.revision, { tenure: this.id, mark, merger: this.merger }, keeps);
       });
       if (revision !== null) {
         this.revision = revision;
@@ -99,3 +100,5 @@ export class Tenure {
     }
   }
 }
+
+export type AnyTenure = Tenure<AnyScope | null>;
