@@ -100,7 +100,7 @@ export class Parts {
     layout.onScopeMade = (scope) => ownership.adopt(scope);
     layout.onScopeDestroyed = (scope) => context.waits.run(ownership.retire(scope));
     layout.onScopeBeaten = (scope) => context.waits.run(ownership.concede(scope));
-    layout.writer.confirmLeases = () => ownership.confirm();
+    layout.writer.declare = (intents) => ownership.declare(intents);
     leases.onChange = (key) => ownership.verify(key);
     departures.onMoved = (ids, to) => mail.noteMoved(ids, to.id);
     journal.onEntry = (entry) => {

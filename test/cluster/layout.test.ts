@@ -97,6 +97,66 @@ describe.each(BUSES)('on $name', ({ use }) => {
       await stopped;
       await eventually(() => expect(everyoneIn('den', a)).toEqual(['a', 'b']));
     });
+
+    /** Has `b` lose a race for the den while entities go through it. Its later appends to the journal are held up. */
+    async function interruptMerge(appends) {
+      const [connect, level] = [newGame(), await townLevel()];
+      let left = Infinity;
+      const journal = holding(await connect(), 'handovers', 'append', () => left-- <= 0);
+      const line = breakable(journal.bus);
+      const a = await startForTest('a', ['street'], level, await connect(), { checkpointMs: 50 });
+      const b = await startForTest('b', ['hall'], level, line.bus, QUICK);
+      const hall = b.world.scope('hall');
+      const [comer, porter, late] = ['comer', 'porter', 'late'].map((name) => addBall(hall, name, HERE));
+      const parcel = hall.createEntity({ name: 'parcel', parent: porter, position: vec(0, 1, 0) });
+      await checkpointed(b);
+      const stepped = () => new Promise((resolve) => b.on('tick', resolve));
+      line.cut();
+      a.world.createScope('den');
+      const den = b.world.createScope('den');
+      for (const entity of [comer, porter]) entity.teleport(vec(3, 0, 0), undefined, den);
+      for (let i = 0; i < 2; i++) await stepped();
+      parcel.setParent(null);
+      porter.teleport(HERE, undefined, hall);
+      for (let i = 0; i < 2; i++) await stepped();
+      late.teleport(HERE, undefined, den);
+      await owns(a, 'street', 'den');
+      left = appends;
+      line.mend();
+      await journal.reached();
+      line.cut();
+      const expectEveryoneOnce = async (c) => {
+        const everyone = () => [...everyoneIn('den', a), ...everyoneIn('hall', c)].sort();
+        await eventually(() => expect(everyone()).toEqual(['comer', 'gong', 'late', 'parcel', 'porter']));
+        const bus = await connect();
+        await eventually(async () => {
+          const keys = new Set();
+          (await bus.leases.watch(({ key, value }) => (value ? keys.add(key) : keys.delete(key))))();
+          expect(keys.size).toBe(3);
+        });
+        await ticksPass(3, a, c);
+        expect(everyone()).toEqual(['comer', 'gong', 'late', 'parcel', 'porter']);
+      };
+      const restart = async () => startForTest('b', ['hall'], level, await connect(), { checkpointMs: 50 });
+      return { a, b, line, journal, restart, expectEveryoneOnce };
+    }
+
+    it.each([1, 2, 3, 4])('loses and doubles nobody in a crash after %i entries of the merge', async (appends) => {
+      const { a, restart, expectEveryoneOnce } = await interruptMerge(appends);
+      await expectEveryoneOnce(await restart());
+      if (appends > 1) expect(a.world.scope('den').find('parcel').worldPosition).toMatchObject(vec(3, 1, 0));
+    });
+
+    it.each([2, 3])(
+      'keeps everyone if the later maker is cut off after %i entries, and comes back',
+      async (appends) => {
+        const { a, b, line, journal, expectEveryoneOnce } = await interruptMerge(appends);
+        await eventually(() => expect(names(a, 'den')).toContain('comer'));
+        journal.release();
+        line.mend();
+        await expectEveryoneOnce(b);
+      },
+    );
   });
 
   describe('a scope that is destroyed and made again in one step', () => {
@@ -166,6 +226,48 @@ describe.each(BUSES)('on $name', ({ use }) => {
       await eventually(() => expect(names(a, 'street')).toEqual(['runner']));
       a.world.portal('front').open('red');
       expect(names(a, 'vault@red')).toEqual(['gold']);
+    });
+
+    const CHANGES = {
+      'closes a door': (world) => world.portal('door').links[0].close(),
+      'destroys a scope': (world) => world.scope('cellar').destroy(),
+      'makes a scope': (world) => world.createScope('den'),
+    };
+
+    it.each(Object.keys(CHANGES))('lands no write that was on its way, which %s', async (change) => {
+      const [connect, level] = [newGame(), await townLevel(CELLAR)];
+      const slow = holding(await connect(), 'shared', 'write', (key) => key.startsWith('['));
+      const line = breakable(slow.bus);
+      const a = await startForTest('a', ['street', 'cellar'], level, line.bus, QUICK);
+      CHANGES[change](a.world);
+      await slow.reached();
+      line.cut();
+      const b = await startForTest('b', ['cellar'], level, await connect());
+      await owns(b, 'cellar');
+      slow.release();
+      await ticksPass(5, b);
+      line.mend();
+      await ticksPass(10, a, b);
+      const c = await startForTest('c', [], level, await connect());
+      for (const worker of [a, b, c]) {
+        expect(worker.world.scopes.map(({ id }) => id).sort()).toEqual(['cellar', 'hall', 'street']);
+        expect(isOpen(worker)).toBe(true);
+      }
+      b.world.createScope('den');
+      await owns(b, 'cellar', 'den');
+    });
+
+    it.each(Object.keys(CHANGES))('does not, by its takeover, spoil the write of another that %s', async (change) => {
+      const [connect, level] = [newGame(), await townLevel(CELLAR)];
+      const slow = holding(await connect(), 'shared', 'write', (key) => key.startsWith('['));
+      const a = await startForTest('a', ['street'], level, slow.bus);
+      const viewOf = (worker) => [worker.world.scopes.map(({ id }) => id).sort(), isOpen(worker)];
+      CHANGES[change](a.world);
+      const changed = viewOf(a);
+      await slow.reached();
+      const b = await startForTest('b', ['hall'], level, await connect());
+      slow.release();
+      await eventually(() => expect([viewOf(a), viewOf(b)]).toEqual([changed, changed]));
     });
 
     it('keeps its changes if nobody took its scopes', async () => {

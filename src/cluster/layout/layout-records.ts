@@ -30,6 +30,9 @@ export interface LinkRecord {
 /** `null` says that it has been destroyed. */
 export type PartRecord = ScopeRecord | PortalState | LinkRecord | null;
 
+/** A write that may be on its way, and the revision that it needs its key to have. */
+export type Intent = readonly [key: string, expected: number];
+
 export function keyOfPart(part: LayoutPart): string {
   if (part instanceof Link) return JSON.stringify(['link', part.portal.id, part.party] satisfies PartName);
   return JSON.stringify([part instanceof Portal ? 'portal' : 'scope', part.id] satisfies PartName);

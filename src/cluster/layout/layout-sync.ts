@@ -18,6 +18,7 @@ import { watchStored } from '../bus/stored.js';
 import type { Context } from '../context.js';
 import type { LevelContents } from '../ownership/level-contents.js';
 import {
+  type Intent,
   keyOfPart,
   keyOfScope,
   type LinkRecord,
@@ -119,6 +120,14 @@ export class LayoutSync implements SceneObserver {
     return canJoin;
   }
 
+  /** Resolves once each of these writes has landed and shows here, or never can. */
+  async fence(intents: readonly Intent[]): Promise<void> {
+    const { table, context } = this;
+    const open = intents.filter(([key, expected]) => (table.get(key)?.revision ?? 0) <= expected);
+    await Promise.all(open.map((intent) => context.waits.persist(() => table.fence(intent))));
+    this.catchUp(open.map(([key]) => key));
+  }
+
   /** The scope of the level whose workers may own this one. */
   sponsorOf(scope: AnyScope): string | null {
     const made = this.madeScopes.get(scope);
@@ -179,10 +188,11 @@ export class LayoutSync implements SceneObserver {
     const { world } = this.context;
     const [kind, id, party = null] = JSON.parse(key) as PartName;
     const known = this.table.get(key);
-    const record = known ? known.record : (this.fromLevel.get(key) ?? null);
+    const isStored = known?.record !== undefined;
+    const record = isStored ? known.record : (this.fromLevel.get(key) ?? null);
     this.stalled.delete(key);
     const isDone = world.scene.mirror(() => {
-      if (kind === 'scope') return known ? this.applyScope(id, record as ScopeRecord | null) : this.resetScope(id);
+      if (kind === 'scope') return isStored ? this.applyScope(id, record as ScopeRecord | null) : this.resetScope(id);
       if (kind === 'portal') return this.applyPortal(id, record as PortalState | null);
       return this.applyLink(key, id, party, record as LinkRecord | null);
     });

@@ -3,12 +3,18 @@ import { isSameBytes } from '../../replication/encoding.js';
 import type { Entry } from '../bus/bus.js';
 import { retrieve, store } from '../bus/stored.js';
 import type { Context } from '../context.js';
-import { isKeyOfPart, type PartRecord } from './layout-records.js';
+import { type Intent, isKeyOfPart, type PartRecord } from './layout-records.js';
 
 interface Known {
-  readonly record: PartRecord;
+  /** `undefined` if only a fence has been written, and the part is as the level has it. */
+  readonly record: PartRecord | undefined;
+  readonly bytes: Uint8Array;
   readonly revision: number;
+  /** The revision since which it has said the same. */
+  readonly changedAt: number;
 }
+
+const NO_RECORD = store(undefined);
 
 export class LayoutTable {
   /** The latest revision that the watch has given, and the latest that this worker has written. */
@@ -18,7 +24,7 @@ export class LayoutTable {
 
   constructor(private readonly context: Context) {}
 
-  /** `undefined` if the part is as the level has it. */
+  /** `undefined` if the key has never been written. */
   get(key: string): Known | undefined {
     return this.known.get(key);
   }
@@ -26,7 +32,7 @@ export class LayoutTable {
   /** @returns whether it is news of the layout */
   take({ key, value, revision }: Entry): boolean {
     if (value === null || !isKeyOfPart(key)) return false;
-    return this.note(key, retrieve<PartRecord>(value, `the record of ${key}`), revision);
+    return this.note(key, retrieve<PartRecord>(value, `the record of ${key}`), value, revision);
   }
 
   /** Asks the bus, as the watch may be behind. `undefined` if there is no record. */
@@ -48,13 +54,27 @@ export class LayoutTable {
       revision = latest.revision;
     }
     this.written = Math.max(this.written, revision);
-    this.note(key, record, revision);
+    this.note(key, record, bytes, revision);
     return revision;
   }
 
-  private note(key: string, record: PartRecord, revision: number): boolean {
-    const isNews = revision > (this.known.get(key)?.revision ?? 0);
-    if (isNews) this.known.set(key, { record, revision });
-    return isNews;
+  /** Makes a write fail if it has not landed, by writing what is there again. `get` then gives the outcome. */
+  async fence([key, expected]: Intent): Promise<void> {
+    const { shared } = this.context.bus;
+    for (;;) {
+      const entry = await shared.read(key);
+      if (entry) this.take(entry);
+      if ((entry?.revision ?? 0) !== expected) return;
+      await shared.write(key, entry?.value ?? NO_RECORD, expected);
+    }
+  }
+
+  private note(key: string, record: Known['record'], bytes: Uint8Array, revision: number): boolean {
+    const known = this.known.get(key) ?? { bytes: NO_RECORD, revision: 0, changedAt: 0 };
+    if (revision <= known.revision) return false;
+    const changedAt = isSameBytes(bytes, known.bytes) ? known.changedAt : revision;
+    // A copy, as the bytes may be a view of a far larger buffer.
+    this.known.set(key, { record, bytes: Uint8Array.from(bytes), revision, changedAt });
+    return true;
   }
 }

@@ -4,7 +4,7 @@ import { Portal } from '../../portals/portal.js';
 import type { LayoutPart } from '../../scene/observer.js';
 import { type AnyScope, Scope } from '../../scene/scope.js';
 import type { Context } from '../context.js';
-import { keyOfPart, type PartRecord } from './layout-records.js';
+import { type Intent, keyOfPart, type PartRecord } from './layout-records.js';
 import type { LayoutTable } from './layout-table.js';
 
 export interface Change {
@@ -14,6 +14,20 @@ export interface Change {
   /** On this process's clock. */
   readonly madeAt: number;
 }
+
+/** A change on its way to the table. */
+interface Write {
+  readonly key: string;
+  readonly change: Change;
+  readonly record: PartRecord;
+  expected: number;
+  isOver: boolean;
+  /** Whether the table's latest record is now this one. */
+  isLatest: boolean;
+}
+
+/** A round's keys must fit in a lease. */
+const MAX_ROUND = 256;
 
 /** The world whose changes are written. */
 interface Source {
@@ -32,8 +46,11 @@ function scopesUnder(part: LayoutPart): AnyScope[] {
 }
 
 export class LayoutWriter {
-  /** Resolves once the worker is sure that it still has its scopes, or has found that it has not. */
-  confirmLeases: () => Promise<void> = async () => {};
+  /**
+   * Resolves once whoever takes a scope from this worker will fence these writes, or it has found that one has.
+   * Call what it gives when they are over.
+   */
+  declare: (intents: Intent[]) => Promise<() => void> = async () => () => {};
   private readonly unwritten = new Map<string, Change>();
   private readonly inFlight = new Map<string, Change>();
   /** Destroyed scopes whose records must not be replaced yet. */
@@ -91,51 +108,61 @@ export class LayoutWriter {
   private nextRound(): [string, Change][] {
     const held = new Set([...this.held].map(keyOfPart));
     const isUnwritten = (scope: AnyScope) => this.unwritten.has(keyOfPart(scope));
-    return [...this.unwritten].filter(([key, { part }]) => !held.has(key) && !scopesUnder(part).some(isUnwritten));
+    const ready = [...this.unwritten].filter(
+      ([key, { part }]) => !held.has(key) && !scopesUnder(part).some(isUnwritten),
+    );
+    return ready.slice(0, MAX_ROUND);
   }
 
   /** Writes in rounds, so that a key never has two writes on their way. */
   private async writeAll(): Promise<void> {
     const { unwritten, inFlight, context, source } = this;
     for (let round = this.nextRound(); round.length > 0; round = this.nextRound()) {
-      const records = round.map(([key, change]) => source.describe(key, change));
+      const writes = round.map(([key, change]): Write => {
+        const [record, expected] = [source.describe(key, change), source.shown.get(key) ?? 0];
+        return { key, change, record, expected, isOver: false, isLatest: false };
+      });
       for (const [key, change] of round) {
         unwritten.delete(key);
         inFlight.set(key, change);
       }
-      await this.confirmLeases();
-      const areLatest = await Promise.all(round.map(([key, change], i) => this.write(key, change, records[i])));
+      let left = writes;
+      while (left.length > 0) left = await context.waits.persist(() => this.attempt(left));
       inFlight.clear();
-      source.catchUp(round.flatMap(([key], i) => (areLatest[i] ? [] : key)));
+      source.catchUp(writes.flatMap(({ key, isLatest }) => (isLatest ? [] : key)));
       context.waits.check();
     }
     this.isWriting = false;
     context.waits.check();
   }
 
-  /** @returns whether the table's latest record is now this one */
-  private write(key: string, change: Change, record: PartRecord): Promise<boolean> {
-    const { table, inFlight, source } = this;
-    let tries = 0;
-    return this.context.waits.persist(async () => {
-      if (tries++ > 0) await this.confirmLeases();
-      let expected = source.shown.get(key) ?? 0;
-      while (inFlight.has(key)) {
-        const revision = await table.write(key, record, expected);
-        expected = table.get(key)?.revision ?? 0;
-        if (revision !== null && inFlight.has(key)) {
-          source.shown.set(key, revision);
-          source.written(change.part);
-          return revision === expected;
-        }
-        if (!this.mayOverwrite(key, change)) break;
-      }
-      return false;
-    });
+  /** @returns those that are to be tried again */
+  private async attempt(writes: Write[]): Promise<Write[]> {
+    const isOpen = ({ key, isOver }: Write) => !isOver && this.inFlight.has(key);
+    const withdraw = await this.declare(writes.filter(isOpen).map(({ key, expected }) => [key, expected]));
+    const outcomes = await Promise.allSettled(writes.filter(isOpen).map((write) => this.send(write)));
+    // A write that got no answer may yet land, so it stays declared.
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    withdraw();
+    return writes.filter(isOpen);
+  }
+
+  private async send(write: Write): Promise<void> {
+    const { table, source } = this;
+    const { key, change, record } = write;
+    const revision = await table.write(key, record, write.expected);
+    write.expected = table.get(key)?.revision ?? 0;
+    write.isOver = revision !== null || !this.mayOverwrite(key, change);
+    if (revision === null || !this.inFlight.has(key)) return;
+    write.isLatest = revision === write.expected;
+    source.shown.set(key, revision);
+    source.written(change.part);
   }
 
   /** Whether a change beats a record that this worker had not seen when it made it. */
   private mayOverwrite(key: string, { part, madeAt }: Change): boolean {
+    // Only a fence came between.
+    if ((this.table.get(key)?.changedAt ?? 0) <= (this.source.shown.get(key) ?? 0)) return true;
     // There may be entities in another worker's scope.
     if (part instanceof Scope) return this.table.get(key)?.record === null;
     return performance.now() < madeAt + this.context.settings.leaseMs;

@@ -4,6 +4,7 @@ import { PROTOCOL_VERSION } from '../../replication/encoding.js';
 import type { Entry } from '../bus/bus.js';
 import { retrieve, store, watchStored } from '../bus/stored.js';
 import type { Context } from '../context.js';
+import type { Intent } from '../layout/layout-records.js';
 import type { SharedClock } from '../shared-clock.js';
 
 /** Which checkpoint is a scope's latest, and which entries of the journal it reflects. */
@@ -36,6 +37,8 @@ export interface Merger {
 export interface Legacy {
   readonly mark: Mark | null;
   readonly merger?: Merger;
+  /** The writes to the layout that a holder may have on their way. */
+  readonly intents?: readonly Intent[];
 }
 
 interface LeaseRecord extends Legacy {
@@ -60,6 +63,8 @@ const DIFFERENCES = { protocol: 'another release of portalcast', tickRate: 'anot
 export class Leases {
   /** Told of each change, with the key of its scope. */
   onChange: (key: string) => void = () => {};
+  /** Every write to a lease up to this revision has been seen. */
+  watched = 0;
   private readonly byKey = new Map<string, Lease>();
   /** The keys of scopes that have been destroyed. */
   private readonly erased = new Set<string>();
@@ -76,7 +81,11 @@ export class Leases {
   /** Learns every lease, and refuses to go on beside a worker that it could not work with. */
   async start(): Promise<() => void> {
     const { bus, report } = this.context;
-    const stop = await watchStored(bus.leases, (entry) => this.take(entry), report);
+    const take = (entry: Entry) => {
+      this.watched = entry.revision;
+      this.take(entry);
+    };
+    const stop = await watchStored(bus.leases, take, report);
     this.isWatching = true;
     for (const key of this.byKey.keys()) {
       const lease = this.held(key);
@@ -91,6 +100,11 @@ export class Leases {
   /** The keys of the scopes that have a lease, held or not. */
   keys(): Iterable<string> {
     return this.byKey.keys();
+  }
+
+  /** Those of all the leases. A worker declares its own in just one. */
+  get intents(): Intent[] {
+    return [...this.byKey.values()].flatMap(({ intents = [] }) => intents);
   }
 
   /** `undefined` if the scope has never been owned, and `null` if it has been destroyed. */

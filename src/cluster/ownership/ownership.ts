@@ -3,6 +3,7 @@ import type { Custody } from '../../scene/custody.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Context } from '../context.js';
 import type { Journal } from '../handover/journal.js';
+import type { Intent } from '../layout/layout-records.js';
 import type { LayoutSync } from '../layout/layout-sync.js';
 import { Abandoned } from '../waits.js';
 import type { Leases } from './leases.js';
@@ -132,13 +133,26 @@ export class Ownership {
     });
   }
 
-  /** Resolves once no standby can have taken a scope from this worker until now, or it has given them all up. */
-  async confirm(): Promise<void> {
+  /**
+   * Puts writes to the layout in a lease, and resolves once no standby can have taken a scope from this worker before
+   * that, or it has given them all up.
+   * @returns a function that takes them out
+   */
+  async declare(intents: Intent[]): Promise<() => void> {
     const leased = () =>
       [...this.tenures.values()].filter(({ epoch, isRunning, isOver }) => epoch > 0 && isRunning && !isOver);
+    let bearer: Tenure | undefined;
+    do {
+      [bearer] = leased();
+      if (bearer) bearer.intents = intents;
+      await Promise.allSettled([bearer?.renew()]);
+    } while (bearer?.isOver);
     // One answer shows that the bus is there, and the other leases' own times then say the rest.
-    await Promise.allSettled([leased()[0]?.renew()]);
     await this.context.waits.until(() => !leased().some(({ isOverdue }) => isOverdue));
+    if (this.context.waits.closed) throw new Abandoned();
+    return () => {
+      if (bearer) bearer.intents = undefined;
+    };
   }
 
   /** Call when a lease has changed. */
@@ -209,6 +223,7 @@ export class Ownership {
     try {
       await tenure.take(lease);
       await this.journal.fence(tenure);
+      await this.fenceLayout(tenure);
       await this.keeper.resume(tenure);
     } catch (error) {
       if (error instanceof Abandoned) return;
@@ -218,6 +233,14 @@ export class Ownership {
       this.end(tenure);
       throw error;
     }
+  }
+
+  /** Ends the earlier owners' writes to the layout. Any other that it meets is only made to try again. */
+  private async fenceLayout(tenure: Tenure): Promise<void> {
+    const { leases, layout, context } = this;
+    await context.waits.until(() => leases.watched >= tenure.epoch || tenure.isOver);
+    await layout.fence(leases.intents);
+    tenure.intents = undefined;
   }
 
   private begin(scope: AnyScope): Tenure {

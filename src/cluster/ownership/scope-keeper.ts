@@ -86,8 +86,10 @@ export class ScopeKeeper implements Keeper {
   }
 
   async discard(key: string): Promise<void> {
-    const { bus, waits } = this.parts.context;
+    const { context, leases, layout } = this.parts;
+    const { bus, waits } = context;
     // While the lease is there, another worker can finish the job.
+    await layout.fence((await waits.persist(() => leases.refresh(key)))?.intents ?? []);
     await this.removeFiles(key, () => true);
     await waits.persist(() => bus.leases.erase(key));
   }

@@ -1,5 +1,6 @@
 import type { AnyScope } from '../../scene/scope.js';
 import type { Context } from '../context.js';
+import type { Intent } from '../layout/layout-records.js';
 import { Abandoned } from '../waits.js';
 import type { Lease, Leases, Mark, Merger } from './leases.js';
 
@@ -26,6 +27,8 @@ export class Tenure<Held extends AnyScope | null = AnyScope> {
   isBeaten = false;
   /** Set if that one can take its entities. */
   merger: Merger | undefined;
+  /** What its next renewals declare: its worker's writes to the layout, or an earlier holder's. */
+  intents: readonly Intent[] | undefined;
   isOver = false;
 
   private revision = 0;
@@ -55,7 +58,7 @@ export class Tenure<Held extends AnyScope | null = AnyScope> {
 
   /** Takes the lease if it is still as it was read, or still missing, and keeps it up from then on. */
   async take(lease?: Lease | null): Promise<void> {
-    if (lease) ({ revision: this.revision, mark: this.mark, merger: this.merger } = lease);
+    if (lease) ({ revision: this.revision, mark: this.mark, merger: this.merger, intents: this.intents } = lease);
     await this.renew();
     this.epoch = this.revision;
     this.context.waits.run(this.keepUp());
@@ -84,7 +87,12 @@ export class Tenure<Held extends AnyScope | null = AnyScope> {
       let sentAt = NaN;
       const revision = await this.persist(() => {
         sentAt = performance.now();
-        return leases.write(key, this.revision, { tenure: this.id, mark, merger: this.merger }, keeps);
+        return leases.write(
+          key,
+          this.revision,
+          { tenure: this.id, mark, merger: this.merger, intents: this.intents },
+          keeps,
+        );
       });
       if (revision !== null) {
         this.revision = revision;
