@@ -1,10 +1,13 @@
 import { packReplicated, packSecrets } from '../replication/state.js';
 import type { Elsewhere } from '../scene/custody.js';
 import { withDescendants } from '../scene/hierarchy.js';
+import { Seeker } from './ghosts/seeker.js';
 import type { Parts } from './parts.js';
 
 /** How a worker's world reaches the other workers. */
-export function createElsewhere({ contents, census, ghosts, mail }: Parts): Elsewhere {
+export function createElsewhere(parts: Parts): Elsewhere {
+  const { contents, mail } = parts;
+  const seeker = new Seeker(parts);
   return {
     requirePortable(root) {
       for (const entity of withDescendants([root])) {
@@ -13,7 +16,7 @@ export function createElsewhere({ contents, census, ghosts, mail }: Parts): Else
       }
     },
     landmark: (scope, name) => contents.landmark(scope, name),
-    latest: (entity) => census.find(entity.id) ?? ghosts.replica.find(entity.id) ?? entity,
+    seek: (entity, then) => seeker.seek(entity, then),
     switch: ({ id }, action) => mail.send('switch', id, null, action),
   };
 }

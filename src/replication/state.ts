@@ -52,7 +52,7 @@ export function writePose({ position: { x, y, z }, rotation }: Pose): PoseState 
 }
 
 /** `Pose.load` serves queries, and would box its doubles once it had seen other kinds of array. */
-const numbers = new Float64Array(7);
+const numbers = new Float64Array(Place.Length);
 
 /** Reads and checks a pose, which starts at `at`. */
 export function readPoseState(out: Pose, state: PoseState, at = 0): Pose {

@@ -23,8 +23,8 @@ export interface Elsewhere {
   requirePortable(root: AnyEntity): void;
   /** A ghost for the level's entity of that name, wherever it is, at the pose that the level gives it. */
   landmark(scope: AnyScope, name: string): AnyEntity | undefined;
-  /** The most recent version that is held here of a ghost, or of an entity that has been handed over. */
-  latest(entity: AnyEntity): AnyEntity;
-  /** Has such an entity's owner switch it. */
+  /** Gives what stands for an entity where it is now, perhaps after asking its owner, or `null` if it is destroyed. */
+  seek(entity: AnyEntity, then: (found: AnyEntity | null) => void): void;
+  /** Has the owner of a ghost, or of an entity that has been handed over, switch it. */
   switch(entity: AnyEntity, action: 'on' | 'off' | 'flip'): void;
 }

@@ -122,7 +122,8 @@ export class Mail {
     });
   }
 
-  private lastSeen(id: number): string | undefined {
+  /** The id of the scope that an entity is in here, or has lately gone to. */
+  lastSeen(id: number): string | undefined {
     return this.census.find(id)?.home.id ?? this.recent.get(id) ?? this.older.get(id);
   }
 
@@ -131,7 +132,8 @@ export class Mail {
     return entity && [entity.home.id, entity.party];
   }
 
-  private async locate(id: number): Promise<Whereabouts | undefined> {
+  /** Asks every worker. */
+  async locate(id: number): Promise<Whereabouts | undefined> {
     let found = this.findHere(id);
     for (let i = 0; i < SEARCHES && found === undefined; i++) found = await this.searches.askAll(id, SEARCH_MS);
     return found;

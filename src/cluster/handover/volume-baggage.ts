@@ -4,7 +4,7 @@ import { type PoseState, writePose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import { lastCheckpoint, setLastCheckpoint } from '../../triggers/ready-made/checkpoint-volume.js';
 import { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
-import { landOnTeleporters } from '../../triggers/ready-made/teleport-volume.js';
+import { landOnTeleporters, teleportTo } from '../../triggers/ready-made/teleport-volume.js';
 import { makeLandmark } from '../ghosts/stand-in.js';
 import type { Census } from './census.js';
 
@@ -12,8 +12,18 @@ interface VolumeBaggage {
   /** When the entity's volume acts again. */
   readonly readyAt?: number;
   readonly checkpoint?: [scope: string, id: number, name: string, pose: PoseState];
-  /** Whether a teleporter sent it. */
-  readonly landing?: boolean;
+  /** If a teleporter sent it: to which entity, and where that was thought to be. Older stores have only `true`. */
+  readonly landing?: Landing | true;
+}
+
+type Landing = [target: number, ...position: number[]];
+
+/** The target may have moved while its visitor was on the way. One that the game has put elsewhere since stays there. */
+function catchUpWithTarget(visitor: AnyEntity, [id, ...position]: Landing, census: Census): void {
+  const target = census.find(id);
+  const isAsSent = position.every((value, i) => value === visitor.stance[i]);
+  if (!isAsSent || target?.home !== visitor.home) return;
+  if (!target.getWorldPose(new Pose()).equals(visitor.getWorldPose(new Pose()))) teleportTo(visitor, target);
 }
 
 export function packVolumeBaggage(entity: AnyEntity): void {
@@ -35,6 +45,7 @@ export function unpackVolumeBaggage(entity: AnyEntity, census: Census, wasRestor
   const volume = entity.volumes?.[0];
   entity.baggage = Object.keys(rest).length > 0 ? rest : null;
   if (readyAt !== undefined && volume instanceof ReadyMadeVolume) volume.readyAt = readyAt;
+  if (Array.isArray(landing)) catchUpWithTarget(entity, landing, census);
   if (landing || (wasRestored && entity.body !== 'none')) landOnTeleporters(entity);
   if (checkpoint === undefined) return;
   const [scopeId, id, name, pose] = checkpoint;

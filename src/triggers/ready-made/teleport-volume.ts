@@ -1,5 +1,6 @@
-import { type Dimensions, showRotation, type VectorIn } from '../../math/input.js';
-import { IDENTITY, Pose } from '../../math/pose.js';
+import { type Dimensions, showRotation } from '../../math/input.js';
+import { IDENTITY, Place, Pose } from '../../math/pose.js';
+import type { Elsewhere } from '../../scene/custody.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import type { Zone } from '../zone.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
@@ -31,23 +32,36 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
   }
 
   protected override begin(visitor: Entity<D>): void {
-    const { mirrored, departed, scene } = this.target;
-    const target = (
-      mirrored || departed ? (scene.elsewhere?.latest(this.target) ?? this.target) : this.target
-    ) as Entity<D>;
-    const { scope } = target;
-    if (!this.isStillAround(visitor)) return;
-    if (target.destroyed)
-      throw new RangeError(`target ${target.label} of teleporter ${this.entity.label} has been destroyed`);
-    if (visitor.scope !== scope) visitor.setParent(null);
-    const { position, rotation } = landing.relative(
-      visitor.above?.getWorldPose(frame) ?? IDENTITY,
-      target.getWorldPose(landing),
-    );
-    visitor.teleport(position as VectorIn<D>, showRotation(rotation, scope.dimensions), scope);
-    if (scope.remote) visitor.baggage = { ...visitor.baggage, landing: true };
-    else landOnTeleporters(visitor);
+    const { target } = this;
+    const { elsewhere } = target.scene;
+    if (elsewhere === null) this.send(visitor, target.destroyed ? null : target);
+    else this.seekAndSend(visitor, elsewhere);
   }
+
+  /** Apart from `begin`, which would else make a closure's context on every call. */
+  private seekAndSend(visitor: Entity<D>, elsewhere: Elsewhere): void {
+    elsewhere.seek(this.target, (found) => this.send(visitor, found));
+  }
+
+  private send(visitor: Entity<D>, target: AnyEntity | null): void {
+    if (!this.isStillAround(visitor)) return;
+    if (target === null)
+      throw new RangeError(`target ${this.target.label} of teleporter ${this.entity.label} has been destroyed`);
+    teleportTo(visitor, target);
+  }
+}
+
+/** Gives a visitor a target's pose and scope. */
+export function teleportTo(visitor: AnyEntity, target: AnyEntity): void {
+  const { scope } = target;
+  if (visitor.scope !== scope) visitor.setParent(null);
+  const { position, rotation } = landing.relative(
+    visitor.above?.getWorldPose(frame) ?? IDENTITY,
+    target.getWorldPose(landing),
+  );
+  visitor.teleport(position, showRotation(rotation, scope.dimensions), scope);
+  if (!scope.remote) landOnTeleporters(visitor);
+  else visitor.baggage = { ...visitor.baggage, landing: [target.id, ...visitor.stance.slice(0, Place.TurnX)] };
 }
 
 /** Has the teleporters that a visitor is in ignore it until it has left and come back. */
