@@ -56,7 +56,8 @@ export class Candidates {
     this.isCast = isCast;
     this.isPast = leg.moment !== this.scene.clock.present;
     this.onFaces = onFaces;
-    this.choosy = criteria.askerId !== 0 || criteria.filter !== null || leg.sight !== Sight.Whole;
+    this.choosy =
+      criteria.askerId !== 0 || criteria.filter !== null || leg.sight !== Sight.Whole || criteria.overrules !== null;
     this.inRigs = false;
     this.rig = null;
     probe.measure(walk.half);
@@ -134,7 +135,7 @@ export class Candidates {
   private admits(collider: AnyCollider): boolean {
     const { leg } = this;
     return (
-      (leg.sight === Sight.Whole || leg.sees(collider.entity)) &&
+      (this.criteria.overrules?.(collider.entity, leg) ?? (leg.sight === Sight.Whole || leg.sees(collider.entity))) &&
       this.criteria.admits(collider, leg.moment.tick, this.walk)
     );
   }

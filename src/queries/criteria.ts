@@ -14,6 +14,7 @@ import { type Party, readParty } from '../scene/party.js';
 import type { Scene } from '../scene/scene.js';
 import type { AnyScope } from '../scene/scope.js';
 import type { Walk } from '../spatial/walk.js';
+import type { Leg } from './leg.js';
 
 /** Who asks. Its party picks the portals' links, and its entity's subtree is never hit. A destroyed entity may ask. */
 export type Asker = null | AnyEntity | { readonly party?: Party | null; readonly entity?: AnyEntity | null };
@@ -54,6 +55,8 @@ export class Criteria {
   far: Moment;
   /** For an exact query: whether the owner of a scope that lives elsewhere is being asked about it. */
   isDelegated: ((scope: AnyScope) => boolean) | null = null;
+  /** For the same: whether a leg sees an entity, where that does not go by whose scope it is in. */
+  overrules: ((entity: AnyEntity, leg: Leg) => boolean | undefined) | null = null;
   /** For the same: the id of an asker that is in another process. */
   remoteAskerId = 0;
   /** Whether it holds the defaults. */
