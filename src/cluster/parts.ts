@@ -4,6 +4,7 @@ import { Describer } from '../replication/state.js';
 import { Post } from './bus/post.js';
 import type { Context } from './context.js';
 import { createElsewhere } from './elsewhere.js';
+import { Excursions } from './exact/excursions.js';
 import { Bands } from './ghosts/bands.js';
 import { Ghosts } from './ghosts/ghosts.js';
 import { Relay } from './ghosts/relay.js';
@@ -41,6 +42,7 @@ export class Parts {
   readonly arrivals: Arrivals;
   readonly keeper: ScopeKeeper;
   readonly mail: Mail;
+  readonly excursions: Excursions;
 
   constructor(
     readonly context: Context,
@@ -73,6 +75,7 @@ export class Parts {
     );
     this.keeper = new ScopeKeeper(this);
     this.mail = new Mail(context, census, this.ownership, this.post);
+    this.excursions = new Excursions(this);
     this.connect();
   }
 
@@ -93,8 +96,8 @@ export class Parts {
     const { context, contents, layout, leases, journal, ownership, checkpoints, departures, mail } = this;
     const { scene } = context.world;
     scene.elsewhere = createElsewhere(this);
-    for (const observer of [this.census, layout, this.bands, checkpoints, departures, { packing: packVolumeBaggage }])
-      scene.observers.add(observer);
+    const observers = [this.census, layout, this.bands, checkpoints, departures, this.excursions];
+    for (const observer of [...observers, { packing: packVolumeBaggage }]) scene.observers.add(observer);
     ownership.keeper = this.keeper;
     contents.onBuilt = (entities) => checkpoints.noteBuilt(entities);
     layout.onScopeMade = (scope) => ownership.adopt(scope);

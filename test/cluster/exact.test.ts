@@ -104,11 +104,6 @@ describe.each(BUSES)('exact queries, on $name', ({ use }) => {
     const workers = [];
     for (const scopes of OWNERS) workers.push(await startForTest(scopes[0], scopes, level, await connect(), options));
     const single = createWorld(level, options);
-    const passes = [];
-    single.on('crossed', ({ entity }) => passes.push(`${single.tick} ${entity.name}`));
-    // Between two ticks, workers know only the first and last stretches of a step through several portals.
-    const wasHasty = (tick) =>
-      passes.some((pass, i) => pass.startsWith(`${Math.ceil(tick)} `) && passes.indexOf(pass) < i);
     const ownerOf = (id) => workers[OWNERS.findIndex((scopes) => scopes.includes(id))];
     const bodiesOf = (world) =>
       world.scopes.flatMap(({ entities }) => entities).filter(({ body, ghost }) => body === 'rigid' && !ghost);
@@ -174,7 +169,6 @@ describe.each(BUSES)('exact queries, on $name', ({ use }) => {
         rewindNear: random.chance(0.8),
         startedInside: random.pick(['hit', 'ignore']),
       };
-      if (wasHasty(question.options.tick)) question.options.tick = Math.ceil(question.options.tick);
       return { ...question, scopeId: scope.id, party: random.pick(PARTIES), capacity: random.pick([2, 64]) };
     });
     const askers = questions.map(({ scopeId }) => (random.chance(0.8) ? ownerOf(scopeId) : random.pick(workers)));

@@ -2,11 +2,9 @@
 import { createHits } from '../../index.js';
 import { Query } from '../../queries/query.js';
 import type { AnyHit } from '../../queries/report.js';
-import { collectShapes } from '../../replication/state.js';
-import type { AnyCollider } from '../../scene/collider.js';
-import type { AnyEntity } from '../../scene/entity.js';
 import type { Parts } from '../parts.js';
 import { type Batch, fillsBuffer, type Question, type Reply, type Row, run } from './question.js';
+import { Struck } from './struck.js';
 
 function writeRow(hit: AnyHit): Row {
   const { point: p, normal: n, pointInScope: q, normalInScope: m } = hit;
@@ -43,26 +41,16 @@ export class Answerer {
 
   private answerNow({ questions, scopes, withShapes }: Batch): Reply | null {
     const { context, ownership } = this.parts;
-    const { world, describer, shapes: store } = context;
+    const { world } = context;
     if (ownership.isOverdue || scopes.some((id) => world.scope(id)?.remote !== false)) return null;
-    const struck = new Map<AnyEntity, AnyCollider[]>();
-    const note = (entity: AnyEntity): AnyCollider[] => {
-      if (entity.above !== null && !struck.has(entity.above)) note(entity.above);
-      return struck.get(entity) ?? (struck.set(entity, []).get(entity) as AnyCollider[]);
-    };
+    const struck = new Struck();
     const rows = questions.map((question) =>
       this.find(question).map((hit) => {
-        const colliders = hit.entity && note(hit.entity);
-        if (colliders && !colliders.includes(hit.collider as AnyCollider)) colliders.push(hit.collider as AnyCollider);
+        struck.add(hit);
         return writeRow(hit);
       }),
     );
-    const reply: Reply = { rows, entities: [], shapes: new Map() };
-    for (const [entity, colliders] of struck) {
-      reply.entities.push([entity.home.id, describer.describe(entity, colliders), entity.gone && !entity.departed]);
-      if (withShapes) collectShapes(reply.shapes, colliders, (key) => store.isFromLevel(key));
-    }
-    return reply;
+    return { rows, ...struck.describe(context, withShapes) };
   }
 
   /** The hits hold until the next call. */
@@ -72,6 +60,7 @@ export class Answerer {
     const scope = this.parts.context.world.scope<2 | 3>(question.scope);
     if (scope === undefined) return [];
     query.search.criteria.remoteAskerId = askerId;
+    query.search.criteria.overrules = this.parts.excursions.sightFor(question.witnesses);
     query.castsForAll = capacity === 0;
     for (;;) {
       const { hits } = this;

@@ -8,6 +8,7 @@ import type { AnyHit } from '../../queries/report.js';
 import type { AnyCollider } from '../../scene/collider.js';
 import type { AnyScope, Scope } from '../../scene/scope.js';
 import type { Parts } from '../parts.js';
+import type { Witnesses } from './excursions.js';
 import { Inquirer, type Stop } from './inquirer.js';
 import { copyHit, mergeCast, mergeOverlap } from './merge.js';
 import { type AnyPoint, type Figure, fillsBuffer, isOverlap, type Question, run } from './question.js';
@@ -79,11 +80,11 @@ export class Exact {
     crossings?: readonly Crossing<Dimensions>[],
   ): Promise<Answer<Written>> {
     return new Promise((resolve, reject) => {
-      const query = this.queryFor((remote) => this.ownerOf(remote) !== undefined);
-      const count = run(query, figure, asker, scope, results, options as QueryOptions<Dimensions>, crossings);
-      const { legs, criteria } = query.search;
-      const stops = Array.from({ length: legs.count }, (_, i): Stop => [legs.at(i).scope, legs.at(i).link]);
-      const scopesByOwner = this.groupByOwner(stops);
+      const witnesses = new Map<number, number>();
+      const { count, criteria, stops } = this.runHere(witnesses, (query) =>
+        run(query, figure, asker, scope, results, options as QueryOptions<Dimensions>, crossings),
+      );
+      const scopesByOwner = this.groupByOwner(stops, witnesses);
       const buffer = (fillsBuffer(figure.ask) ? results : [results]) as readonly AnyHit[];
       // A cast writes to its hit on a miss too.
       const written = copyHits(buffer, fillsBuffer(figure.ask) ? count : 1);
@@ -91,38 +92,78 @@ export class Exact {
       const finish = (gather: () => AnyHit[]) =>
         this.turns.add(() => {
           const hits = gather().slice(0, buffer.length);
+          for (const hit of hits) this.inquirer.nameSuccessor(hit);
           for (const [i, hit] of (hits.length > 0 ? hits : written).entries()) copyHit(hit, buffer[i]);
           resolve((fillsBuffer(figure.ask) ? hits.length : hits.length > 0) as Answer<Written>);
         }, reject);
       if (scopesByOwner.size === 0 || buffer.length === 0) return finish(() => ownHits);
 
-      const question = writeQuestion(figure, scope, criteria, buffer.length);
+      const question = {
+        ...writeQuestion(figure, scope, criteria, buffer.length),
+        ...(witnesses.size > 0 && { witnesses }),
+      };
       const { filter } = criteria;
-      // The silent owners' legs fall back on their bands.
-      const runWithout = (silent: readonly AnyScope[]) => {
-        const answered = [...scopesByOwner.values()].flat().filter((other) => !silent.includes(other));
-        const again = this.queryFor((other) => answered.includes(other));
+      // The legs that a silent worker had a part in fall back on what is held here.
+      const mergeWithout = (silent: readonly number[], remote: AnyHit[]) => {
+        const whole = this.scopesAnswered(silent, scopesByOwner, question);
+        const heard = new Map([...witnesses].filter(([, witness]) => !silent.includes(witness)));
+        const again = this.queryFor((other) => whole.includes(other), heard);
         const sameOptions = { ...question.options, filter: filter ?? undefined };
-        return copyHits(buffer, run(again, question, asker, scope, results, sameOptions));
+        const own = copyHits(buffer, run(again, question, asker, scope, results, sameOptions));
+        return merge(
+          question,
+          own,
+          remote.filter((hit) => !hit.scope?.remote || whole.includes(hit.scope)),
+          filter,
+        );
       };
       this.askOwners(question, stops, scopesByOwner, (remote, silent) =>
-        finish(() => merge(question, silent.length > 0 ? runWithout(silent) : ownHits, remote, filter)),
+        finish(() => (silent.length > 0 ? mergeWithout(silent, remote) : merge(question, ownHits, remote, filter))),
       );
     });
   }
 
-  /** Calls `conclude` once, with all the owners' hits and the scopes of those that did not answer. */
+  /** Runs a query here, and again if it has met `witnesses`, which it adds. Without their entities it may go further. */
+  private runHere(witnesses: Map<number, number>, runOn: (query: Query) => number) {
+    const { excursions, context } = this.parts;
+    for (;;) {
+      const query = this.queryFor((remote) => this.ownerOf(remote) !== undefined, witnesses);
+      const [known, count] = [witnesses.size, runOn(query)];
+      const { legs, criteria } = query.search;
+      const stops = Array.from({ length: legs.count }, (_, i): Stop => [legs.at(i).scope, legs.at(i).link]);
+      if (criteria.far !== context.world.scene.clock.present)
+        for (const [scope] of stops) excursions.addWitnesses(witnesses, scope, criteria.far.time);
+      if (witnesses.size === known) return { count, criteria, stops };
+    }
+  }
+
+  /** The other workers' scopes on a query's way of which there is a whole answer. */
+  private scopesAnswered(
+    silent: readonly number[],
+    scopesByOwner: ReadonlyMap<number, AnyScope[]>,
+    { options: { tick } }: Question,
+  ): AnyScope[] {
+    const answered = [...scopesByOwner].flatMap(([owner, scopes]) => (silent.includes(owner) ? [] : scopes));
+    const isWhole = (scope: AnyScope) => {
+      const witnesses = new Map<number, number>();
+      if (tick !== undefined) this.parts.excursions.addWitnesses(witnesses, scope, tick);
+      return ![...witnesses.values()].some((witness) => silent.includes(witness));
+    };
+    return answered.filter(isWhole);
+  }
+
+  /** Calls `conclude` once, with all the owners' hits and the addresses of those that did not answer. */
   private askOwners(
     question: Question,
     stops: readonly Stop[],
     scopesByOwner: ReadonlyMap<number, AnyScope[]>,
-    conclude: (hits: AnyHit[], silent: AnyScope[]) => void,
+    conclude: (hits: AnyHit[], silent: number[]) => void,
   ): void {
     const replies: AnyHit[][] = [];
-    const silent: AnyScope[] = [];
+    const silent: number[] = [];
     for (const [owner, scopes] of scopesByOwner) {
       const settle = (hits: AnyHit[] | null) => {
-        if (hits === null) silent.push(...scopes);
+        if (hits === null) silent.push(owner);
         if (replies.push(hits ?? []) === scopesByOwner.size) conclude(replies.flat(), silent);
       };
       this.inquirer.add(owner, { question, stops, scopes, settle });
@@ -133,8 +174,10 @@ export class Exact {
     return scope.remote && !scope.destroyed ? this.parts.ownership.ownerOf(scope) : undefined;
   }
 
-  private groupByOwner(stops: readonly Stop[]): Map<number, AnyScope[]> {
+  /** Who is to be asked, and about which scopes. A witness may own none on the way. */
+  private groupByOwner(stops: readonly Stop[], witnesses: Witnesses): Map<number, AnyScope[]> {
     const groups = new Map<number, AnyScope[]>();
+    for (const witness of witnesses.values()) if (witness !== this.parts.context.address) groups.set(witness, []);
     for (const [scope] of stops) {
       const owner = this.ownerOf(scope);
       if (owner !== undefined) groups.set(owner, [...(groups.get(owner) ?? []), scope]);
@@ -142,11 +185,12 @@ export class Exact {
     return groups;
   }
 
-  private queryFor(isDelegated: (scope: AnyScope) => boolean): Query {
+  private queryFor(isDelegated: (scope: AnyScope) => boolean, witnesses: Witnesses): Query {
     const { scene } = this.parts.context.world;
     this.queries[scene.filters] ??= new Query(scene);
     const query = this.queries[scene.filters];
     query.search.criteria.isDelegated = isDelegated;
+    query.search.criteria.overrules = this.parts.excursions.sightFor(witnesses);
     return query;
   }
 }

@@ -11,6 +11,7 @@ import type { Parts } from '../parts.js';
 import { Answerer } from './answerer.js';
 import { readVectors } from './merge.js';
 import type { Batch, Question, Reply, Row } from './question.js';
+import { type Described, Struck } from './struck.js';
 
 /** A longer batch is split, so that the owner can start on it while the rest is still being sent. */
 const BATCH_SIZE = 128;
@@ -48,6 +49,16 @@ export class Inquirer {
     if (this.queues.size === 0) queueMicrotask(() => this.flush());
     this.queues.set(owner, queue);
     queue.push(inquiry);
+  }
+
+  /** An entity that has been handed over is destroyed only here. A hit on its past names what now stands for it. */
+  nameSuccessor(hit: AnyHit): void {
+    const { entity, collider } = hit;
+    if (!entity?.departed || !collider) return;
+    const successor = this.makeEntities(new Struck().add(hit).describe(this.parts.context, true)).get(entity.id);
+    if (successor === undefined) return;
+    hit.entity = successor;
+    hit.collider = findCollider(successor, collider.id) ?? collider;
   }
 
   private flush(): void {
@@ -97,7 +108,7 @@ export class Inquirer {
   }
 
   /** For each entity that was hit: itself if it has come here since, else its ghost, else a stand-in. */
-  private makeEntities({ entities, shapes }: Reply): Map<number, AnyEntity> {
+  private makeEntities({ entities, shapes }: Described): Map<number, AnyEntity> {
     const { context, census, ghosts } = this.parts;
     const { world } = context;
     const shapeOf = (ref: ShapeRef) => context.shapes.resolve(ref, shapes);

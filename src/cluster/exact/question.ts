@@ -9,6 +9,7 @@ import type { AnyHit } from '../../queries/report.js';
 import type { ShapeTable } from '../../replication/shapes.js';
 import type { EntityState } from '../../replication/state.js';
 import type { AnyScope } from '../../scene/scope.js';
+import type { Witnesses } from './excursions.js';
 
 export type AnyPoint = VectorIn<Dimensions>;
 
@@ -30,6 +31,7 @@ export interface Question extends Figure {
   readonly options: Omit<QueryOptions, 'filter'>;
   /** How many hits are wanted. 0 asks for all, so that the asker's filter can choose. */
   readonly capacity: number;
+  readonly witnesses?: Witnesses;
 }
 
 export interface Batch {
