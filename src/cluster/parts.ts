@@ -63,6 +63,7 @@ export class Parts {
       describer,
       hasShape: (key) => shapes.isFromLevel(key),
       select: (scope) => this.bands.select(scope, bandRelay.bandDepth),
+      arrivals: () => this.arrivals.latest,
     });
     const bandRelay: Relay = new Relay(context, 'bands', bandBroadcast, this.ownership, this.post);
     this.ghosts = new Ghosts(context, bandBroadcast);
@@ -96,7 +97,7 @@ export class Parts {
     const { context, contents, layout, leases, journal, ownership, checkpoints, departures, mail } = this;
     const { scene } = context.world;
     scene.elsewhere = createElsewhere(this);
-    const observers = [this.census, layout, this.bands, checkpoints, departures, this.excursions];
+    const observers = [this.census, layout, this.bands, checkpoints, departures, this.arrivals, this.excursions];
     for (const observer of [...observers, { packing: packVolumeBaggage }]) scene.observers.add(observer);
     ownership.keeper = this.keeper;
     contents.onBuilt = (entities) => checkpoints.noteBuilt(entities);

@@ -4,7 +4,7 @@ import { addExtension, Packr } from 'msgpackr';
 import { Collider, Entity, Link, Portal, Scope, World } from '../index.js';
 
 /** Rises whenever the meaning of a message between processes changes. Stored data has versions of its own. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 function refuse(what: string): never {
   throw new TypeError(`it holds ${what}`);

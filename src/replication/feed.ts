@@ -5,7 +5,9 @@ import { Pose } from '../math/pose.js';
 import { Quat } from '../math/quat.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { AnyScope } from '../scene/scope.js';
+import { findBends } from './bends.js';
 import { isSameBytes } from './encoding.js';
+import { findApproach } from './entrance.js';
 import { type Changes, type PackedFrame, packFrame } from './frame.js';
 import { GridPose, MoveWriter } from './moves.js';
 import { refOf, type ShapeTable } from './shapes.js';
@@ -18,6 +20,8 @@ export interface Audience {
   readonly hasShape?: (key: number) => boolean;
   /** The entities to show now, with their ancestors. By default, all. */
   readonly select?: (scope: AnyScope) => ReadonlySet<AnyEntity>;
+  /** Those that have been handed over in this step, of which readers may hold ghosts already, and to which scope. */
+  readonly arrivals?: () => ReadonlyMap<AnyEntity, AnyScope>;
 }
 
 /** What readers know of an entity. */
@@ -63,6 +67,8 @@ export class Feed {
   private readonly members = new Map<AnyEntity, Member>();
   /** The members with values, in which the game can make changes that nothing tells of. */
   private readonly watched = new Map<AnyEntity, Member>();
+  /** Those whose bends are in this step's frame. */
+  private readonly bent = new Set<AnyEntity>();
   private readonly freeSlots: number[] = [];
   /** How many members have each large shape. */
   private readonly shapeUses = new Map<number, number>();
@@ -81,6 +87,7 @@ export class Feed {
   update(): void {
     const { changed, moved, members } = this;
     this.changes = {};
+    if (this.bent.size > 0) this.bent.clear();
     this.selected = this.audience.select?.(this.scope);
     if (this.selected) {
       for (const entity of this.selected) if (!members.has(entity)) changed.add(entity);
@@ -91,6 +98,7 @@ export class Feed {
     for (const [entity, member] of this.watched) if (!changed.has(entity)) this.compareValues(entity, member);
     const gone = [...changed].filter((entity) => !this.shows(entity));
     for (const entity of gone) changed.delete(entity);
+    if (this.selected) this.noteComersAndStrays();
     for (const entity of changed) this.put(entity);
     for (const entity of gone) this.drop(entity);
     const moves = this.moves.take();
@@ -130,10 +138,39 @@ export class Feed {
 
   private move(entity: AnyEntity): void {
     const member = this.members.get(entity);
-    if (member === undefined || (this.changed.size > 0 && this.changed.has(entity))) return;
-    if (hasJumped(entity)) this.changed.add(entity);
+    if (member === undefined) return;
+    const hasBends = this.audience.describer.isTrusted && this.noteBends(entity, member);
+    if (this.changed.size > 0 && this.changed.has(entity)) return;
+    if (hasJumped(entity) && !hasBends) this.changed.add(entity);
     else if (this.audience.describer.isTrusted) this.addPose(member, writePose(entity.getPose(now)));
     else if (!this.moves.write(member.slot, member.pose, entity.getPose(now))) this.changed.add(entity);
+  }
+
+  /** @returns whether readers now know its whole way */
+  private noteBends(entity: AnyEntity, { slot }: Member): boolean {
+    const bends = findBends(entity);
+    if (bends === null) return false;
+    this.changes.bends ??= [];
+    this.changes.bends.push([slot, bends]);
+    this.bent.add(entity);
+    return true;
+  }
+
+  /** Call when `changed` holds just what is about to be put. */
+  private noteComersAndStrays(): void {
+    const { changes, members, scope } = this;
+    for (const entity of this.changed) {
+      const isTop = !members.has(entity) && (entity.above === null || members.has(entity.above));
+      const entrance = isTop && findApproach(entity);
+      if (!entrance) continue;
+      changes.entrances ??= [];
+      changes.entrances.push([entity.id, entrance]);
+    }
+    for (const [entity, destination] of this.audience.arrivals?.() ?? []) {
+      if (destination !== scope || this.shows(entity)) continue;
+      changes.strays ??= [];
+      changes.strays.push([entity.id, entity.movedAt === scope.scene.clock.tick ? unfoldStep(entity) : null]);
+    }
   }
 
   private addPose({ slot }: Member, pose: PoseState | null): void {
@@ -180,7 +217,7 @@ export class Feed {
     if (audience.describer.isTrusted || entity.replicated !== undefined) this.watched.set(entity, member);
     else this.watched.delete(entity);
     changes.puts ??= [];
-    changes.puts.push([member.slot, state, hasJumped(entity)]);
+    changes.puts.push([member.slot, state, hasJumped(entity) && !this.bent.has(entity)]);
   }
 
   private drop(entity: AnyEntity): void {
@@ -196,7 +233,7 @@ export class Feed {
     // A rewound query sees its last move, and so must a reader.
     const hasMoved = entity.movedAt === entity.scene.clock.tick;
     if (this.audience.describer.isTrusted) {
-      if (hasMoved) this.addPose(member, unfoldStep(entity));
+      if (hasMoved) this.addPose(member, this.bent.has(entity) ? writePose(entity.getPose(now)) : unfoldStep(entity));
       return;
     }
     if (hasMoved && !hasJumped(entity)) this.moves.write(member.slot, member.pose, entity.getPose(now));

@@ -1,5 +1,7 @@
 import { requireInteger, requireString } from '../math/input.js';
+import type { Bend } from './bends.js';
 import { decode, encode } from './encoding.js';
+import type { Entrance } from './entrance.js';
 import type { ShapeTable } from './shapes.js';
 import type { EntityState, PoseState, Values } from './state.js';
 
@@ -19,6 +21,12 @@ export interface Changes {
   departures?: [slot: number, isHandover: boolean][];
   /** For workers: a slot and then an exact pose, for each entity that moved. */
   poses?: number[];
+  /** For workers: the way there, of those that did not go straight. */
+  bends?: [slot: number, bends: Bend[]][];
+  /** For workers: how those of `puts` came that moved into a band. */
+  entrances?: [id: number, entrance: Entrance][];
+  /** For workers: those that were handed over and left the bands in their first step, and where that led. */
+  strays?: [id: number, onward: PoseState | null][];
 }
 
 /** How one scope changed in one step. It says nothing of any other scope. */

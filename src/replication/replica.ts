@@ -9,6 +9,8 @@ import type { AnyEntity } from '../scene/entity.js';
 import { rootOf } from '../scene/hierarchy.js';
 import { shift } from '../scene/motion.js';
 import type { AnyScope } from '../scene/scope.js';
+import { followBends } from './bends.js';
+import { type Entrance, showFromEntrance } from './entrance.js';
 import type { Changes, Frame } from './frame.js';
 import { GridPose, MoveReader } from './moves.js';
 import { restore, restoreValues } from './restore.js';
@@ -70,8 +72,18 @@ export class Replica {
 
   /** Starts on a scope's next frame. */
   open(scope: AnyScope, frame: Frame): void {
-    const { moves, poses = [], leaves = [], puts = [] } = frame.changes;
+    const { moves, poses = [], leaves = [], puts = [], bends = [], strays = [] } = frame.changes;
     this.opened.push([scope, frame]);
+    for (const [slot, way] of bends) {
+      const { entity } = this.seatAt(scope, slot);
+      if (entity?.gone === false) followBends(entity, way);
+    }
+    for (const [id, onward] of strays) {
+      const seat = this.seatsById.get(id);
+      if (seat?.scope !== null || seat.entity?.home !== scope) continue;
+      if (onward) readPoseState(this.startMove(seat, false), onward);
+      seat.tick = -Infinity;
+    }
     if (moves !== undefined) {
       const reader = new MoveReader(moves);
       for (let slot = reader.nextSlot(); slot >= 0; slot = reader.nextSlot()) {
@@ -165,6 +177,7 @@ export class Replica {
     const before = this.seatsByScope.get(scope) ?? new Map<number, Seat>();
     const seats = isSnapshot ? new Map<number, Seat>() : before;
     const leaving = isSnapshot ? [...before.values()] : drops.map((slot) => this.seatAt(scope, slot));
+    const comers = changes.entrances?.filter(([id]) => this.find(id) === undefined);
     if (changes.departures) this.noteDepartures(scope, changes.departures);
     this.seatsByScope.set(scope, seats);
     for (const slot of drops) seats.delete(slot);
@@ -183,7 +196,17 @@ export class Replica {
       const { entity } = this.seatAt(scope, slot);
       if (entity?.gone === false) restoreValues(entity, changed, []);
     }
+    if (comers) this.showEntrances(comers);
     return leaving;
+  }
+
+  /** Makes history show new ghosts from when they came. */
+  showEntrances(entrances: Iterable<[id: number, entrance: Entrance]>): void {
+    this.world.scene.placement.flush();
+    for (const [id, entrance] of entrances) {
+      const ghost = this.find(id);
+      if (ghost) showFromEntrance(ghost, entrance);
+    }
   }
 
   private noteDepartures(scope: AnyScope, departures: Required<Changes>['departures']): void {

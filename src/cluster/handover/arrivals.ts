@@ -1,11 +1,13 @@
 // Brings in what the journal sends to this worker's scopes: live, and in replay when a scope is taken over.
+
+import { showFromEntrance } from '../../replication/entrance.js';
 import type { Replica } from '../../replication/replica.js';
 import type { AnyEntity } from '../../scene/entity.js';
+import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Context } from '../context.js';
 import type { Tenure } from '../ownership/tenure.js';
 import type { Census } from './census.js';
-import { showFromEntrance } from './entrance.js';
 import type { Journal, JournalEntry, Passage } from './journal.js';
 import type { Residents } from './residents.js';
 import { unpackVolumeBaggage } from './volume-baggage.js';
@@ -13,11 +15,13 @@ import { unpackVolumeBaggage } from './volume-baggage.js';
 /** An entry from a worker that is at most this many ticks ahead waits for this one to catch up. */
 const MAX_LEAD = 8;
 
-export class Arrivals {
+export class Arrivals implements SceneObserver {
   /** Told of each root once it is in place. */
   onArrived: (root: AnyEntity, from: string) => void = () => {};
   /** Every entry up to this sequence has been acted on. */
   position = 0;
+  /** Those that have come in this step, and to which scope. */
+  readonly latest = new Map<AnyEntity, AnyScope>();
   private readonly queue: JournalEntry[] = [];
 
   constructor(
@@ -28,6 +32,10 @@ export class Arrivals {
     private readonly ghosts: Replica,
     private readonly running: (key: string) => Tenure | undefined,
   ) {}
+
+  stepEnding(): void {
+    if (this.latest.size > 0) this.latest.clear();
+  }
 
   offer(entry: JournalEntry): void {
     this.queue.push(entry);
@@ -68,6 +76,7 @@ export class Arrivals {
       for (const { id } of entities) this.ghosts.forget(id);
       return this.residents.admit(scope, entities, shapes);
     });
+    for (const entity of admitted) this.latest.set(entity, scope);
     const roots = admitted.filter(({ above }) => above === null);
     scene.placement.flush();
     for (const root of roots) {

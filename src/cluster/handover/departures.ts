@@ -1,6 +1,7 @@
 // After each step, puts in the journal who has changed scope. Those who went to another worker's scope end here.
 
 import { Pose } from '../../math/pose.js';
+import { findEntrance } from '../../replication/entrance.js';
 import type { Replica } from '../../replication/replica.js';
 import { collectShapes, writePose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
@@ -9,7 +10,6 @@ import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Context } from '../context.js';
 import type { Tenure } from '../ownership/tenure.js';
-import { findEntrance, showFromEntrance } from './entrance.js';
 import type { Journal, Passage } from './journal.js';
 
 /** What departures need to know of ownership. */
@@ -146,10 +146,6 @@ export class Departures implements SceneObserver {
     for (const entity of entities) entity.departed = true;
     for (const entity of entities) entity.destroy();
     for (const state of passage.entities) this.ghosts.expect(to, state, passage.shapes);
-    to.scene.placement.flush();
-    for (const [id, entrance] of passage.entrances) {
-      const ghost = this.ghosts.find(id);
-      if (ghost) showFromEntrance(ghost, entrance);
-    }
+    this.ghosts.showEntrances(passage.entrances);
   }
 }

@@ -1,8 +1,9 @@
 // Every change of scope is an entry in one durable log, and takes effect when it is appended. A checkpoint and the
 // entries after it thus say where each entity is, whatever has crashed. Each scope's departures have a topic, which a
 // new owner fences: an append names the topic's latest entry, so the old owner's next one fails.
+import type { Entrance } from '../../replication/entrance.js';
 import type { ShapeTable } from '../../replication/shapes.js';
-import type { EntityState, PoseState } from '../../replication/state.js';
+import type { EntityState } from '../../replication/state.js';
 import type { LogEntry } from '../bus/bus.js';
 import { retrieve, store } from '../bus/stored.js';
 import type { Context } from '../context.js';
@@ -12,15 +13,6 @@ import { Abandoned } from '../waits.js';
 
 /** A larger passage goes in a file. */
 const MAX_INLINE_BYTES = 256 * 1024;
-
-/** How an entity came in, so that the scope's history can show it from then on. */
-export interface Entrance {
-  /** The first tick that shows it here, and the time within the step before at which it passed the face. */
-  readonly tick: number;
-  readonly time: number;
-  /** The local poses from which it blends to that tick, by id. */
-  readonly before: Map<number, PoseState>;
-}
 
 /** Entities that went from one scope to another in one tick. */
 export interface Passage {
