@@ -97,7 +97,7 @@ export class Parts {
     const { context, contents, layout, leases, journal, ownership, checkpoints, departures, mail } = this;
     const { scene } = context.world;
     scene.elsewhere = createElsewhere(this);
-    const observers = [this.census, layout, this.bands, checkpoints, departures, this.arrivals, this.excursions];
+    const observers = [this.census, layout, this.bands, checkpoints, departures, this.arrivals, mail, this.excursions];
     for (const observer of [...observers, { packing: packVolumeBaggage }]) scene.observers.add(observer);
     ownership.keeper = this.keeper;
     contents.onBuilt = (entities) => checkpoints.noteBuilt(entities);

@@ -154,6 +154,20 @@ describe('a client of a cluster', () => {
     expect([log, client.scope.id]).toEqual([['b: heir left, the client left'], 'attic']);
   });
 
+  it('loses no message that is on its way as its entity is destroyed on another worker', async () => {
+    const { b, player, client, ask } = await cluster();
+    await ask({ scope: 'cellar', to: at(0) });
+    await until(() => b.entity(player.id) && client.scope.id === 'cellar');
+    const heard = [];
+    b.server.on('message', (_client, { count }) => heard.push(count));
+    client.send({ count: 0, action: 'die' });
+    for (const count of [1, 2]) client.send({ count });
+    await until(() => client.entity === null);
+    await ask({ count: 3 });
+    await until(() => heard.includes(3));
+    expect(heard).toEqual([0, 1, 2, 3]);
+  });
+
   it('is still heard when its entity is destroyed just before it would be handed over', async () => {
     const { client, ask } = await cluster();
     await ask({ scope: 'cellar', to: at(0), action: 'die' });

@@ -3,6 +3,7 @@ import type { Party } from '../../index.js';
 import { packValue, unpackValue } from '../../replication/encoding.js';
 import type { Tracker } from '../../replication/host.js';
 import type { AnyEntity } from '../../scene/entity.js';
+import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Line, Post, Route } from '../bus/post.js';
 import type { Context } from '../context.js';
@@ -32,12 +33,14 @@ interface Letter {
 
 type Whereabouts = [scopeId: string, party: Party | null];
 
-export class Mail {
+export class Mail implements SceneObserver {
   onLetter: (purpose: Purpose, body: unknown, entity: AnyEntity | null) => void = () => {};
   private recent = new Map<number, string>();
   private older = new Map<number, string>();
   private forgetsAt = 0;
   private readonly tracked = new Map<number, Set<{ scopeId: string }>>();
+  /** Those that the game has just destroyed, oldest first. Their clients' workers do not know that yet. */
+  private readonly dead = new Map<number, { readonly entity: AnyEntity; readonly since: number }>();
   private waiting: { readonly letter: Letter; readonly since: number }[] = [];
   private readonly letters: Route<Letter>;
   private readonly searches: Line<number, Whereabouts>;
@@ -53,6 +56,10 @@ export class Mail {
       const found = this.findHere(id);
       if (found) reply(found);
     });
+  }
+
+  entityChanged(entity: AnyEntity): void {
+    if (entity.gone && !entity.scene.mirroring) this.dead.set(entity.id, { entity, since: performance.now() });
   }
 
   /** Call for each change of scope, here or elsewhere. */
@@ -114,6 +121,10 @@ export class Mail {
       this.recent = new Map();
       this.forgetsAt = now + MEMORY_MS;
     }
+    for (const [id, { since }] of this.dead) {
+      if (now < since + ARRIVAL_MS) break;
+      this.dead.delete(id);
+    }
     if (this.waiting.length === 0) return;
     this.deliverWaiting();
     this.waiting = this.waiting.filter(({ letter, since }) => {
@@ -144,7 +155,8 @@ export class Mail {
   }
 
   private deliver({ purpose, id, body }: Letter): boolean {
-    const entity = id === 0 ? null : this.census.find(id);
+    const dead = purpose === 'client' ? this.dead.get(id)?.entity : undefined;
+    const entity = id === 0 ? null : (this.census.find(id) ?? dead);
     if (entity === undefined || (entity !== null && this.ownership.isOverdue)) return false;
     this.context.guard(() => this.onLetter(purpose, unpackValue(body), entity));
     return true;
