@@ -35,11 +35,13 @@ export class Ticker {
   }
 
   start(): void {
-    const { ownership, journal } = this.parts;
+    const { ownership, journal, leases, layout } = this.parts;
     const sweeper = new Sweeper(this.parts);
     this.repeat(CLAIM_MS, async () => this.parts.context.waits.run(ownership.claimFreeScopes()));
     this.repeat(TIDY_MS, () => journal.tidy((key) => ownership.running(key) !== undefined));
     this.repeat(TIDY_MS, () => sweeper.sweep());
+    this.repeat(TIDY_MS, () => leases.tidy((key) => journal.mentions(key)));
+    this.repeat(TIDY_MS, () => layout.tidy());
     this.repeat(SYNCHRONIZE_MS, () => this.clock.synchronize());
     this.schedule();
   }

@@ -40,6 +40,7 @@ export function natsTable(bucket: Stream): Table {
       marks.set(OPERATION_HEADER, 'DEL');
       await bucket.put(tokenOf(key), pack(key, Empty), undefined, marks);
     },
+    purge: (key, revision) => bucket.purge(tokenOf(key), revision + 1),
     watch: (handler) =>
       tail(bucket, DeliverPolicy.LastPerSubject, (message) => handler(entryOf(message, message.headers))),
   };

@@ -108,6 +108,16 @@ describe.each(BUSES)('the $name bus', ({ use }) => {
     expect(await leases.write('k', bytes('3'), 4)).toBe(5);
   });
 
+  it('purges a key unless it has been written since', async () => {
+    const [{ shared }] = await pair();
+    for (const key of 'akkb') await shared.write(key, bytes(key));
+    await shared.purge('k', 2);
+    expect((await shared.read('k')).revision).toBe(3);
+    await shared.purge('k', 3);
+    expect([await shared.read('k'), (await watched(shared)).map(String)]).toEqual([null, ['a,a,1', 'b,b,4']]);
+    expect([await shared.write('k', bytes(''), 3), await shared.write('k', bytes(''), 0)]).toEqual([null, 5]);
+  });
+
   it('lets one of several racing writers win', async () => {
     const buses = await pair();
     for (let latest = 0; latest < 50; latest++) {

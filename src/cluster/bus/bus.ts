@@ -6,7 +6,7 @@ export interface Entry {
   readonly key: string;
   /** `null` if it has been erased. */
   readonly value: Uint8Array | null;
-  /** Rises with every write to its table, restarts included. */
+  /** Rises by one with every write to its table, restarts included. */
   readonly revision: number;
 }
 
@@ -37,6 +37,8 @@ export interface Table {
   write(key: string, value: Uint8Array, expected?: number): Promise<number | null>;
   /** Removes a key's value, if it has one. */
   erase(key: string): Promise<void>;
+  /** Drops a key, as if it had never been written, unless it has been since `revision`. Watchers are not told. */
+  purge(key: string, revision: number): Promise<void>;
   /** Gives every key's entry, resolves, and then gives each change in order. After an outage it catches up. */
   watch(handler: (entry: Entry) => void): Promise<Unsubscribe>;
 }

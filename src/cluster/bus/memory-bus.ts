@@ -78,6 +78,9 @@ function memoryTable(): Table {
       return expected === undefined || expected === (entries.get(key)?.revision ?? 0) ? put(key, value) : null;
     },
     erase: async (key) => void put(key, null),
+    async purge(key, latest) {
+      if (entries.get(key)?.revision === latest) entries.delete(key);
+    },
     watch: async (handler) => watchers.join(handler, entries.values()),
   };
 }

@@ -147,6 +147,11 @@ export class Journal {
     return toReplaces === undefined || this.leases.get(toReplaces) === null ? to : toReplaces;
   }
 
+  /** Whether an entry that is still kept names the scope with that key. */
+  mentions(key: string): boolean {
+    return this.backlog.some(({ from, passage }) => [from, passage?.to, passage?.toReplaces].includes(key));
+  }
+
   /** The topics whose latest entry is a worker's, and to which it can thus still append. */
   topicsEndedBy(address: number): string[] {
     return [...this.tails].flatMap(([topic, { sender }]) => (sender === address ? topic : []));

@@ -52,3 +52,8 @@ export function isKeyOfPart(key: string): boolean {
 export function keyOfScope(id: string, made: Pick<ScopeRecord, 'salt'> | undefined): string {
   return made ? `${id} #${made.salt}` : id;
 }
+
+/** A salt is a serial from a block of ids, and so has at least eight digits. */
+export function idOfScopeKey(key: string): string {
+  return key.replace(/ #\d{8,}$/, '');
+}

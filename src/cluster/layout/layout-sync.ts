@@ -19,6 +19,7 @@ import type { Context } from '../context.js';
 import type { LevelContents } from '../ownership/level-contents.js';
 import {
   type Intent,
+  idOfScopeKey,
   keyOfPart,
   keyOfScope,
   type LinkRecord,
@@ -47,6 +48,7 @@ export class LayoutSync implements SceneObserver {
   private readonly unrecorded = new WeakSet<AnyScope>();
   /** Keys whose records name something which has not come yet, or wait for a change made here to be written. */
   private readonly stalled = new Set<string>();
+  private isStarted = false;
 
   constructor(
     private readonly context: Context,
@@ -72,7 +74,21 @@ export class LayoutSync implements SceneObserver {
         this.fromLevel.set(keyOfPart(link), { far, isOpen, since: Infinity });
       }
     }
-    return watchStored(bus.shared, (entry) => this.take(entry), report);
+    const stop = await watchStored(bus.shared, (entry) => this.take(entry), report);
+    this.isStarted = true;
+    return stop;
+  }
+
+  /** Only the marker of a part that the level has says more than no record would. */
+  tidy(): Promise<void> {
+    const isNeeded = (key: string) => {
+      const [kind, id] = JSON.parse(key) as PartName;
+      const isInLevel = kind === 'scope' ? this.contents.source(id) !== undefined : this.fromLevel.has(key);
+      return isInLevel || this.writer.isPending(key);
+    };
+    return this.table.tidy(isNeeded, (key) => {
+      if (this.table.get(key)?.revision !== this.shown.get(key)) this.catchUp([key]);
+    });
   }
 
   /** Names a scope among all that there have ever been. */
@@ -92,10 +108,12 @@ export class LayoutSync implements SceneObserver {
 
   /** Whether the scope with that key has been destroyed or replaced. */
   async isGone(scopeKey: string): Promise<boolean> {
-    const id = this.contents.source(scopeKey) ? scopeKey : scopeKey.replace(/ #\d+$/, '');
+    const id = this.contents.source(scopeKey) ? scopeKey : idOfScopeKey(scopeKey);
     const key = JSON.stringify(['scope', id] satisfies PartName);
-    const record = this.table.get(key) && ((await this.table.read(key)) as ScopeRecord | null | undefined);
-    return record !== undefined && (record === null || keyOfScope(id, record) !== scopeKey);
+    // What is stored of a scope that an edit took out of the level is kept.
+    if (id === scopeKey && this.table.get(key) === undefined) return false;
+    const record = (await this.table.read(key)) as ScopeRecord | null | undefined;
+    return record === null || keyOfScope(id, record) !== scopeKey;
   }
 
   /** The key of the other worker's scope that a beaten one can join, if it can. */
@@ -171,7 +189,7 @@ export class LayoutSync implements SceneObserver {
   }
 
   private take(entry: Entry): void {
-    this.table.revision = entry.revision;
+    this.table.advance(entry.revision, !this.isStarted);
     if (this.table.take(entry)) this.catchUp([entry.key]);
     this.context.waits.check();
   }
@@ -196,8 +214,9 @@ export class LayoutSync implements SceneObserver {
       if (kind === 'portal') return this.applyPortal(id, record as PortalState | null);
       return this.applyLink(key, id, party, record as LinkRecord | null);
     });
-    if (isDone) this.shown.set(key, known?.revision ?? 0);
-    else this.stalled.add(key);
+    if (!isDone) this.stalled.add(key);
+    else if (known) this.shown.set(key, known.revision);
+    else this.shown.delete(key);
     // A volume on the other side has let go of a door that one here still holds.
     const link = kind === 'link' ? world.portal(id)?.linkFor(party) : null;
     if (link && isHeld(link)) link.open();

@@ -1,6 +1,7 @@
 // The layout's records in the shared table, as far as this worker has read them.
 import { isSameBytes } from '../../replication/encoding.js';
 import type { Entry } from '../bus/bus.js';
+import { Markers } from '../bus/markers.js';
 import { retrieve, store } from '../bus/stored.js';
 import type { Context } from '../context.js';
 import { type Intent, isKeyOfPart, type PartRecord } from './layout-records.js';
@@ -21,12 +22,23 @@ export class LayoutTable {
   revision = 0;
   written = 0;
   private readonly known = new Map<string, Known>();
+  private readonly markers: Markers;
+  /** The revision before which the watch last skipped entries, as it does purged markers. 0 once that is made up for. */
+  private gapAt = 0;
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: Context) {
+    this.markers = new Markers(context, context.bus.shared);
+  }
 
-  /** `undefined` if the key has never been written. */
+  /** `undefined` if the key has never been written, or has been purged. */
   get(key: string): Known | undefined {
     return this.known.get(key);
+  }
+
+  /** Call for each entry that the watch gives. Those that are there at the start need not follow one another. */
+  advance(revision: number, isAtStart: boolean): void {
+    if (!isAtStart && revision > this.revision + 1) this.gapAt = revision;
+    this.revision = revision;
   }
 
   /** @returns whether it is news of the layout */
@@ -47,8 +59,7 @@ export class LayoutTable {
     const bytes = store(record);
     let revision = await shared.write(key, bytes, expected);
     if (revision === null) {
-      const latest = await shared.read(key);
-      if (latest) this.take(latest);
+      const latest = await this.refresh(key);
       // An earlier try may have got through, though its answer did not.
       if (!latest || !isSameBytes(latest.value, bytes)) return null;
       revision = latest.revision;
@@ -62,11 +73,32 @@ export class LayoutTable {
   async fence([key, expected]: Intent): Promise<void> {
     const { shared } = this.context.bus;
     for (;;) {
-      const entry = await shared.read(key);
-      if (entry) this.take(entry);
+      const entry = await this.refresh(key);
       if ((entry?.revision ?? 0) !== expected) return;
       await shared.write(key, entry?.value ?? NO_RECORD, expected);
     }
+  }
+
+  /** Purges old markers, and finds out what went unseen. `onChange` is told of each key that may have changed. */
+  async tidy(isNeeded: (key: string) => boolean, onChange: (key: string) => void): Promise<void> {
+    const { known, gapAt } = this;
+    for (const key of gapAt > 0 ? [...known.keys()] : []) {
+      await this.refresh(key);
+      onChange(key);
+    }
+    if (this.gapAt === gapAt) this.gapAt = 0;
+    await this.markers.purge(this.revision, isNeeded, (key) => {
+      known.delete(key);
+      onChange(key);
+    });
+  }
+
+  private async refresh(key: string): Promise<Entry | null> {
+    const before = this.known.get(key);
+    const entry = await this.context.bus.shared.read(key);
+    if (entry) this.take(entry);
+    else if (this.known.get(key) === before) for (const map of [this.known, this.markers]) map.delete(key);
+    return entry;
   }
 
   private note(key: string, record: Known['record'], bytes: Uint8Array, revision: number): boolean {
@@ -75,6 +107,8 @@ export class LayoutTable {
     const changedAt = isSameBytes(bytes, known.bytes) ? known.changedAt : revision;
     // A copy, as the bytes may be a view of a far larger buffer.
     this.known.set(key, { record, bytes: Uint8Array.from(bytes), revision, changedAt });
+    if (record === null) this.markers.add(key, revision);
+    else this.markers.delete(key);
     return true;
   }
 }

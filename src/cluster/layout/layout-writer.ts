@@ -20,6 +20,8 @@ interface Write {
   readonly key: string;
   readonly change: Change;
   readonly record: PartRecord;
+  /** Whether the part was known to be destroyed when this made it again. */
+  readonly isOverMarker: boolean;
   expected: number;
   isOver: boolean;
   /** Whether the table's latest record is now this one. */
@@ -120,7 +122,9 @@ export class LayoutWriter {
     for (let round = this.nextRound(); round.length > 0; round = this.nextRound()) {
       const writes = round.map(([key, change]): Write => {
         const [record, expected] = [source.describe(key, change), source.shown.get(key) ?? 0];
-        return { key, change, record, expected, isOver: false, isLatest: false };
+        const known = this.table.get(key);
+        const isOverMarker = known?.record === null && known.revision === expected;
+        return { key, change, record, expected, isOverMarker, isOver: false, isLatest: false };
       });
       for (const [key, change] of round) {
         unwritten.delete(key);
@@ -152,7 +156,7 @@ export class LayoutWriter {
     const { key, change, record } = write;
     const revision = await table.write(key, record, write.expected);
     write.expected = table.get(key)?.revision ?? 0;
-    write.isOver = revision !== null || !this.mayOverwrite(key, change);
+    write.isOver = revision !== null || !this.mayOverwrite(write);
     if (revision === null || !this.inFlight.has(key)) return;
     write.isLatest = revision === write.expected;
     source.shown.set(key, revision);
@@ -160,11 +164,12 @@ export class LayoutWriter {
   }
 
   /** Whether a change beats a record that this worker had not seen when it made it. */
-  private mayOverwrite(key: string, { part, madeAt }: Change): boolean {
-    // Only a fence came between.
-    if ((this.table.get(key)?.changedAt ?? 0) <= (this.source.shown.get(key) ?? 0)) return true;
+  private mayOverwrite({ key, change: { part, madeAt }, isOverMarker }: Write): boolean {
+    const known = this.table.get(key);
+    // Only a fence came between, or the purge of a marker.
+    if (known ? known.changedAt <= (this.source.shown.get(key) ?? 0) : isOverMarker) return true;
     // There may be entities in another worker's scope.
-    if (part instanceof Scope) return this.table.get(key)?.record === null;
+    if (part instanceof Scope) return !known || known.record === null;
     return performance.now() < madeAt + this.context.settings.leaseMs;
   }
 }

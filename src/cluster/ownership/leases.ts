@@ -2,6 +2,7 @@
 // has. The same write commits a checkpoint, so a worker that has lost its lease can commit none.
 import { PROTOCOL_VERSION } from '../../replication/encoding.js';
 import type { Entry } from '../bus/bus.js';
+import { Markers } from '../bus/markers.js';
 import { retrieve, store, watchStored } from '../bus/stored.js';
 import type { Context } from '../context.js';
 import type { Intent } from '../layout/layout-records.js';
@@ -67,7 +68,7 @@ export class Leases {
   watched = 0;
   private readonly byKey = new Map<string, Lease>();
   /** The keys of scopes that have been destroyed. */
-  private readonly erased = new Set<string>();
+  private readonly erased: Markers;
   private readonly terms: Terms;
   private isWatching = false;
 
@@ -75,6 +76,7 @@ export class Leases {
     private readonly context: Context,
     private readonly clock: SharedClock,
   ) {
+    this.erased = new Markers(context, context.bus.leases);
     this.terms = { protocol: PROTOCOL_VERSION, tickRate: context.world.tickRate, level: context.shapes.fingerprint };
   }
 
@@ -120,9 +122,17 @@ export class Leases {
 
   /** Asks the bus, in case the watch is behind. */
   async refresh(key: string): Promise<Lease | null | undefined> {
+    const before = this.byKey.get(key);
     const entry = await this.context.bus.leases.read(key);
-    if (entry !== null) this.take(entry);
+    // One that was there and is not has been erased, and purged since.
+    const news = entry ?? (before && { key, value: null, revision: before.revision + 1 });
+    if (news) this.take(news);
     return this.get(key);
+  }
+
+  /** Forgets the scopes that were destroyed long ago, but for those that `isNeeded` picks. */
+  tidy(isNeeded: (key: string) => boolean): Promise<void> {
+    return this.erased.purge(this.watched, isNeeded);
   }
 
   /** @returns the new revision, or `null` if the lease has been written since `revision` */
@@ -153,7 +163,7 @@ export class Leases {
     if (record) this.byKey.set(key, { ...record, revision, lapsesAt: performance.now() - age + record.leaseMs });
     else {
       this.byKey.delete(key);
-      this.erased.add(key);
+      this.erased.add(key, revision);
     }
     this.onChange(key);
   }

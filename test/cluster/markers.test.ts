@@ -1,0 +1,72 @@
+import { describe, expect, it } from 'vitest';
+import { BUSES } from '../support/nats-server.js';
+import { CELLAR, eventually, owns, QUICK, startForTest, ticksPass, townLevel } from './town.js';
+
+/** Markers are kept for a number of leases. */
+const BRIEF = { ...QUICK, leaseMs: 400 };
+
+async function keysOf(table) {
+  const keys = new Set<string>();
+  (await table.watch(({ key }) => keys.add(key)))();
+  return [...keys].filter((key) => !/^(id blocks|origin)/.test(key)).sort();
+}
+
+function makeDen({ world }) {
+  const den = world.createScope('den');
+  const burrow = world.createPortal({ id: 'burrow', near: { scope: den }, halfWidth: 1, halfHeight: 1 });
+  burrow.createLink({ far: { scope: world.scope('street') } });
+}
+
+const layoutOf = ({ world }) => [...world.scopes, ...world.portals].map(({ id }) => id).sort();
+
+describe.each(BUSES)('what has been destroyed, on $name,', ({ use }) => {
+  const newGame = use();
+
+  it('leaves nothing in the store in the end, unless the level has it, and is missed by no worker', async () => {
+    const [connect, level] = [newGame(), await townLevel(CELLAR)];
+    const bus = await connect();
+    let isDeaf = false;
+    const deaf = (table) => ({ ...table, watch: (handler) => table.watch((entry) => isDeaf || handler(entry)) });
+    const a = await startForTest('a', ['street'], level, await connect(), BRIEF);
+    const b = await startForTest('b', [], level, { ...bus, shared: deaf(bus.shared), leases: deaf(bus.leases) }, BRIEF);
+    makeDen(a);
+    await eventually(async () => expect(await keysOf(bus.leases)).toHaveLength(2));
+    await eventually(() => expect(b.world.portal('burrow')?.links).toHaveLength(1));
+    a.world.scope('cellar').destroy();
+    await eventually(() => expect(b.world.scope('cellar')).toBeUndefined());
+
+    isDeaf = true;
+    a.world.scope('den').destroy();
+    await eventually(async () => expect((await bus.leases.read((await keysOf(bus.leases))[0])).value).toBeNull());
+    a.world.portal('door').links[0].close();
+    const left = ['["link","door",null]', '["scope","cellar"]'];
+    await eventually(async () =>
+      expect([await keysOf(bus.shared), await keysOf(bus.leases)]).toEqual([left, ['street']]),
+    );
+
+    isDeaf = false;
+    a.world.portal('door').links[0].open();
+    const c = await startForTest('c', [], level, await connect());
+    await eventually(() => expect([a, b, c].map(layoutOf)).toEqual(Array(3).fill(['door', 'hall', 'street'])));
+    makeDen(b);
+    await owns(b, 'den');
+    await eventually(() => expect(a.world.portal('burrow')?.links).toHaveLength(1));
+  });
+
+  it('can be made again by a worker that still knows its marker', async () => {
+    const [connect, level] = [newGame(), await townLevel()];
+    const bus = await connect();
+    const a = await startForTest('a', ['street'], level, await connect(), BRIEF);
+    const b = await startForTest('b', ['hall'], level, await connect());
+    makeDen(a);
+    await eventually(() => expect(b.world.portal('burrow')?.links).toHaveLength(1));
+    a.world.scope('den').destroy();
+    await eventually(() => expect(layoutOf(b)).toEqual(['door', 'hall', 'street']));
+    await ticksPass(3, a, b);
+    a.world.portal('door').links[0].close();
+    await eventually(async () => expect(await keysOf(bus.shared)).toHaveLength(1));
+    makeDen(b);
+    await owns(b, 'hall', 'den');
+    await eventually(() => expect(a.world.portal('burrow')?.links).toHaveLength(1));
+  });
+});
