@@ -30,6 +30,9 @@ export interface LinkRecord {
 /** `null` says that it has been destroyed. */
 export type PartRecord = ScopeRecord | PortalState | LinkRecord | null;
 
+/** A write that may be on its way, and the revision that it needs its key to have. */
+export type Intent = readonly [key: string, expected: number];
+
 export function keyOfPart(part: LayoutPart): string {
   if (part instanceof Link) return JSON.stringify(['link', part.portal.id, part.party] satisfies PartName);
   return JSON.stringify([part instanceof Portal ? 'portal' : 'scope', part.id] satisfies PartName);
@@ -48,4 +51,9 @@ export function isKeyOfPart(key: string): boolean {
 /** Names a scope among all that there have ever been. One of the level has no record. */
 export function keyOfScope(id: string, made: Pick<ScopeRecord, 'salt'> | undefined): string {
   return made ? `${id} #${made.salt}` : id;
+}
+
+/** A salt is a serial from a block of ids, and so has at least eight digits. */
+export function idOfScopeKey(key: string): string {
+  return key.replace(/ #\d{8,}$/, '');
 }

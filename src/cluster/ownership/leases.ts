@@ -2,8 +2,10 @@
 // has. The same write commits a checkpoint, so a worker that has lost its lease can commit none.
 import { PROTOCOL_VERSION } from '../../replication/encoding.js';
 import type { Entry } from '../bus/bus.js';
+import { Markers } from '../bus/markers.js';
 import { retrieve, store, watchStored } from '../bus/stored.js';
 import type { Context } from '../context.js';
+import type { Intent } from '../layout/layout-records.js';
 import type { SharedClock } from '../shared-clock.js';
 
 /** Which checkpoint is a scope's latest, and which entries of the journal it reflects. */
@@ -23,7 +25,24 @@ interface Terms {
   readonly level: number;
 }
 
-interface LeaseRecord {
+/** Where those in a beaten scope are to go. */
+export interface Merger {
+  /** The key and the id of the scope that came first. */
+  readonly to: string;
+  readonly scopeId: string;
+  /** The address of the worker that made the beaten one. */
+  readonly maker: number;
+}
+
+/** What a lease passes on from one holder to the next. */
+export interface Legacy {
+  readonly mark: Mark | null;
+  readonly merger?: Merger;
+  /** The writes to the layout that a holder may have on their way. */
+  readonly intents?: readonly Intent[];
+}
+
+interface LeaseRecord extends Legacy {
   /** The address of its holder, or 0 if it has been given back. */
   readonly holder: number;
   readonly tenure: number;
@@ -32,10 +51,9 @@ interface LeaseRecord {
   /** On the bus's clock. */
   readonly renewedAt: number;
   readonly terms: Terms;
-  readonly mark: Mark | null;
 }
 
-interface Lease extends LeaseRecord {
+export interface Lease extends LeaseRecord {
   readonly revision: number;
   /** When it lapses, on this process's clock. */
   lapsesAt: number;
@@ -46,9 +64,11 @@ const DIFFERENCES = { protocol: 'another release of portalcast', tickRate: 'anot
 export class Leases {
   /** Told of each change, with the key of its scope. */
   onChange: (key: string) => void = () => {};
+  /** Every write to a lease up to this revision has been seen. */
+  watched = 0;
   private readonly byKey = new Map<string, Lease>();
   /** The keys of scopes that have been destroyed. */
-  private readonly erased = new Set<string>();
+  private readonly erased: Markers;
   private readonly terms: Terms;
   private isWatching = false;
 
@@ -56,13 +76,18 @@ export class Leases {
     private readonly context: Context,
     private readonly clock: SharedClock,
   ) {
+    this.erased = new Markers(context, context.bus.leases);
     this.terms = { protocol: PROTOCOL_VERSION, tickRate: context.world.tickRate, level: context.shapes.fingerprint };
   }
 
   /** Learns every lease, and refuses to go on beside a worker that it could not work with. */
   async start(): Promise<() => void> {
     const { bus, report } = this.context;
-    const stop = await watchStored(bus.leases, (entry) => this.take(entry), report);
+    const take = (entry: Entry) => {
+      this.watched = entry.revision;
+      this.take(entry);
+    };
+    const stop = await watchStored(bus.leases, take, report);
     this.isWatching = true;
     for (const key of this.byKey.keys()) {
       const lease = this.held(key);
@@ -79,6 +104,11 @@ export class Leases {
     return this.byKey.keys();
   }
 
+  /** Those of all the leases. A worker declares its own in just one. */
+  get intents(): Intent[] {
+    return [...this.byKey.values()].flatMap(({ intents = [] }) => intents);
+  }
+
   /** `undefined` if the scope has never been owned, and `null` if it has been destroyed. */
   get(key: string): Lease | null | undefined {
     return this.erased.has(key) ? null : this.byKey.get(key);
@@ -92,16 +122,24 @@ export class Leases {
 
   /** Asks the bus, in case the watch is behind. */
   async refresh(key: string): Promise<Lease | null | undefined> {
+    const before = this.byKey.get(key);
     const entry = await this.context.bus.leases.read(key);
-    if (entry !== null) this.take(entry);
+    // One that was there and is not has been erased, and purged since.
+    const news = entry ?? (before && { key, value: null, revision: before.revision + 1 });
+    if (news) this.take(news);
     return this.get(key);
+  }
+
+  /** Forgets the scopes that were destroyed long ago, but for those that `isNeeded` picks. */
+  tidy(isNeeded: (key: string) => boolean): Promise<void> {
+    return this.erased.purge(this.watched, isNeeded);
   }
 
   /** @returns the new revision, or `null` if the lease has been written since `revision` */
   write(
     key: string,
     revision: number,
-    hold: Pick<LeaseRecord, 'tenure' | 'mark'>,
+    hold: Legacy & Pick<LeaseRecord, 'tenure'>,
     keeps: boolean,
   ): Promise<number | null> {
     const { address, settings, bus } = this.context;
@@ -125,7 +163,7 @@ export class Leases {
     if (record) this.byKey.set(key, { ...record, revision, lapsesAt: performance.now() - age + record.leaseMs });
     else {
       this.byKey.delete(key);
-      this.erased.add(key);
+      this.erased.add(key, revision);
     }
     this.onChange(key);
   }

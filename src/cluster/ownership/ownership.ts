@@ -3,6 +3,7 @@ import type { Custody } from '../../scene/custody.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Context } from '../context.js';
 import type { Journal } from '../handover/journal.js';
+import type { Intent } from '../layout/layout-records.js';
 import type { LayoutSync } from '../layout/layout-sync.js';
 import { Abandoned } from '../waits.js';
 import type { Leases } from './leases.js';
@@ -77,6 +78,11 @@ export class Ownership {
     return tenure?.scope === scope ? undefined : tenure;
   }
 
+  /** Whether it has a tenure of the scope with that key, running or not. */
+  holds(key: string): boolean {
+    return this.byKey.has(key);
+  }
+
   /** The tenure of a scope that is run here. */
   running(key: string): Tenure | undefined {
     const tenure = this.byKey.get(key);
@@ -110,27 +116,43 @@ export class Ownership {
     // The record comes first, so that nothing is stored of a scope that nobody else could learn of.
     const decided = waits.until(() => this.layout.isRecorded(scope) || tenure.isBeaten || scope.destroyed);
     waits.run(decided.then(() => (tenure.isBeaten ? undefined : this.keeper.announce(scope))));
-    waits.run(decided.then(() => tenure.take(0, null)).then(() => this.journal.fence(tenure)));
+    waits.run(decided.then(() => tenure.take()).then(() => this.journal.fence(tenure)));
   }
 
   /** Gives up a scope that was made here to the worker that made one of its id first. */
   async concede(scope: AnyScope): Promise<void> {
     const tenure = this.tenures.get(scope);
     if (tenure === undefined || tenure.isBeaten) return;
+    const to = this.layout.keyOfRival(scope);
     tenure.isBeaten = true;
+    // It is in the lease before anyone is in the scope, so that another worker can finish the merge.
+    if (to !== undefined) tenure.merger = { to, scopeId: scope.id, maker: this.context.address };
     await this.windUp(tenure, async () => {
       await this.keeper.merge(tenure);
       await this.journal.flushed();
     });
   }
 
-  /** Resolves once no standby can have taken a scope from this worker until now, or it has given them all up. */
-  async confirm(): Promise<void> {
+  /**
+   * Puts writes to the layout in a lease, and resolves once no standby can have taken a scope from this worker before
+   * that, or it has given them all up.
+   * @returns a function that takes them out
+   */
+  async declare(intents: Intent[]): Promise<() => void> {
     const leased = () =>
       [...this.tenures.values()].filter(({ epoch, isRunning, isOver }) => epoch > 0 && isRunning && !isOver);
+    let bearer: Tenure | undefined;
+    do {
+      [bearer] = leased();
+      if (bearer) bearer.intents = intents;
+      await Promise.allSettled([bearer?.renew()]);
+    } while (bearer?.isOver);
     // One answer shows that the bus is there, and the other leases' own times then say the rest.
-    await Promise.allSettled([leased()[0]?.renew()]);
     await this.context.waits.until(() => !leased().some(({ isOverdue }) => isOverdue));
+    if (this.context.waits.closed) throw new Abandoned();
+    return () => {
+      if (bearer) bearer.intents = undefined;
+    };
   }
 
   /** Call when a lease has changed. */
@@ -159,29 +181,14 @@ export class Ownership {
     });
   }
 
-  /** Removes what is stored of scopes that were destroyed with no owner there to see to it. */
-  async sweep(): Promise<void> {
-    const { leases, journal, context } = this;
-    const keys = new Set([
-      ...leases.keys(),
-      ...journal.backlog.flatMap(({ passage }) => (passage ? journal.destinationOf(passage) : [])),
-    ]);
-    for (const scope of context.world.scopes) keys.delete(this.keyOf(scope));
-    for (const key of keys) {
-      const isLeft = () => leases.get(key) !== null && !leases.held(key) && !this.byKey.has(key);
-      if (!isLeft() || !(await this.layout.isGone(key))) continue;
-      // A beaten scope has no record, but has a lease while it is being emptied.
-      await leases.refresh(key);
-      if (isLeft()) await this.keeper.discard(key);
-    }
-  }
-
   /** Ends a tenure once `finish` has, and removes what is stored of its scope unless that has been brought back. */
   private async windUp(tenure: Tenure, finish: () => Promise<void>): Promise<void> {
     const { waits } = this.context;
     this.retiring++;
     try {
       await finish();
+      // A merge that was cut short is left to the sweep.
+      if (tenure.isOver && tenure.merger) return;
       this.end(tenure);
       if (await waits.persist(() => this.layout.isGone(tenure.key))) await this.keeper.discard(tenure.key);
     } finally {
@@ -214,8 +221,9 @@ export class Ownership {
     if (scope.destroyed || !this.isFree(scope)) return;
     const tenure = this.begin(scope);
     try {
-      await tenure.take(lease?.revision ?? 0, lease?.mark ?? null);
+      await tenure.take(lease);
       await this.journal.fence(tenure);
+      await this.fenceLayout(tenure);
       await this.keeper.resume(tenure);
     } catch (error) {
       if (error instanceof Abandoned) return;
@@ -227,8 +235,16 @@ export class Ownership {
     }
   }
 
+  /** Ends the earlier owners' writes to the layout. Any other that it meets is only made to try again. */
+  private async fenceLayout(tenure: Tenure): Promise<void> {
+    const { leases, layout, context } = this;
+    await context.waits.until(() => leases.watched >= tenure.epoch || tenure.isOver);
+    await layout.fence(leases.intents);
+    tenure.intents = undefined;
+  }
+
   private begin(scope: AnyScope): Tenure {
-    const tenure = new Tenure(scope, this.keyOf(scope), this.context, this.leases, (lost) => this.lose(lost));
+    const tenure: Tenure = new Tenure(scope, this.keyOf(scope), this.context, this.leases, () => this.lose(tenure));
     this.tenures.set(scope, tenure);
     this.byKey.set(tenure.key, tenure);
     return tenure;
@@ -247,7 +263,7 @@ export class Ownership {
    * worker gives up every scope, and takes up again from their checkpoints those that are still its own.
    */
   private lose(lost: Tenure): void {
-    const spreads = lost.isRunning && !lost.isSaved;
+    const spreads = (lost.isRunning || lost.isBeaten) && !lost.isSaved;
     const tenures = spreads ? [...this.tenures.values()] : [lost];
     const scopes = tenures.filter(({ isRunning, scope }) => isRunning && !scope.destroyed).map(({ scope }) => scope);
     for (const tenure of tenures) this.end(tenure);
