@@ -35,7 +35,7 @@ export interface Merger {
 }
 
 /** What a lease passes on from one holder to the next. */
-export interface Legacy {
+interface Legacy {
   readonly mark: Mark | null;
   readonly merger?: Merger;
   /** The writes to the layout that a holder may have on their way. */
