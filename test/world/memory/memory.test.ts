@@ -36,6 +36,7 @@ it('memory goes with what moves, and is flat while things come and go', () => {
   const { growthPerTick, historyPerMove, historyPerRestingProp, historyPerSettledProp } = measure('retained.mjs');
   expect.soft(growthPerTick, 'bytes kept per tick of spawning and destroying').toBeLessThan(8);
   expect.soft(historyPerMove, 'bytes per moved entity per kept tick').toBeLessThanOrEqual(100);
-  expect.soft(historyPerSettledProp, 'bytes of history per prop that moved long ago').toBeLessThan(50);
+  // Keeping a place in each frame would take 2,000, and runs differ by about 20.
+  expect.soft(historyPerSettledProp, 'bytes of history per prop that moved long ago').toBeLessThan(100);
   expect.soft(historyPerRestingProp, 'bytes of history per resting prop').toBeLessThan(8);
 });
