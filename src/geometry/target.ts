@@ -76,9 +76,10 @@ export class Target {
       const scaledX = x * size.x;
       const scaledY = y * size.y;
       const scaledZ = z * size.z;
-      let farthest: number = HullAt.Corners;
+      const octant = HullAt.Octants + (+(scaledX < 0) | (+(scaledY < 0) << 1) | (+(scaledZ < 0) << 2));
+      let farthest = vertices[octant] & Index.Any;
       let reach = -Infinity;
-      for (let i: number = HullAt.Corners; i < vertices.length; i += 3) {
+      for (let i = farthest, end = vertices[octant + 1] & Index.Any; i < end; i = (i + 3) & Index.Any) {
         const along = vertices[i] * scaledX + vertices[i + 1] * scaledY + vertices[i + 2] * scaledZ;
         // By arithmetic, as a branch would be a coin toss.
         farthest ^= (farthest ^ i) & (0 - +(along > reach));
