@@ -1,5 +1,6 @@
 // The past poses of whatever moved. It is an undo log: the first move in a step saves the pose that is about to be
 // lost, in that tick's frame. What rests is never written, and an expired frame is simply reused.
+import { Index } from '../math/constants.js';
 import { enlarged, List } from '../math/list.js';
 import { Pose } from '../math/pose.js';
 import type { Quat } from '../math/quat.js';
@@ -143,7 +144,7 @@ export class PoseLog {
   ): boolean {
     const first = item.movedAt !== tick;
     if (!first && item.waypoints >= FEW_WAYPOINTS && item.lastWaypoint >= FULL_FRAME) return false;
-    const at = this.allot(frame, first || turn !== null ? 2 * Cell.Size : Cell.Size);
+    const at = this.allot(frame, first || turn !== null ? 2 * Cell.Size : Cell.Size) & Index.Any;
     const { cells } = frame;
     if (first) this.index(item, tick, frame, at);
     else cells[item.lastWaypoint + Cell.Onward] += at;

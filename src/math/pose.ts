@@ -1,3 +1,4 @@
+import { Index } from './constants.js';
 import { Quat } from './quat.js';
 import { Vec3 } from './vec3.js';
 
@@ -27,9 +28,10 @@ export class Pose {
     return this;
   }
 
-  /** Writes a `Place` from `at` on. */
-  store(numbers: Float64Array | number[], at: number): void {
+  /** Writes a `Place` from `start` on. */
+  store(numbers: Float64Array | number[], start: number): void {
     const { position, rotation } = this;
+    const at = start & Index.Any;
     numbers[at + Place.X] = position.x;
     numbers[at + Place.Y] = position.y;
     numbers[at + Place.Z] = position.z;
@@ -39,8 +41,9 @@ export class Pose {
     numbers[at + Place.TurnW] = rotation.w;
   }
 
-  load(numbers: ArrayLike<number>, at: number): this {
+  load(numbers: ArrayLike<number>, start: number): this {
     const { position, rotation } = this;
+    const at = start & Index.Any;
     position.x = numbers[at + Place.X];
     position.y = numbers[at + Place.Y];
     position.z = numbers[at + Place.Z];

@@ -2,6 +2,7 @@
 // and a move that stays within the guess then needs no work on the tree at all.
 import { Moment } from '../../history/clock.js';
 import type { Bounds } from '../../math/bounds.js';
+import { Index } from '../../math/constants.js';
 import { Pose } from '../../math/pose.js';
 import type { AnyEntity } from '../entity.js';
 import { Spot } from './spots.js';
@@ -34,7 +35,7 @@ const before = new Pose();
 const now = new Pose();
 
 export function isForeseen(rows: Float64Array, row: number, { position: { x, y, z }, rotation }: Pose): boolean {
-  const at = row + Spot.Guess;
+  const at = (row + Spot.Guess) & Index.Any;
   const cosine =
     rotation.x * rows[at + Guess.TurnX] +
     rotation.y * rows[at + Guess.TurnY] +
