@@ -3,7 +3,7 @@ import type { View } from '../replication/protocol.js';
 
 /** What is played together: at most one view, and one frame of each scope. */
 export interface Round {
-  readonly tick: number;
+  tick: number;
   view: View | null;
   readonly frames: Map<string, Frame>;
 }
@@ -31,14 +31,21 @@ export class Backlog {
     this.roundFor(tick, (round) => round.view !== null).view = view;
   }
 
-  /** A frame waits for its tick, but not beyond `latest`, whatever its owner's clock says. */
-  addFrame(frame: Frame, latest: number): void {
+  addFrame(frame: Frame): void {
     const { scope } = frame;
     const earliest = this.earliest.get(scope);
     if (earliest === undefined) throw new RangeError('a frame is of a scope that is not held');
-    const tick = Math.max(earliest, Math.min(frame.tick, latest));
+    const tick = Math.max(earliest, frame.tick);
     this.earliest.set(scope, tick);
     this.roundFor(tick, (round) => round.frames.has(scope)).frames.set(scope, frame);
+  }
+
+  /** Has nothing wait beyond `latest`, whatever its owner's clock says. */
+  limit(latest: number): void {
+    const { rounds, earliest } = this;
+    if (rounds.length === 0 || rounds[rounds.length - 1].tick <= latest) return;
+    for (const round of rounds) round.tick = Math.min(round.tick, latest);
+    for (const [id, tick] of earliest) earliest.set(id, Math.min(tick, latest));
   }
 
   take(): Round {

@@ -227,17 +227,17 @@ export class Client<D extends Dimensions = 3> {
   }
 
   private receiveFrame(bytes: Uint8Array): void {
-    this.playback.backlog.addFrame(
-      unpackFrame(bytes),
-      this.pace.newestTick + MAX_BACKLOG_SECONDS * this.world.tickRate + 1,
-    );
+    this.playback.backlog.addFrame(unpackFrame(bytes));
   }
 
   private receiveTick(message: Uint8Array): void {
     const { pace } = this;
     pace.newestTick = readTick(unpackTick(message));
     if (message.length > 1 + TICK_BYTES) this.receiveFrame(message.subarray(1 + TICK_BYTES));
-    const overdue = Math.floor(pace.newestTick - pace.delayTicks - MAX_BACKLOG_SECONDS * this.world.tickRate);
+    const span = MAX_BACKLOG_SECONDS * this.world.tickRate;
+    // Only now is it known what is too early: other workers' frames keep coming while the client's own stalls.
+    this.playback.backlog.limit(pace.newestTick + span + 1);
+    const overdue = Math.floor(pace.newestTick - pace.delayTicks - span);
     if (overdue > this.renderTick) this.play(overdue);
   }
 

@@ -2,6 +2,7 @@ import { createHit, HitFlags } from 'portalcast';
 import { memoryBus, startWorker } from 'portalcast/cluster';
 import { loadLevel } from 'portalcast/level';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { Say } from '../../src/replication/protocol.js';
 import { at, BALL, join, serve } from '../client/support.js';
 
 const FILE = {
@@ -22,7 +23,7 @@ const FILE = {
 };
 
 /** A client in the street looks at the statue in the hall, whose owner can be silenced. */
-async function watchHall() {
+async function watchHall(options = {}) {
   const level = await loadLevel(Buffer.from(JSON.stringify(FILE)), { onWarning() {} });
   const bus = memoryBus();
   const start = async (id, scopes, own = bus) => {
@@ -35,7 +36,7 @@ async function watchHall() {
     publish: (...values) => line.isSilent || bus.messages.publish(...values),
   });
   const owner = await start('b', ['hall'], Object.assign(Object.create(bus), { messages }));
-  const client = await join(serve(await start('a', ['street']), { admit: () => ({ scope: 'street' }) }));
+  const client = await join(serve(await start('a', ['street']), { admit: () => ({ scope: 'street' }) }), options);
   const hit = createHit();
   const look = () => {
     client.update();
@@ -67,5 +68,19 @@ describe("a client's view of another worker's scope", () => {
     await sees('truncated', 1);
     line.isSilent = false;
     await sees('statue', 9.75);
+  });
+
+  it('does not run ahead of render time after its own worker has stalled', async () => {
+    const { owner, client } = await watchHall({ delay: 0.5 });
+    const [statue, replica] = [owner, client].map(({ world }) => world.scope('hall').find('statue'));
+    const start = owner.world.tick;
+    owner.on('tick', ({ tick }) => statue.moveTo(at(tick - start, 0, 9)));
+    const until = (condition) => vi.waitUntil(condition, { interval: 5, timeout: 20_000 });
+    client.wire.alter = (bytes) => (bytes[0] === Say.Tick && owner.world.tick < start + 100 ? [] : [bytes]);
+    await until(() => {
+      client.update();
+      return client.renderTick > start + 65 && replica.position.x > 0;
+    });
+    expect(replica.position.x).toBeLessThan(client.renderTick - start + 0.01);
   });
 });
