@@ -52,11 +52,16 @@ describe.skipIf(!findProgram('chromium'))('the playground in Chromium', () => {
     await page.evaluate(`{
       const { client, prediction, controls } = playground;
       const [link] = client.world.portal('hall door').links;
-      const seen = link.pointToNear(client.world.scope('hall').find('${name}').position, {});
-      const { position, rotation } = prediction.body;
-      const [x, y, z] = [seen.x - position.x, seen.y - position.y - 1.6, seen.z - position.z];
-      controls.turn = Math.atan2(-x, -z) - 2 * Math.atan2(rotation.y, rotation.w);
-      controls.pitch = Math.atan2(y, Math.hypot(x, z));
+      // It aims as the command is made. A frame may make none, and render time can leap in that frame.
+      controls.take = () => {
+        delete controls.take;
+        const seen = link.pointToNear(client.world.scope('hall').find('${name}').position, {});
+        const { position, rotation } = prediction.body;
+        const [x, y, z] = [seen.x - position.x, seen.y - position.y - 1.6, seen.z - position.z];
+        controls.turn = Math.atan2(-x, -z) - 2 * Math.atan2(rotation.y, rotation.w);
+        controls.pitch = Math.atan2(y, Math.hypot(x, z));
+        return controls.take();
+      };
       document.querySelector('#shot').replaceChildren();
       dispatchEvent(new KeyboardEvent('keydown', { code: 'KeyF' }));
     }`);
@@ -75,9 +80,9 @@ describe.skipIf(!findProgram('chromium'))('the playground in Chromium', () => {
     expect(Number(compensated.match(/(\d+) ms/)[1])).toBeGreaterThanOrEqual(150);
 
     await page.getByLabel('Lag compensation').dispatchEvent('click');
-    const uncompensated = await shootAt(page, 'target 1');
-    expect(uncompensated).toMatch(/hall [\d.]+ mFlagsThroughPortalRewound0 ms/);
-    expect(uncompensated).not.toContain('target 1');
+    // While the hall's worker stalls, the target stays where it was seen.
+    await expect.poll(() => shootAt(page, 'target 1'), PATIENT).not.toContain('target 1');
+    expect(await page.textContent('#shot')).toMatch(/hall [\d.]+ mFlagsThroughPortalRewound0 ms/);
 
     await page.getByLabel('Exact queries').dispatchEvent('click');
     expect(await shootAt(page, 'target 1')).toMatch(/^Unknown.*Truncated/);
