@@ -30,15 +30,24 @@ export function findEntrance(root: AnyEntity, tick: number): Entrance {
   return (isKept ? traceStep(root, tick) : null) ?? { tick, time: tick, before: new Map() };
 }
 
-/** How a subtree came into a band in the step that is ending. `null` if no move brought it. */
-export function findApproach(top: AnyEntity): Entrance | null {
+/** Whether it teleported or passed a portal in this step. */
+export const hasJumped = ({ movedAt, route, scene }: AnyEntity) =>
+  movedAt === scene.clock.tick && (route?.length ?? 0) > 0;
+
+/**
+ * How a subtree came into a band in the step that is ending. `null` unless moves alone brought it.
+ * @param changed those that have changed in other ways, and so were not before as they are now
+ */
+export function findApproach(top: AnyEntity, changed: ReadonlySet<AnyEntity>): Entrance | null {
   const { tick } = top.scene.clock;
   const hasMoved = ({ movedAt }: AnyEntity) => movedAt === tick;
   const subtree = withDescendants([top]);
   if (subtree.some(({ live, activeSince }) => live && activeSince >= tick)) return null;
+  // Passing a portal counts as a change, but nothing is shown from before that.
+  if (!hasJumped(top) && subtree.some((entity) => changed.has(entity) || hasJumped(entity))) return null;
   let isMoving = subtree.some(hasMoved);
   for (let { above } = top; above !== null; above = above.above) {
-    if (hasMoved(above) && above.route?.length) return null;
+    if (hasJumped(above)) return null;
     isMoving ||= hasMoved(above);
   }
   if (hasMoved(top)) return traceStep(top, tick + 1);

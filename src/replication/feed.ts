@@ -7,7 +7,7 @@ import type { AnyEntity } from '../scene/entity.js';
 import type { AnyScope } from '../scene/scope.js';
 import { findBends } from './bends.js';
 import { isSameBytes } from './encoding.js';
-import { findApproach } from './entrance.js';
+import { findApproach, hasJumped } from './entrance.js';
 import { type Changes, type PackedFrame, packFrame } from './frame.js';
 import { GridPose, MoveWriter } from './moves.js';
 import { refOf, type ShapeTable } from './shapes.js';
@@ -54,9 +54,6 @@ function unfoldStep(entity: AnyEntity): PoseState | null {
   return writePose(onward);
 }
 
-/** Whether it teleported or passed a portal in this step. */
-const hasJumped = ({ movedAt, route, scene }: AnyEntity) => movedAt === scene.clock.tick && (route?.length ?? 0) > 0;
-
 const isDead = ({ gone, departed }: AnyEntity) => gone && !departed;
 
 export class Feed {
@@ -90,6 +87,7 @@ export class Feed {
     if (this.bent.size > 0) this.bent.clear();
     this.selected = this.audience.select?.(this.scope);
     if (this.selected) {
+      this.noteComersAndStrays(this.selected);
       for (const entity of this.selected) if (!members.has(entity)) changed.add(entity);
       for (const entity of members.keys()) if (!this.selected.has(entity)) changed.add(entity);
     }
@@ -98,7 +96,6 @@ export class Feed {
     for (const [entity, member] of this.watched) if (!changed.has(entity)) this.compareValues(entity, member);
     const gone = [...changed].filter((entity) => !this.shows(entity));
     for (const entity of gone) changed.delete(entity);
-    if (this.selected) this.noteComersAndStrays();
     for (const entity of changed) this.put(entity);
     for (const entity of gone) this.drop(entity);
     const moves = this.moves.take();
@@ -156,12 +153,12 @@ export class Feed {
     return true;
   }
 
-  /** Call when `changed` holds just what is about to be put. */
-  private noteComersAndStrays(): void {
+  /** Call while `changed` holds just what the step itself has changed. */
+  private noteComersAndStrays(selected: ReadonlySet<AnyEntity>): void {
     const { changes, members, scope } = this;
-    for (const entity of this.changed) {
+    for (const entity of selected) {
       const isTop = !members.has(entity) && (entity.above === null || members.has(entity.above));
-      const entrance = isTop && findApproach(entity);
+      const entrance = isTop && this.shows(entity) && findApproach(entity, this.changed);
       if (!entrance) continue;
       changes.entrances ??= [];
       changes.entrances.push([entity.id, entrance]);

@@ -61,6 +61,20 @@ describe('a shot that is rewound to between ticks, and asks no other worker', ()
     expect([0.9, 1].map((share) => seenFromHall({ b, hall, tick }, share))).toEqual([null, 4]);
   });
 
+  it.each(['enabled', 'teleported'])('does not show a part of a moving ghost before it was %s there', async (how) => {
+    const { a, b, street, hall } = await start({});
+    const cart = street.createEntity({ position: vec(0, 0, 3.5) });
+    const ball = addBall(street, 'ball', vec(0, 0, how === 'teleported' ? -9 : 0), { parent: cart });
+    ball.colliders[0].enabled = how !== 'enabled';
+    await ticksPass(2, a, b);
+    const { tick } = a.world;
+    cart.moveTo(vec(0, 0, 4));
+    if (how === 'teleported') ball.teleport(vec(0, 0, 0));
+    else ball.colliders[0].enabled = true;
+    await ticksPass(2, a, b);
+    expect([0, 0.9, 1].map((share) => seenFromHall({ b, hall, tick }, share))).toEqual([null, null, 4]);
+  });
+
   it('follows a ghost around a bend', async () => {
     const step = await oneStep(vec(0, 0, 3.5), [vec(0, 0, 4.5), vec(0, 0, 3.5)]);
     expect([0.25, 0.5, 0.875].map((share) => seenFromHall(step, share))).toEqual([4, 4.5, 3.75]);
