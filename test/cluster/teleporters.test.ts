@@ -1,13 +1,12 @@
 import { memoryBus } from 'portalcast/cluster';
 import { describe, expect, it } from 'vitest';
 import { vec } from '../support/math.js';
-import { addBall, CELLAR, eventually, names, startTown, ticksPass, volume } from './town.js';
+import { addBall, CELLAR, eventually, holding, names, startTown, ticksPass, volume } from './town.js';
 
 const PAD = vec(-30, 0, 0);
 
 /** The street's pad sends visitors to the mark, which the level puts at x = 40 in the scope `home`. */
-async function start({ home = 'hall', options = {} } = {}) {
-  const bus = memoryBus();
+async function start({ home = 'hall', options = {}, bus = memoryBus() } = {}) {
   const contents = {
     ...CELLAR,
     street: [volume('pad', PAD, { kind: 'teleport', target: { name: 'mark', scope: home } })],
@@ -51,6 +50,21 @@ describe('a teleporter whose target is on another worker', () => {
     const id = send(street);
     await eventually(() => expect(a.entity(id)).toBeUndefined());
     await landed(await startWorker('b', ['hall']), id, 'hall', 50);
+  });
+
+  it.each(['runner', 'pad'])('sends nobody if the %s is switched off and on while it asks', async (name) => {
+    const isQuestion = (topic, bytes) => topic.startsWith('worker ') && Buffer.from(bytes).includes('pose');
+    const { bus, reached, release } = holding(memoryBus(), 'messages', 'publish', isQuestion);
+    const { a, b, street } = await start({ bus });
+    send(street);
+    await reached();
+    const entity = street.find(name);
+    entity.active = false;
+    street.find('runner').teleport(vec(0, 0, -9));
+    entity.active = true;
+    release();
+    await ticksPass(5, a, b);
+    expect(names(a, 'street')).toContain('runner');
   });
 
   it('says so if that has been destroyed, and leaves the visitor', async () => {

@@ -40,7 +40,11 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
 
   /** Apart from `begin`, which would else make a closure's context on every call. */
   private seekAndSend(visitor: Entity<D>, elsewhere: Elsewhere): void {
-    elsewhere.seek(this.target, (found) => this.send(visitor, found));
+    const [life, generation] = [visitor.activeSince, this.zone.generation];
+    elsewhere.seek(this.target, (found) => {
+      // Either may have been switched off while another worker was asked.
+      if (visitor.activeSince === life && this.zone.generation === generation) this.send(visitor, found);
+    });
   }
 
   private send(visitor: Entity<D>, target: AnyEntity | null): void {
