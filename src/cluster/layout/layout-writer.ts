@@ -169,7 +169,7 @@ export class LayoutWriter {
     // Only a fence came between, or the purge of a marker.
     if (known ? known.changedAt <= (this.source.shown.get(key) ?? 0) : isOverMarker) return true;
     // There may be entities in another worker's scope.
-    if (part instanceof Scope) return !known || known.record === null;
+    if (part instanceof Scope) return !known?.record;
     return performance.now() < madeAt + this.context.settings.leaseMs;
   }
 }
