@@ -8,9 +8,11 @@ import {
   type NatsConnectionImpl,
   type NodeConnectionOptions,
 } from '@nats-io/transport-node';
+import { failure, wasPutOff } from './errors.js';
 
 /** How long a call waits for the server to come back, or to answer. */
 const PATIENCE_MS = 2000;
+const RETRY_MS = 20;
 /** Room for headers in a payload. */
 const HEADER_BYTES = 256;
 
@@ -32,11 +34,6 @@ function optionsInUrl(server: string): NodeConnectionOptions {
   const { protocol, username, password } = new URL(server);
   const [user, pass] = [username, password].map(decodeURIComponent);
   return { ...(protocol === 'tls:' && { tls: {} }), ...(pass ? { user, pass } : user ? { token: user } : {}) };
-}
-
-/** An error that says what failed, and then why. */
-export function failure(what: string, cause: unknown): Error {
-  return new Error(`${what}: ${cause instanceof Error ? cause.message : 'the connection closed'}`, { cause });
 }
 
 /** A connection to NATS that outlasts outages. */
@@ -74,14 +71,20 @@ export class Connection extends EventEmitter<{ disconnect: []; reconnect: []; cl
   }
 
   /** Makes a request. In an outage it waits for the server first, since the client would drop it unsent. */
-  async call<Result>(request: () => Promise<Result>): Promise<Result> {
+  async call<Result>(request: () => Promise<Result>, askedAt = performance.now()): Promise<Result> {
     if (!this.isUp && !this.isClosed) {
       await once(this, 'reconnect', { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => {});
     }
     if (this.isClosed) throw new Error('The bus is closed.');
     if (!this.isUp) throw new Error('NATS is out of reach.');
-    return request().catch((cause: unknown) => {
-      throw cause instanceof errors.TimeoutError ? failure('NATS did not answer', cause) : cause;
+    return request().catch(async (cause: unknown) => {
+      if (cause instanceof errors.TimeoutError) throw failure('NATS did not answer', cause);
+      if (!wasPutOff(cause)) throw cause;
+      // The client's own words for this are that JetStream is not enabled.
+      if (performance.now() > askedAt + PATIENCE_MS)
+        throw new Error('NATS did not answer: a stream has no leader, or is gone.', { cause });
+      await sleep(RETRY_MS);
+      return this.call(request, askedAt);
     });
   }
 

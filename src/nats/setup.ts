@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StorageType } from '@nats-io/jetstream';
 import { Kvm } from '@nats-io/kv';
-import { type Connection, failure } from './connection.js';
+import { errors } from '@nats-io/transport-node';
+import type { Connection } from './connection.js';
+import { ELECTION_MS, failure, hasCode, mayPass, NO_LEADER } from './errors.js';
 import { Stream } from './stream.js';
 
 /** The most that a bucket keeps of one key. A watcher that is further behind skips the older values. */
@@ -24,12 +26,14 @@ function checkReplicas({ nats }: Connection, replicas: number, subject: string):
 
 /** Creating a stream can fail while another process does the same, or while a cluster elects its leader. */
 async function persist<Result>(name: string, attempt: () => Promise<Result>): Promise<Result> {
-  for (let count = 1; ; count++) {
+  const deadline = performance.now() + ELECTION_MS;
+  for (let failures = 0; ; ) {
     try {
       return await attempt();
     } catch (cause) {
-      if (count === ATTEMPTS) throw failure(`Cannot open the NATS stream ${name}`, cause);
-      await sleep(RETRY_MS * count * Math.random());
+      const isHopeless = mayPass(cause) ? performance.now() > deadline : ++failures === ATTEMPTS;
+      if (isHopeless) throw failure(`Cannot open the NATS stream ${name}`, cause);
+      await sleep(RETRY_MS * (1 + failures) * Math.random());
     }
   }
 }
@@ -39,12 +43,15 @@ export async function openStreams(connection: Connection, prefix: string, replic
   const { streams } = connection.manager;
   checkReplicas(connection, replicas, 'The bus was asked for');
   await connection.manager.getAccountInfo().catch((cause: unknown) => {
+    // A cluster is silent until it has a leader, whereas without JetStream the server says that nobody listens.
+    if (cause instanceof errors.TimeoutError || hasCode(cause, NO_LEADER)) return;
     throw failure('The bus needs JetStream (start nats-server with -js)', cause);
   });
 
   async function open(name: string, root: string, create: () => Promise<unknown>): Promise<Stream> {
     const { config } = await persist(name, () =>
-      streams.info(name).catch(async () => {
+      streams.info(name).catch(async (error: unknown) => {
+        if (mayPass(error)) throw error;
         await create();
         return streams.info(name);
       }),

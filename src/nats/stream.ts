@@ -1,12 +1,7 @@
-import { JetStreamApiCodes, JetStreamApiError, type StoredMsg } from '@nats-io/jetstream';
+import { JetStreamApiCodes, type StoredMsg } from '@nats-io/jetstream';
 import type { MsgHdrs } from '@nats-io/transport-node';
 import type { Connection } from './connection.js';
-
-/** A replicated stream gives the second while a rival write is still on its way. */
-const CONFLICTS: number[] = [
-  JetStreamApiCodes.StreamWrongLastSequence,
-  JetStreamApiCodes.StreamWrongLastSequenceUnknown,
-];
+import { hasCode } from './errors.js';
 
 /** How the server says that there is no such message to delete: alone, and in a cluster. */
 const NOT_DELETED = [10057, 10043];
@@ -30,7 +25,7 @@ export class Stream {
     try {
       return (await connection.call(() => connection.client.publish(this.root + path, bytes, options))).seq;
     } catch (error) {
-      if (error instanceof JetStreamApiError && CONFLICTS.includes(error.code)) return null;
+      if (hasCode(error, JetStreamApiCodes.StreamWrongLastSequence)) return null;
       throw error;
     }
   }
@@ -55,7 +50,7 @@ export class Stream {
     try {
       await connection.call(() => connection.manager.streams.deleteMessage(this.name, sequence, false));
     } catch (error) {
-      if (!(error instanceof JetStreamApiError && NOT_DELETED.includes(error.code))) throw error;
+      if (!hasCode(error, ...NOT_DELETED)) throw error;
     }
   }
 

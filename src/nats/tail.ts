@@ -2,6 +2,7 @@ import { AckPolicy, type ConsumerMessages, DeliverPolicy, type JsMsg } from '@na
 import { createInbox, nanos } from '@nats-io/transport-node';
 import type { Unsubscribe } from '../cluster/bus/bus.js';
 import { deliver } from '../cluster/bus/memory-bus.js';
+import { ELECTION_MS, mayPass } from './errors.js';
 import type { Stream } from './stream.js';
 
 const HEARTBEAT_MS = 500;
@@ -19,6 +20,7 @@ class Tail {
   /** Stands for the present consumer. Whatever comes from an earlier one is ignored. */
   private turn = 0;
   private messages: ConsumerMessages | undefined;
+  private readonly openedAt = performance.now();
   private retry: NodeJS.Timeout | undefined;
   /** Set until the messages that were there at the start have been given. */
   private opening: { end: number; resolve: () => void; reject: (error: unknown) => void } | undefined;
@@ -51,7 +53,9 @@ class Tail {
     this.consume(() => turn === this.turn).catch((error: unknown) => {
       if (turn !== this.turn) return;
       this.dropConsumer();
-      if (!this.opening) this.retry = setTimeout(this.resume, RETRY_MS);
+      // A cluster can place a consumer on a server that has died, and then never answers.
+      const isPatient = mayPass(error) && performance.now() < this.openedAt + ELECTION_MS;
+      if (!this.opening || isPatient) this.retry = setTimeout(this.resume, RETRY_MS);
       else {
         this.opening.reject(error);
         this.stop();

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { BUSES } from '../support/nats-server.js';
+import { BUSES, REPLICATED_BUSES } from '../support/nats-server.js';
 import { bytes, followed, isSame, listen, pattern, text, until, watched } from './support.js';
 
 const LONG = 'x'.repeat(70_000);
@@ -22,7 +22,7 @@ const ODD_NAMES = [
   .concat(['дверь🚪', '\ud800', '\ud801', '\ufffd', '=', 'x'.repeat(200), 'x'.repeat(201)])
   .concat([`${LONG}\ud800`, `${LONG}\ud801`]);
 
-describe.each(BUSES)('the $name bus', ({ use }) => {
+describe.each([...BUSES, ...REPLICATED_BUSES])('the $name bus', ({ use }) => {
   const newGame = use();
   const pair = () => {
     const connect = newGame();

@@ -1,32 +1,11 @@
-import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { natsBus } from 'portalcast/nats';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { certificateForTest } from '../support/certificate.js';
-import { connectForTest, startServerForTest } from '../support/nats-server.js';
+import { CAN_REPLICATE, connectForTest, startNatsCluster, startServerForTest } from '../support/nats-server.js';
 import { findProgram } from '../support/programs.js';
 import { bytes, connectBare, findStream, followed, isSame, listen, pattern, text, until, watched } from './support.js';
 
 const program = findProgram('nats');
-const isOld = program && / v2\.\d\./.test(execFileSync(program, ['--version'], { encoding: 'utf8' }));
-
-async function freePorts(count) {
-  const holders = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
-  await Promise.all(holders.map((holder) => once(holder, 'listening')));
-  const ports = holders.map((holder) => holder.address().port);
-  await Promise.all(holders.map((holder) => once(holder.close(), 'close')));
-  return ports;
-}
-
-async function startCluster() {
-  const addresses = (await freePorts(3)).map((port) => `127.0.0.1:${port}`);
-  const routes = addresses.map((address) => `"nats://${address}"`);
-  const configs = addresses.map(
-    (at, i) => `server_name: n${i}\ncluster { name: c, listen: "${at}", routes: [${routes}] }`,
-  );
-  return Promise.all(configs.map((config) => startServerForTest({ config })));
-}
 
 describe.skipIf(!program)('natsBus', () => {
   it('keeps namespaces apart', async () => {
@@ -121,12 +100,13 @@ describe.skipIf(!program)('natsBus', () => {
     await connectForTest(single);
     const streams = await (await connectBare(single)).manager.streams.list().next();
     const { config } = streams.find((stream) => stream.config.name.endsWith('leases'));
-    const [server] = await startCluster();
+    const server = await startNatsCluster();
+    onTestFinished(() => server.stop());
     const { manager } = await connectBare(server, 500);
     await until(() => manager.streams.add({ ...config, num_replicas: 3 }));
     for (const replicas of [3, 1]) {
       const opening = connectForTest(server, { replicas });
-      if (isOld)
+      if (!CAN_REPLICATE)
         await expect(opening).rejects.toThrow(/3 replicas, which needs nats-server 2\.10.*two workers at once/);
       else expect(await (await opening).leases.write(`${replicas}`, bytes(''), 0)).toBeGreaterThan(0);
     }

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { startNatsServer } from '../support/nats-server.js';
+import { startNatsCluster, startNatsServer } from '../support/nats-server.js';
 import { Random } from '../support/random.js';
 import { LEVEL, SCOPES, SPAWNED, WALKERS } from './town.js';
 import { judge } from './verdict.js';
@@ -62,7 +62,9 @@ class Cluster {
     };
     const options = `--lease ${LEASE_MS} --checkpoint 400 --stats 0.1 --json --id ${id} --scopes ${ROSTER[id]}`;
     const CHAOS = JSON.stringify({ seed: 1 + this.random.below(2 ** 30), spawned: SPAWNED, log: this.log });
-    const args = ['worker', this.level, '--game', GAME, '--nats', this.server.url, ...options.split(' ')];
+    const urls = [this.server.url].flat();
+    const nats = [...urls.flatMap((url) => ['--nats', url]), '--replicas', `${urls.length}`];
+    const args = ['worker', this.level, '--game', GAME, ...nats, ...options.split(' ')];
     worker.run = this.cli.spawn(args, { env: { CHAOS }, onLine });
     worker.run.child.stdin.on('error', () => {}).write(`${this.order}\n`);
     this.workers.set(id, worker);
@@ -112,6 +114,10 @@ class Cluster {
     }
   }
 
+  pickServer() {
+    return this.server.nodes ? this.random.pick(this.server.nodes) : this.server;
+  }
+
   pickOwner() {
     return this.random.pick(this.all.filter(({ scopes }) => scopes.size > 0));
   }
@@ -131,15 +137,17 @@ const HARMS = {
     victim.run.child.kill('SIGCONT');
   },
   async natsRestart(cluster) {
-    await cluster.server.kill();
+    const server = cluster.pickServer();
+    await server.kill();
     await sleep(cluster.random.below(2 * LEASE_MS));
-    await cluster.server.restart();
+    await server.restart();
   },
   /** The owner still has crossings to hand in when it wakes, as the bus was down before it was paused. */
   async pauseInOutage(cluster) {
-    await cluster.server.kill();
+    const server = cluster.pickServer();
+    await server.kill();
     await sleep(LEASE_MS / 4);
-    await Promise.all([HARMS.pause(cluster), cluster.server.restart()]);
+    await Promise.all([HARMS.pause(cluster), server.restart()]);
   },
   async cleanStop(cluster) {
     const victim = cluster.pickOwner();
@@ -149,9 +157,9 @@ const HARMS = {
 };
 
 /** Goes on until the walkers have made that many lasting crossings, and each harm has been done. */
-export async function runChaos(cli, { seed, crossings, onProgress = (_line) => {} }) {
+export async function runChaos(cli, { seed, crossings, replicated = false, onProgress = (_line) => {} }) {
   const random = new Random('chaos', seed);
-  const server = await startNatsServer();
+  const server = await (replicated ? startNatsCluster() : startNatsServer());
   const cluster = new Cluster(cli, server, random);
   const harms = Object.fromEntries(Object.keys(HARMS).map((name) => [name, 0]));
   const arrivals = () => cluster.notes.filter(({ event }) => event === 'arrived').length;

@@ -1,12 +1,17 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { memoryBus } from '../../src/cluster/bus/memory-bus.js';
 import { findProgram } from './programs.js';
+
+const program = findProgram('nats');
+/** Whether nats-server is 2.10 or later. */
+export const CAN_REPLICATE = !!program && !/ v2\.\d\./.test(execFileSync(program, ['--version'], { encoding: 'utf8' }));
 
 /** Starts a real nats-server on a free loopback port, with a store of its own. `config` is a config file's text. */
 export async function startNatsServer({ jetStream = true, config = '' } = {}) {
@@ -19,7 +24,7 @@ export async function startNatsServer({ jetStream = true, config = '' } = {}) {
   const launch = (port) =>
     new Promise<number>((resolve, reject) => {
       let log = '';
-      child = spawn(findProgram('nats'), [...flags, '-p', `${port}`], { stdio: ['ignore', 'ignore', 'pipe'] });
+      child = spawn(program, [...flags, '-p', `${port}`], { stdio: ['ignore', 'ignore', 'pipe'] });
       child.on('error', reject).on('close', () => reject(new Error(`nats-server stopped:\n${log}`)));
       child.stderr.on('data', (text) => {
         log += text;
@@ -52,6 +57,26 @@ export async function startNatsServer({ jetStream = true, config = '' } = {}) {
   };
 }
 
+async function freePorts(count) {
+  const holders = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
+  await Promise.all(holders.map((holder) => once(holder, 'listening')));
+  const ports = holders.map((holder) => holder.address().port);
+  await Promise.all(holders.map((holder) => once(holder.close(), 'close')));
+  return ports;
+}
+
+/** Starts a cluster of three servers on loopback. Each is named by its index in `nodes`. */
+export async function startNatsCluster() {
+  const addresses = (await freePorts(3)).map((port) => `127.0.0.1:${port}`);
+  const routes = addresses.map((address) => `"nats://${address}"`);
+  const nodes = await Promise.all(
+    addresses.map((at, i) =>
+      startNatsServer({ config: `server_name: "${i}"\ncluster { name: c, listen: "${at}", routes: [${routes}] }` }),
+    ),
+  );
+  return { nodes, url: nodes.map(({ url }) => url), stop: () => Promise.all(nodes.map((node) => node.stop())) };
+}
+
 /** Starts a server that stops when the running test ends. */
 export async function startServerForTest(options = {}) {
   const server = await startNatsServer(options);
@@ -74,15 +99,15 @@ function useMemory() {
   };
 }
 
-function useNats() {
-  let server: Awaited<ReturnType<typeof startNatsServer>>;
+function useNats(replicas = 1) {
+  let server: Awaited<ReturnType<typeof startNatsServer | typeof startNatsCluster>>;
   beforeAll(async () => {
-    server = await startNatsServer();
+    server = await (replicas > 1 ? startNatsCluster() : startNatsServer());
   });
   afterAll(() => server.stop());
   return () => {
     const namespace = randomUUID();
-    return () => connectForTest(server, { namespace });
+    return () => connectForTest(server, { namespace, replicas });
   };
 }
 
@@ -95,7 +120,7 @@ function useNats() {
  *         const connect = newGame();                        // an empty namespace
  *         const [a, b] = [await connect(), await connect()]; // closed when the test ends
  */
-export const BUSES = [
-  { name: 'memory', use: useMemory },
-  ...(findProgram('nats') ? [{ name: 'NATS', use: useNats }] : []),
-];
+export const BUSES = [{ name: 'memory', use: useMemory }, ...(program ? [{ name: 'NATS', use: useNats }] : [])];
+
+/** The same for NATS with three replicas, which is slow to start and so serves few suites. */
+export const REPLICATED_BUSES = CAN_REPLICATE ? [{ name: 'replicated NATS', use: () => useNats(3) }] : [];
