@@ -57,7 +57,10 @@ export async function openStreams(connection: Connection, prefix: string, replic
       }),
     );
     checkReplicas(connection, config.num_replicas, `The stream ${name} has`);
-    return new Stream(connection, name, root);
+    const stream = new Stream(connection, name, root);
+    // A new stream is described before it has a leader, and until then reads go unanswered.
+    await persist(name, () => stream.latest('any'));
+    return stream;
   }
 
   function openBucket(part: string, history: number): Promise<Stream> {
