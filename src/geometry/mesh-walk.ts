@@ -1,7 +1,7 @@
 import { scratch } from '../math/scratch.js';
 import { ORIGIN, Vec3 } from '../math/vec3.js';
 import { Nodes } from '../spatial/nodes.js';
-import { Walk } from '../spatial/walk.js';
+import { Seek, Walk } from '../spatial/walk.js';
 import type { Mesh } from './mesh.js';
 import { type Probe, ProbeKind } from './probe.js';
 import type { Target } from './target.js';
@@ -17,10 +17,10 @@ const reach = new Vec3();
 
 // No user code runs while a mesh is walked, so one walk serves every level of nested queries.
 const walk = new Walk(true);
-scratch({ release: () => walk.start(new Nodes()) });
+scratch({ release: () => walk.start(new Nodes(), Seek.Touching) });
 
 /** Starts a walk of a mesh's tree. The tree is unscaled, so the probe's box is scaled the other way. */
-export function startMeshWalk(probe: Probe, { size: scale }: Target, mesh: Mesh): Walk {
+export function startMeshWalk(probe: Probe, { size: scale }: Target, mesh: Mesh, seek: Seek): Walk {
   const { center, half, direction } = walk;
   const shrinkX = 1 / scale.x;
   const shrinkY = 1 / scale.y;
@@ -37,7 +37,7 @@ export function startMeshWalk(probe: Probe, { size: scale }: Target, mesh: Mesh)
   direction.z = probe.direction.z * shrinkZ;
   walk.silhouette.clear();
   walk.limit = probe.limit;
-  walk.start(mesh.nodes);
+  walk.start(mesh.nodes, seek);
   return walk;
 }
 

@@ -4,6 +4,7 @@ import { Pose } from '../math/pose.js';
 import { scratch } from '../math/scratch.js';
 import { UNIT_Y, Vec3 } from '../math/vec3.js';
 import { Leaf } from '../spatial/nodes.js';
+import { Seek } from '../spatial/walk.js';
 import { Run } from './bundles.js';
 import type { Contact } from './contact.js';
 import type { Mesh } from './mesh.js';
@@ -76,7 +77,7 @@ function touchesAll(count: number): boolean {
 function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
   const shape = locals[0];
   const { half } = shape;
-  const walk = startMeshWalk(shape, target, mesh);
+  const walk = startMeshWalk(shape, target, mesh, Seek.Nearest);
   walk.scale.copy(target.size);
   // A triangle that need not be touched may lie outside the box around the shape.
   if (count === 0) walk.half.x = walk.half.y = walk.half.z = 1 / 0;
@@ -86,7 +87,7 @@ function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
   const { size } = target;
   if (mesh.outline !== null) size.z = 0;
   let found = -1;
-  for (let run = walk.nextNearest(); run !== Leaf.None; run = walk.nextNearest()) {
+  for (let run = walk.next(); run !== Leaf.None; run = walk.next()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       target.loadTriangle(mesh, i);
       pointTriangle(toCenter, shape.center, target.a, target.b, target.c);

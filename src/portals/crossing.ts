@@ -16,7 +16,7 @@ import { Record } from '../scene/placement/scope-index.js';
 import type { Scene } from '../scene/scene.js';
 import type { Scope } from '../scene/scope.js';
 import { Leaf } from '../spatial/nodes.js';
-import { Walk } from '../spatial/walk.js';
+import { Seek, Walk } from '../spatial/walk.js';
 import { Approach } from './approach.js';
 import type { Face } from './face.js';
 import type { AnyLink, Link } from './link.js';
@@ -95,9 +95,8 @@ function findFace(entity: AnyEntity, center: Vec3, goal: Pose): Face | null {
   approach.tick = scene.clock.present.tick;
   index.faces.commit();
   walk.center.copy(from);
-  walk.aim();
-  walk.start(index.faces.nodes);
-  for (let record = walk.nextAlong(); record !== Leaf.None; record = walk.nextAlong()) {
+  walk.start(index.faces.nodes, Seek.Along);
+  for (let record = walk.next(); record !== Leaf.None; record = walk.next()) {
     if (index.data[record * Record.Size + Record.To] === Infinity)
       approach.consider(index.owners[record] as Face, from, direction);
   }

@@ -10,7 +10,7 @@ import { Record, Role, ScopeIndex } from '../scene/placement/scope-index.js';
 import { Spot } from '../scene/placement/spots.js';
 import type { Scene } from '../scene/scene.js';
 import { Leaf } from '../spatial/nodes.js';
-import { Walk } from '../spatial/walk.js';
+import { Seek, Walk } from '../spatial/walk.js';
 import type { Criteria } from './criteria.js';
 import { Leg, Sight } from './leg.js';
 
@@ -24,7 +24,7 @@ export class Candidates {
 
   private leg = new Leg();
   private index = new ScopeIndex();
-  private isCast = false;
+  private seek = Seek.Along;
   private isPast = false;
   private onFaces = false;
   private choosy = false;
@@ -53,7 +53,7 @@ export class Candidates {
     const ahead = probe.start - probe.travelled;
     if (this.leg !== leg) this.leg = leg;
     if (this.index !== index) this.index = index;
-    this.isCast = isCast;
+    this.seek = isCast ? Seek.Along : Seek.Touching;
     this.isPast = leg.moment !== this.scene.clock.present;
     this.onFaces = onFaces;
     this.choosy =
@@ -66,8 +66,7 @@ export class Candidates {
     walk.center.z = center.z + direction.z * ahead;
     walk.direction.copy(direction);
     walk.limit = probe.limit - probe.start;
-    if (isCast) walk.aim();
-    walk.start(onFaces ? index.faces.nodes : index.fixed.nodes);
+    walk.start(onFaces ? index.faces.nodes : index.fixed.nodes, this.seek);
   }
 
   /** The next record that exists at the leg's moment and that the query wants, or `Leaf.None`. */
@@ -78,7 +77,7 @@ export class Candidates {
         const record = this.nextInRig(this.rig);
         if (record !== Leaf.None) return record;
       }
-      let leaf = this.isCast ? walk.nextAlong() : walk.nextTouching();
+      let leaf = walk.next();
       if (leaf === Leaf.None && this.inRigs && this.isPast && this.nextLatecomer < index.moving.latecomers.length)
         leaf = index.moving.latecomers.at(this.nextLatecomer++).leaf;
       if (leaf === Leaf.None) {
@@ -88,7 +87,7 @@ export class Candidates {
         const { radius, half } = this.leg.probe;
         this.probeReach = radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + 1e-6;
         index.moving.walks = (index.moving.walks + 1) & 0x3fffffff;
-        walk.start(index.moving.nodesAt(this.leg.moment));
+        walk.start(index.moving.nodesAt(this.leg.moment), this.seek);
       } else if (!this.inRigs) {
         if (this.wants(leaf)) return leaf;
       } else if (this.isPast) {

@@ -9,7 +9,7 @@ import { Bounds } from '../math/bounds.js';
 import { IDENTITY, Pose } from '../math/pose.js';
 import { type Vec3, vec3 } from '../math/vec3.js';
 import { Leaf } from '../spatial/nodes.js';
-import { Walk } from '../spatial/walk.js';
+import { Seek, Walk } from '../spatial/walk.js';
 
 /** A round shape is cut as a hull with this many sides around, which lies within 2% of its radius. */
 const SIDES = 16;
@@ -63,8 +63,8 @@ export function trianglesNear({ size, model }: Form, pose: Pose, region: Bounds)
     walk.half[axis] = half[axis] / Math.abs(size[axis]);
   }
   const triangles: Vec3[][] = [];
-  walk.start(nodes);
-  for (let run = walk.nextTouching(); run !== Leaf.None; run = walk.nextTouching()) {
+  walk.start(nodes, Seek.Touching);
+  for (let run = walk.next(); run !== Leaf.None; run = walk.next()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       triangles.push(place(scaledPoints(corners, i * Corner.Size, 3, size), pose));
     }

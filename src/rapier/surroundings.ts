@@ -8,7 +8,7 @@ import { type Face, ON_PLANE } from '../portals/face.js';
 import type { Party } from '../scene/party.js';
 import { Record } from '../scene/placement/scope-index.js';
 import { Leaf } from '../spatial/nodes.js';
-import { Walk } from '../spatial/walk.js';
+import { Seek, Walk } from '../spatial/walk.js';
 import { senseOf } from './carving.js';
 import type { DynamicMirror } from './dynamic-mirror.js';
 import type { Doorway, Gate } from './gate.js';
@@ -97,8 +97,8 @@ export class Surroundings {
     index.faces.commit();
     walk.center.copy(center);
     walk.half.x = walk.half.y = walk.half.z = this.range + 2 * LOOKOUT;
-    walk.start(index.faces.nodes);
-    for (let record = walk.nextTouching(); record !== Leaf.None; record = walk.nextTouching()) {
+    walk.start(index.faces.nodes, Seek.Touching);
+    for (let record = walk.next(); record !== Leaf.None; record = walk.next()) {
       if (index.data[record * Record.Size + Record.To] === 1 / 0) faces.push(index.owners[record] as Face);
     }
   }

@@ -3,7 +3,7 @@
 import { Pace } from '../math/constants.js';
 import type { Vec3 } from '../math/vec3.js';
 import { Slot } from './nodes.js';
-import type { Sweep } from './sieve.js';
+import type { Walk } from './walk.js';
 
 /** The layout of a slab that the shape lies within. */
 const enum Slab {
@@ -51,7 +51,7 @@ export class Silhouette {
   }
 
   /** Whether the shape may reach a slot's box between `enter` and the sweep's limit. It raises `enter`. */
-  reaches(boxes: Float32Array, slot: number, sweep: Sweep): boolean {
+  reaches(boxes: Float32Array, slot: number, sweep: Walk): boolean {
     const { center, direction, limit } = sweep;
     const halfX = (boxes[slot + Slot.MaxX] - boxes[slot + Slot.MinX]) / 2;
     const halfY = (boxes[slot + Slot.MaxY] - boxes[slot + Slot.MinY]) / 2;

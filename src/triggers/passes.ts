@@ -33,7 +33,7 @@ export class Passes {
     figure.stand();
     const sensors = sensorsOf(trail.scope as AnyScope);
     const near = sensors.near(figure.bounds);
-    for (let leaf = near.nextTouching(); leaf !== Leaf.None; leaf = near.nextTouching())
+    for (let leaf = near.next(); leaf !== Leaf.None; leaf = near.next())
       if (figure.meets(sensors.solidAt(leaf))) this.visits.abandon(sensors.at(leaf).zone, presence.visitor);
     do this.noteStretch(presence);
     while (trail.previous());
@@ -50,7 +50,7 @@ export class Passes {
     this.follow();
     const sensors = sensorsOf(trail.scope as AnyScope);
     const near = sensors.near(figure.bounds);
-    for (let leaf = near.nextTouching(); leaf !== Leaf.None; leaf = near.nextTouching()) {
+    for (let leaf = near.next(); leaf !== Leaf.None; leaf = near.next()) {
       const sensor = sensors.at(leaf);
       const { zone } = sensor;
       if (!presence.isSensedBy(zone) || !trail.isAfterStartOf(presence, zone)) continue;

@@ -149,7 +149,7 @@ export class Sensing {
       const sensors = sensorsOf(entity.home);
       figure.become(collider);
       const near = sensors.near(figure.bounds);
-      for (let leaf = near.nextTouching(); leaf !== Leaf.None; leaf = near.nextTouching())
+      for (let leaf = near.next(); leaf !== Leaf.None; leaf = near.next())
         if (isChosen(sensors.at(leaf).zone)) this.confirm(presence, sensors.at(leaf), stamp, false);
       for (let j = presence.touches.length - 1; j >= 0; j--) {
         const touch = presence.touches.at(j);
@@ -328,7 +328,7 @@ export class Sensing {
     const measuring = entity.stance[Stance.Leeway] > 0;
     figure.become(collider);
     const near = sensors.near(measuring ? survey.begin(figure, collider) : figure.bounds);
-    for (let leaf = near.nextTouching(); leaf !== Leaf.None; leaf = near.nextTouching()) {
+    for (let leaf = near.next(); leaf !== Leaf.None; leaf = near.next()) {
       const verdict = measuring ? survey.consider(figure, sensors, leaf, entity.home.dimensions) : Verdict.Unsure;
       if (verdict !== Verdict.Miss) this.confirm(presence, sensors.at(leaf), stamp, true, verdict === Verdict.Hit);
     }

@@ -8,7 +8,7 @@ import { scratch } from '../math/scratch.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyScope } from '../scene/scope.js';
 import { Tree } from '../spatial/tree.js';
-import { Walk } from '../spatial/walk.js';
+import { Seek, Walk } from '../spatial/walk.js';
 import { Journey } from './journey.js';
 import type { Zone } from './zone.js';
 
@@ -158,12 +158,12 @@ export class Sensors {
     return out;
   }
 
-  /** Starts a walk whose `nextTouching` gives the leaves that touch a box. */
+  /** Starts a walk whose `next` gives the leaves that touch a box. */
   near({ center, half }: Bounds): Walk {
     this.tree.commit();
     walk.center.copy(center);
     walk.half.copy(half);
-    walk.start(this.tree.nodes);
+    walk.start(this.tree.nodes, Seek.Touching);
     return walk;
   }
 }

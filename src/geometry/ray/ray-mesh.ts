@@ -3,6 +3,7 @@
 import { Index } from '../../math/constants.js';
 import { Vec3 } from '../../math/vec3.js';
 import { Leaf } from '../../spatial/nodes.js';
+import { Seek } from '../../spatial/walk.js';
 import { Run } from '../bundles.js';
 import type { Contact } from '../contact.js';
 import { Corner, type Mesh } from '../mesh.js';
@@ -27,8 +28,7 @@ function isOnTriangle(ray: Probe, target: Target, mesh: Mesh, triangle: number, 
 }
 
 export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact): boolean {
-  const walk = startMeshWalk(ray, target, mesh);
-  walk.aim();
+  const walk = startMeshWalk(ray, target, mesh, Seek.Along);
   const { corners } = mesh;
   const { x, y, z } = walk.center;
   const { x: dirX, y: dirY, z: dirZ } = walk.direction;
@@ -45,7 +45,7 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
   const slopeV = (depth === 0 ? dirZ : depth === 1 ? dirX : dirY) * pace;
 
   let found = -1;
-  for (let run = walk.nextAlong(); run !== Leaf.None; run = walk.nextAlong()) {
+  for (let run = walk.next(); run !== Leaf.None; run = walk.next()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       const at = (i * Corner.Size) & Index.Any;
       const aDepth = corners[at + Corner.AX + depth] - startDepth;

@@ -1,5 +1,6 @@
 import { Vec3 } from '../../math/vec3.js';
 import { Leaf } from '../../spatial/nodes.js';
+import { Seek } from '../../spatial/walk.js';
 import { Run } from '../bundles.js';
 import type { Clip } from '../clip.js';
 import { Contact } from '../contact.js';
@@ -94,8 +95,7 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
   extent.y += 1e-7;
   extent.z += 1e-7;
 
-  const walk = startMeshWalk(probe, target, mesh);
-  walk.aim();
+  const walk = startMeshWalk(probe, target, mesh, Seek.Along);
   fitSweep(probe, target);
   const { half } = mesh.bounds;
   const { size } = target;
@@ -104,7 +104,7 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
   // A polygon's walls are met as lines, or the edges that split them into triangles would tilt normals out of the plane.
   if (mesh.outline !== null) size.z = 0;
   let hit = false;
-  for (let run = walk.nextAlong(); run !== Leaf.None; run = walk.nextAlong()) {
+  for (let run = walk.next(); run !== Leaf.None; run = walk.next()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       target.loadTriangle(mesh, i);
       if (!mayMeet(probe, target) || !sweepConvex(probe, target, clip, trial)) continue;
