@@ -2,6 +2,7 @@ import { describe, it } from 'vitest';
 import { expectHit, expectMiss } from '../support/expectations.js';
 import {
   along,
+  length,
   negate,
   ORIGIN,
   pose,
@@ -15,9 +16,9 @@ import {
   Y,
   Z,
 } from '../support/math.js';
-import { at, reach, VOLUMES } from '../support/probes.js';
+import { at, boxProbe, reach, VOLUMES } from '../support/probes.js';
 import { Random, seeds } from '../support/random.js';
-import { emptyScene, place } from '../support/scenes.js';
+import { emptyScene, openPortal, place } from '../support/scenes.js';
 import { BLOCKS, box, cylinder, gridMesh, UNIT_SHAPES } from '../support/shapes.js';
 
 const DEPTHS = [0, 1e-9, 1e-6, 5e-5, 9.9e-5];
@@ -137,6 +138,19 @@ describe.each(VOLUMES)('a $kind', (probe) => {
       const stopped = at(start, along(start.position, outward, -hit.distance));
       expectMiss(cast(stopped, outward), JSON.stringify(stopped));
       expectHit(cast(stopped, negate(outward)), { distance: 0, flags: [] }, 1e-3);
+    }
+  });
+});
+
+describe.each([false, true])('a box that lands with an edge on a seam of a mesh, in a doorway: %s', (hasDoor) => {
+  it.each([vec(-3, -4, 3), vec(3, -8, 0), vec(3, -4, 2)])('gets the normal of the floor, heading %o', (direction) => {
+    const { world, scope, cast } = emptyScene();
+    place(scope, gridMesh(10, 5));
+    if (hasDoor) openPortal(world, { scope }, { scope: world.createScope('far') }, { halfWidth: 20 });
+    for (const index of range(15)) {
+      const landing = vec((index % 5) / 2, 0.5, -Math.floor(index / 5) / 2);
+      const hit = cast(at(boxProbe(0.5), along(landing, direction, -0.5)), direction);
+      expectHit(hit, { distance: length(direction) / 2, normal: Y });
     }
   });
 });

@@ -8,6 +8,7 @@ import { fitSweep, startMeshWalk } from '../mesh-walk.js';
 import type { Outline } from '../outline.js';
 import { type Probe, ProbeKind } from '../probe.js';
 import type { Target } from '../target.js';
+import { PARALLEL, SKIN } from '../tolerances.js';
 import { rank, rankWall } from './polygon-walls.js';
 import { sweepConvex } from './sweep-convex.js';
 
@@ -16,6 +17,8 @@ const trial = new Contact();
 const right = new Vec3();
 const up = new Vec3();
 const extent = new Vec3();
+const facing = new Vec3();
+const corner = new Vec3();
 /** How far rounding may put a triangle's plane out, times twice its area. It matters on long slivers. */
 const plane = { doubt: NaN };
 
@@ -84,6 +87,16 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
   return probe.start <= probe.limit && probe.start < Infinity;
 }
 
+/** An edge may be a seam in a flat surface, so a box that is only skin deep in a triangle's plane gets that normal. */
+function preferFace(box: Probe, { a, b, c }: Target, { distance, normal }: Contact): void {
+  const { x, y, z } = facing.cross(facing.difference(b, a), corner.difference(c, a)).normalize();
+  const speed = box.direction.x * x + box.direction.y * y + box.direction.z * z;
+  if (speed < 0) facing.opposite(facing);
+  corner.sum(box.reachToward(corner, facing), box.center).difference(corner, a);
+  const depth = corner.x * facing.x + corner.y * facing.y + corner.z * facing.z + Math.abs(speed) * distance;
+  if (Math.abs(speed) > PARALLEL && depth <= SKIN) normal.opposite(facing);
+}
+
 export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
   const { direction } = probe;
   right.across(direction);
@@ -115,6 +128,7 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
       if (hit && distance > probe.limit) continue;
       contact.copy(trial);
       if (trial.inside) return true;
+      if (probe.kind === ProbeKind.Box && mesh.outline === null) preferFace(probe, target, contact);
       hit = true;
       walk.limit = probe.limit = Math.min(probe.limit, distance);
     }
