@@ -113,6 +113,20 @@ describe.each(BUSES)('the band, on $name', ({ use }) => {
     });
   });
 
+  it('keeps the truncation in a short buffer whenever what it cannot see might be among the nearest', async () => {
+    const { a, street, hall } = await startTown(newGame());
+    addBall(hall, 'guard', vec(0, 0, 106));
+    addBall(street, 'behind', vec(0, 0, 1));
+    const nearest = (capacity) => {
+      const hits = createHits(capacity);
+      expect(a.queries.overlapSphere(null, street, vec(0, 0, 4.5), 4, hits)).toBe(capacity);
+      return hits.map(({ entity, flags }) => (flags & Truncated ? 'truncation' : entity.name));
+    };
+    await eventually(() => expect(nearest(3)).toEqual(['guard', 'truncation', 'behind']));
+    expect(nearest(2)).toEqual(['guard', 'truncation']);
+    expect(nearest(1)).toEqual(['guard']);
+  });
+
   it('shows ghosts at the same past tick as their owner does, and at most two ticks old', async () => {
     const { a, b, street, hall } = await startTown(newGame(), {}, { tickRate: 20 });
     const depthAt = (tick) => 1 + 0.05 * (tick % 10);
