@@ -1,10 +1,10 @@
 import { createHits } from 'portalcast';
 import { describe, expect, it } from 'vitest';
 import { expectHit, RAY_ACCURACY } from '../support/expectations.js';
-import { add, along, range, rotate, times, toOuter, turn, unit, vec } from '../support/math.js';
-import { at, RAY } from '../support/probes.js';
+import { add, along, combineTurns, range, rotate, times, toOuter, turn, unit, vec, X, Y } from '../support/math.js';
+import { at, capsuleProbe, RAY } from '../support/probes.js';
 import { emptyScene, place } from '../support/scenes.js';
-import { cylinder, hull } from '../support/shapes.js';
+import { cylinder, hull, mesh } from '../support/shapes.js';
 
 describe('a ray meets a flat hull', () => {
   it.each([64, 2048])('on the edge of one that is a hair wide and reaches %d m to each side', (half) => {
@@ -52,4 +52,16 @@ describe.each([1, 32])('on the rim of a cylinder of radius %d', (radius) => {
       expect(world.queries.overlapCapsule(null, scope, from, to, 0, createHits(1))).toBe(1);
     }
   });
+});
+
+it('a bare segment that crosses the edge of a triangle kilometres long gets the normal that is square to both', () => {
+  const { scope, cast } = emptyScene();
+  const rotation = turn(vec(1, 2, 3), 1);
+  place(scope, mesh([vec(-4000), vec(4000), vec(0, -4000)]), vec(), { rotation });
+  for (const index of range(50)) {
+    const direction = rotate(rotation, unit(vec(0.3, -1, 0.2)));
+    const start = along(rotate(rotation, vec(70.1 * index)), direction, -2500);
+    const rod = at(capsuleProbe(0, 2000), start, combineTurns(rotation, turn(X, Math.PI / 2)));
+    expectHit(cast(rod, direction, Infinity), { distance: 2500, normal: rotate(rotation, Y) }, 1e-8);
+  }
 });

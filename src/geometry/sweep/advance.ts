@@ -74,9 +74,12 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
     const arrived = distance - reach <= ARRIVED;
     if (!touched && (arrived || step === MAX_STEPS - 1 || radius < SKIN)) {
       const { normal, point } = contact;
-      normal.x = x / distance;
-      normal.y = y / distance;
-      normal.z = z / distance;
+      // Rounding tilts so short a gap, while the plane that the last step went up to still parts the shapes.
+      if (distance > ARRIVED || step === 0 || travelled === 0) {
+        normal.x = x / distance;
+        normal.y = y / distance;
+        normal.z = z / distance;
+      }
       point.x = gap.point.x + normal.x * targetRadius;
       point.y = gap.point.y + normal.y * targetRadius;
       point.z = gap.point.z + normal.z * targetRadius;
