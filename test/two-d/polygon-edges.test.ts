@@ -270,3 +270,14 @@ it('a rectangle of no width that slides out of a doorway along a polygon is not 
   place(scope, polygon([xy(-1, 1), xy(-1, 4), xy(-3, 4), xy(-3, 0)]));
   expectMiss(cast(scope, rectangle(1, 0), from(0, 0), xy(0, 1), 9));
 });
+
+it('a rod slides off the far corner of an edge that it is a hair deep in', () => {
+  const scope = scopeWith([xy(0, -1), xy(1, 0), xy(0, 1e-6), xy(-1, 0)]);
+  expectMiss(cast(scope, capsule(0, 1.5), from(0, 1.5), xy(1, 0), 9));
+});
+
+it('a rectangle of no width that slides into a valley gets the normal of the wall ahead', () => {
+  const scope = scopeWith([xy(0, -0.5), xy(-0.5, 0.5), xy(-1, 0), xy(-2, -0.5), xy(-1.5, -1.5)]);
+  const hit = cast(scope, rectangle(0, 0.5), from(-0.5, 1), xy(-1, -1), 9);
+  expectHit(hit, { distance: Math.SQRT1_2, normal: unit(vec(-1, 2)) });
+});

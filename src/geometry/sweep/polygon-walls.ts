@@ -5,24 +5,13 @@ import type { Contact } from '../contact.js';
 import type { Outline } from '../outline.js';
 import type { Probe } from '../probe.js';
 import type { Target } from '../target.js';
-import { GRAZE } from '../tolerances.js';
 
-/** A contact whose normal does not suit the next wall ranks up to this much later (metres), and one from behind twice. */
+/** A contact whose normal does not suit the next wall ranks up to this much later (metres). */
 const HANDICAP = 1e-6;
 /** A normal with a smaller share along the wall is the wall's own. */
 const SQUARE = 1e-6;
 
 const sample = new Vec3();
-
-/** Whether the way to a point runs through the polygon, rather than along its edge. */
-function comesThrough(outline: Outline, point: Vec3, { x, y }: Vec3): boolean {
-  for (let side = -1; side <= 1; side += 2) {
-    sample.x = point.x - x * HANDICAP + side * y * GRAZE;
-    sample.y = point.y - y * HANDICAP - side * x * GRAZE;
-    if (!outline.contains(sample)) return false;
-  }
-  return true;
-}
 
 /** Writes the way on along the next wall, from the end of a wall that is nearer to a point. */
 function wayOn(out: Vec3, { points }: Outline, wall: number, { x, y }: Vec3): Vec3 {
@@ -45,12 +34,8 @@ export function rankWall(probe: Probe, wall: Target, outline: Outline, contact: 
   const { distance, point, normal, inside, triangle } = contact;
   rank.distance = distance;
   if (inside) return true;
-  if (wall.facesToward(probe.direction)) {
-    // The probe could only leave by this wall, but a thin one may meet no other.
-    if (distance <= GRAZE) return false;
-    rank.distance += 2 * HANDICAP;
-    return comesThrough(outline, point, probe.direction);
-  }
+  // The probe could only leave by this wall.
+  if (wall.facesToward(probe.direction)) return false;
   const { x, y } = sample.difference(wall.b, wall.a).normalize();
   if (Math.abs(normal.x * x + normal.y * y) <= SQUARE) return true;
   // It is met at a corner, where the next wall may reach across the plane of the contact.

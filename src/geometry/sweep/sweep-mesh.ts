@@ -1,4 +1,4 @@
-import { Vec3 } from '../../math/vec3.js';
+import { UNIT_Z, Vec3 } from '../../math/vec3.js';
 import { Leaf } from '../../spatial/nodes.js';
 import { Run } from '../bundles.js';
 import type { Clip } from '../clip.js';
@@ -87,9 +87,10 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
   return probe.start <= probe.limit && probe.start < Infinity;
 }
 
-/** An edge may be a seam in a flat surface, so a box that is only skin deep in a triangle's plane gets that normal. */
-function preferFace(box: Probe, { a, b, c }: Target, { distance, normal }: Contact): void {
-  const { x, y, z } = facing.cross(facing.difference(b, a), corner.difference(c, a)).normalize();
+/** An edge may be a seam or a valley, so a box that is only skin deep in a triangle's plane gets that normal. */
+function preferFace(box: Probe, { a, b, c }: Target, { outline }: Mesh, { distance, normal }: Contact): void {
+  const across = outline === null ? corner.difference(c, a) : UNIT_Z;
+  const { x, y, z } = facing.cross(facing.difference(b, a), across).normalize();
   const speed = box.direction.x * x + box.direction.y * y + box.direction.z * z;
   if (speed < 0) facing.opposite(facing);
   corner.sum(box.reachToward(corner, facing), box.center).difference(corner, a);
@@ -128,7 +129,9 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
       if (hit && distance > probe.limit) continue;
       contact.copy(trial);
       if (trial.inside) return true;
-      if (probe.kind === ProbeKind.Box && mesh.outline === null) preferFace(probe, target, contact);
+      // A wall's contact ranks late only if its normal does not suit the next wall.
+      if (probe.kind === ProbeKind.Box && (!isWall || distance > trial.distance))
+        preferFace(probe, target, mesh, contact);
       hit = true;
       walk.limit = probe.limit = Math.min(probe.limit, distance);
     }
