@@ -1,10 +1,28 @@
-import { describe, it } from 'vitest';
-import { expectHit, RAY_ACCURACY } from '../support/expectations.js';
-import { add, eachAxis, negate, range, rotate, vec, X, Y, Z } from '../support/math.js';
-import { at, RAY, rayFrom } from '../support/probes.js';
+import { describe, expect, it } from 'vitest';
+import { convexPieces } from '../support/convex-pieces.js';
+import { expectHit, RAY_ACCURACY, SWEEP_ACCURACY } from '../support/expectations.js';
+import {
+  add,
+  along,
+  eachAxis,
+  negate,
+  ORIGIN,
+  pose,
+  range,
+  rotate,
+  subtract,
+  toOuter,
+  unit,
+  vec,
+  X,
+  Y,
+  Z,
+} from '../support/math.js';
+import { touches } from '../support/oracle.js';
+import { at, boxProbe, RAY, rayFrom } from '../support/probes.js';
 import { Random, seeds } from '../support/random.js';
 import { emptyScene, place } from '../support/scenes.js';
-import { hull } from '../support/shapes.js';
+import { box, boxCorners, boxHull, hull } from '../support/shapes.js';
 
 /** Five points a side, filling the cube from -1 to 1. */
 const LATTICE = range(125).map((index) =>
@@ -35,4 +53,22 @@ it('builds a drum with thousands of corners on each flat end', () => {
   place(scope, hull(points));
   expectHit(cast(rayFrom(0.3, 5, 0.2), negate(Y)), { distance: 4, normal: Y }, RAY_ACCURACY);
   expectHit(cast(rayFrom(5, 0, 0), negate(X)), { distance: 4 }, RAY_ACCURACY);
+});
+
+it('a box whose corner glances past an edge of a hull is within 0.1 mm of it where it stops', () => {
+  const random = new Random('glancing corners');
+  const { scope, cast } = emptyScene();
+  const [piece] = convexPieces(box(1), pose());
+  place(scope, boxHull(1));
+  for (const _ of range(300)) {
+    const probe = at(boxProbe(0.5), ORIGIN, random.rotation());
+    const [corner] = boxCorners(probe.halfExtents)
+      .map((each) => toOuter(probe, each))
+      .sort((a, b) => a.y - b.y);
+    const direction = unit(vec(1, -random.between(0.01, 0.1), 0));
+    const end = subtract(vec(-1, 1 - random.between(0, 1e-4), 0), corner);
+    const start = at(probe, along(end, direction, -3));
+    const { distance } = cast(start, direction);
+    expect(touches(at(probe, along(start.position, direction, distance)), piece, SWEEP_ACCURACY)).toBe(true);
+  }
 });

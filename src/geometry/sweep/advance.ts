@@ -23,7 +23,7 @@ const gap = new Gap();
 gap.keepsWarm = true;
 const origin = new Vec3();
 const fullHalf = new Vec3();
-const normalInBox = new Vec3();
+const spanInBox = new Vec3();
 
 /** Sweeps from `probe.start`, before which the two are known not to touch. */
 export function advance(probe: Probe, target: Target, contact: Contact): boolean {
@@ -41,8 +41,7 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
   half.z -= rounding;
 
   let travelled = probe.start;
-  // A rounded corner arrives later than the sharp one that it stands for.
-  let limit = probe.limit + rounding / STEEP;
+  let { limit } = probe;
   let reach = radius;
   // Once the shapes touch at a glancing angle, the sweep goes on with a thinner probe, to see whether it digs in.
   let touched = false;
@@ -52,7 +51,7 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
     center.y = origin.y + dirY * travelled;
     center.z = origin.z + dirZ * travelled;
     // A thin probe takes its contact from any step, and so needs each to be exact.
-    gap.roughBeyond = radius < SKIN || step > MAX_STEPS / 2 ? 1 / 0 : reach + ROUGH_BEYOND;
+    gap.roughBeyond = radius < SKIN || step > MAX_STEPS / 2 ? 1 / 0 : reach + rounding + ROUGH_BEYOND;
     measureGap(gap, probe, target);
     const { x, y, z } = gap.span;
     const distance = Math.sqrt(x * x + y * y + z * z);
@@ -71,6 +70,11 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
       break;
     }
 
+    if (rounding > 0 && !touched) {
+      // The sharp corner reaches the plane before the rounded one that stands for it.
+      const { x: onX, y: onY, z: onZ } = probe.toOwnAxes(spanInBox, gap.span);
+      reach = radius + rounding * ((Math.abs(onX) + Math.abs(onY) + Math.abs(onZ)) / distance - 1);
+    }
     const arrived = distance - reach <= ARRIVED;
     if (!touched && (arrived || step === MAX_STEPS - 1 || radius < SKIN)) {
       const { normal, point } = contact;
@@ -83,12 +87,7 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
       point.x = gap.point.x + normal.x * targetRadius;
       point.y = gap.point.y + normal.y * targetRadius;
       point.z = gap.point.z + normal.z * targetRadius;
-      let left = distance - radius;
-      if (rounding > 0) {
-        probe.toOwnAxes(normalInBox, normal);
-        left -= rounding * (Math.abs(normalInBox.x) + Math.abs(normalInBox.y) + Math.abs(normalInBox.z) - 1);
-      }
-      contact.distance = approach > STEEP ? Math.max(0, travelled + left / approach) : travelled;
+      contact.distance = approach > STEEP ? travelled + Math.max(0, distance - reach) / approach : travelled;
       contact.inside = false;
     }
     if (arrived) {
