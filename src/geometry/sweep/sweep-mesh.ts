@@ -1,4 +1,4 @@
-import { Vec3 } from '../../math/vec3.js';
+import { UNIT_Z, Vec3 } from '../../math/vec3.js';
 import { Leaf } from '../../spatial/nodes.js';
 import { Seek } from '../../spatial/walk.js';
 import { Run } from '../bundles.js';
@@ -9,6 +9,7 @@ import { fitSweep, startMeshWalk } from '../mesh-walk.js';
 import type { Outline } from '../outline.js';
 import { type Probe, ProbeKind } from '../probe.js';
 import type { Target } from '../target.js';
+import { PARALLEL, SKIN } from '../tolerances.js';
 import { rank, rankWall } from './polygon-walls.js';
 import { sweepConvex } from './sweep-convex.js';
 
@@ -17,6 +18,8 @@ const trial = new Contact();
 const right = new Vec3();
 const up = new Vec3();
 const extent = new Vec3();
+const facing = new Vec3();
+const corner = new Vec3();
 /** How far rounding may put a triangle's plane out, times twice its area. It matters on long slivers. */
 const plane = { doubt: NaN };
 
@@ -85,6 +88,17 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
   return probe.start <= probe.limit && probe.start < Infinity;
 }
 
+/** An edge may be a seam or a valley, so a box that is only skin deep in a triangle's plane gets that normal. */
+function preferFace(box: Probe, { a, b, c }: Target, { outline }: Mesh, { distance, normal }: Contact): void {
+  const across = outline === null ? corner.difference(c, a) : UNIT_Z;
+  const { x, y, z } = facing.cross(facing.difference(b, a), across).normalize();
+  const speed = box.direction.x * x + box.direction.y * y + box.direction.z * z;
+  if (speed < 0) facing.opposite(facing);
+  corner.sum(box.reachToward(corner, facing), box.center).difference(corner, a);
+  const depth = corner.x * facing.x + corner.y * facing.y + corner.z * facing.z + Math.abs(speed) * distance;
+  if (Math.abs(speed) > PARALLEL && depth <= SKIN) normal.opposite(facing);
+}
+
 export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
   const { direction } = probe;
   right.across(direction);
@@ -115,6 +129,9 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
       if (hit && distance > probe.limit) continue;
       contact.copy(trial);
       if (trial.inside) return true;
+      // A wall's contact ranks late only if its normal does not suit the next wall.
+      if (probe.kind === ProbeKind.Box && (!isWall || distance > trial.distance))
+        preferFace(probe, target, mesh, contact);
       hit = true;
       walk.limit = probe.limit = Math.min(probe.limit, distance);
     }
