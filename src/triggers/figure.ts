@@ -12,6 +12,7 @@ import { Probe, ProbeKind } from '../geometry/probe.js';
 import { Kind } from '../geometry/shapes.js';
 import { boundsOf, SolidRef } from '../geometry/solid.js';
 import { Target } from '../geometry/target.js';
+import { SKIN } from '../geometry/tolerances.js';
 import { Bounds } from '../math/bounds.js';
 import type { Dimensions } from '../math/input.js';
 import { Pose } from '../math/pose.js';
@@ -110,6 +111,7 @@ export class Figure {
   meets(sensor: SolidRef): boolean {
     const { form, pose } = this;
     this.share = 0;
+    if (this.travels && this.staysClearOf(sensor)) return false;
     if (form.kind !== Kind.Mesh) {
       becomeProbe(form, pose);
       return this.test(sensor, 1);
@@ -137,6 +139,7 @@ export class Figure {
     if (this.form.kind === Kind.Mesh || target.kind === Kind.Mesh) return false;
     becomeProbe(this.form, this.pose);
     probe.travelled = probe.start = 0;
+    probe.direction.copy(this.stride);
     local.enterFrame(probe, sensor);
     measureGap(gap, local, target);
     const { x, y, z } = gap.span;
@@ -149,6 +152,15 @@ export class Figure {
     const depth = dimensions === 2 ? level : Math.min(level, size.z - Math.abs(center.z));
     if (depth > 0) this.clearance -= depth;
     return true;
+  }
+
+  /** Whether its stride ends short of the plane across its gap to a sensor, as nearly all that come close do. */
+  private staysClearOf(sensor: SolidRef): boolean {
+    if (!this.measureClearance(sensor, 3)) return false;
+    const { x, y, z } = gap.span;
+    const { direction } = local;
+    const gain = (x * direction.x + y * direction.y + z * direction.z) / Math.sqrt(x * x + y * y + z * z);
+    return this.clearance + Math.min(0, gain) > SKIN;
   }
 
   /** With a `sense` of -1 the probe is the sensor, which travels the other way. */

@@ -4,7 +4,7 @@ import type { AnyEntity } from '../scene/entity.js';
 import type { Touch } from './visits.js';
 import type { Zone } from './zone.js';
 
-/** Shared by every collider that has never touched a volume, and never added to. */
+/** Shared by every collider that touches no volume, and never added to. */
 export const NO_TOUCHES = new List<Touch>();
 
 /** What trigger volumes know of a solid collider. */
@@ -41,7 +41,8 @@ export class Presence {
 
   touchOf(zone: Zone): Touch | null {
     // A level's mesh may touch thousands of volumes, and a volume may hold thousands of colliders.
-    const touches = this.touches.length <= zone.touches.length ? this.touches : zone.touches;
+    const touches =
+      this.touches.length <= 1 || this.touches.length <= zone.touches.length ? this.touches : zone.touches;
     for (let i = 0; i < touches.length; i++) {
       const touch = touches.at(i);
       if (touch.zone === zone && touch.presence === this) return touch;

@@ -86,17 +86,22 @@ function arrives(call: Call, visit: Visit): boolean {
   return call === Call.Enter ? visit.touches > 0 : visitor.live === (call === Call.Pass);
 }
 
+const spareList = <T>(spares: List<List<T>>): List<T> => (spares.length > 0 ? spares.pop() : new List());
+
 export class Visits implements Recipient<Visit> {
   private readonly changed = new List<Visit>();
   private readonly abandoned = new List<Visit>();
   private readonly spareTouches = new List<Touch>();
   private readonly spareVisits = new List<Visit>();
+  /** A collider or visitor holds its list only while it is in a volume, so a crowd needs few. */
+  private readonly spareTouchLists = new List<List<Touch>>();
+  private readonly spareVisitLists = new List<List<Visit>>();
 
   constructor(private readonly calls: CallQueue) {}
 
   /** Finds or starts a visit, and lists it for `settle`. */
   visit(zone: Zone, visitor: AnyEntity): Visit {
-    visitor.visits ??= new List();
+    visitor.visits ??= spareList(this.spareVisitLists);
     const { visits } = visitor;
     for (let i = 0; i < visits.length; i++) {
       const visit = visits.at(i);
@@ -112,7 +117,7 @@ export class Visits implements Recipient<Visit> {
   }
 
   addTouch(zone: Zone, presence: Presence, counts: boolean): Touch {
-    if (presence.touches === NO_TOUCHES) presence.touches = new List();
+    if (presence.touches === NO_TOUCHES) presence.touches = spareList(this.spareTouchLists);
     const touch = this.spareTouches.length > 0 ? this.spareTouches.pop() : new Touch(zone, presence);
     touch.zone = zone;
     touch.presence = presence;
@@ -127,7 +132,12 @@ export class Visits implements Recipient<Visit> {
 
   removeTouch(touch: Touch): void {
     touch.zone.touches.removeAt(touch.inZone).inZone = touch.inZone;
-    touch.presence.touches.removeAt(touch.inPresence).inPresence = touch.inPresence;
+    const { touches } = touch.presence;
+    touches.removeAt(touch.inPresence).inPresence = touch.inPresence;
+    if (touches.length === 0) {
+      touch.presence.touches = NO_TOUCHES;
+      this.spareTouchLists.push(touches);
+    }
     if (touch.visit !== null) this.markChanged(touch.visit).touches--;
     touch.visit = null;
     this.spareTouches.push(touch);
@@ -237,5 +247,8 @@ export class Visits implements Recipient<Visit> {
     const visits = visit.visitor.visits as List<Visit>;
     visits.removeAt(visits.indexOf(visit));
     this.spareVisits.push(visit);
+    if (visits.length > 0) return;
+    visit.visitor.visits = null;
+    this.spareVisitLists.push(visits);
   }
 }
