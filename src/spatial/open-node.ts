@@ -2,7 +2,7 @@
 // Writing an entry first and then deciding whether to keep it spares a branch that cannot be predicted.
 import { Index } from '../math/constants.js';
 import { Node, Sieve, Slot } from './nodes.js';
-import { Bins, Mask } from './sieve.js';
+import { Bins, Mask, prepare } from './sieve.js';
 import { Stack, stack } from './stack.js';
 import type { Walk } from './walk.js';
 
@@ -66,11 +66,12 @@ const narrow = (walk: Walk, first: number, top: number, isCast: boolean): number
   return kept;
 };
 
-export function openAlong(walk: Walk, inSlot: number, atNode: number, all: number): void {
+export function openAlong(walk: Walk, inSlot: number, atNode: number): void {
   const slots = SLOTS;
   const distances = DISTANCES;
   const holder = inSlot & Index.Any;
   const node = atNode & Index.Any;
+  let mask = prepare(walk.nodes, holder, node);
   const { nodes, center, half, limit } = walk;
   const { boxes, links } = nodes;
   const { x: inverseX, y: inverseY, z: inverseZ } = walk.inverse;
@@ -81,7 +82,6 @@ export function openAlong(walk: Walk, inSlot: number, atNode: number, all: numbe
   const highY = center.y + half.y;
   const highZ = center.z + half.z;
 
-  let mask = all | 0;
   if (mask === Mask.Unsifted) {
     const minX = boxes[holder + Slot.MinX];
     const minY = boxes[holder + Slot.MinY];
@@ -168,11 +168,12 @@ export function openAlong(walk: Walk, inSlot: number, atNode: number, all: numbe
   walk.top = top;
 }
 
-export function openTouching(walk: Walk, inSlot: number, atNode: number, all: number): void {
+export function openTouching(walk: Walk, inSlot: number, atNode: number): void {
   const slots = SLOTS;
   const distances = DISTANCES;
   const holder = inSlot & Index.Any;
   const node = atNode & Index.Any;
+  let mask = prepare(walk.nodes, holder, node);
   const { nodes, center, half } = walk;
   const { boxes, links } = nodes;
   const minX = center.x - half.x;
@@ -181,7 +182,6 @@ export function openTouching(walk: Walk, inSlot: number, atNode: number, all: nu
   const maxX = center.x + half.x;
   const maxY = center.y + half.y;
   const maxZ = center.z + half.z;
-  let mask = all | 0;
   if (mask === Mask.Unsifted) {
     BOX[Slot.MinX] = minX;
     BOX[Slot.MinY] = minY;
@@ -207,17 +207,17 @@ export function openTouching(walk: Walk, inSlot: number, atNode: number, all: nu
   walk.top = top;
 }
 
-export function openNearest(walk: Walk, inSlot: number, atNode: number, all: number): void {
+export function openNearest(walk: Walk, inSlot: number, atNode: number): void {
   const slots = SLOTS;
   const distances = DISTANCES;
   const holder = inSlot & Index.Any;
   const node = atNode & Index.Any;
+  let mask = prepare(walk.nodes, holder, node);
   const { nodes, limit } = walk;
   const { boxes, links } = nodes;
   const { x, y, z } = walk.center;
   const { x: halfX, y: halfY, z: halfZ } = walk.half;
   const { x: scaleX, y: scaleY, z: scaleZ } = walk.scale;
-  let mask = all | 0;
   if (mask === Mask.Unsifted) {
     // Only the part of the box that is within the limit of its centre, and in the node, is sifted with.
     const offX = (Math.max(boxes[holder + Slot.MinX] - x, x - boxes[holder + Slot.MaxX], 0) * scaleX) ** 2;

@@ -3,7 +3,6 @@ import { Index } from '../math/constants.js';
 import { Vec3 } from '../math/vec3.js';
 import { Child, Leaf, Nodes, Slot } from './nodes.js';
 import { openAlong, openNearest, openTouching } from './open-node.js';
-import { prepare } from './sieve.js';
 import { Silhouette } from './silhouette.js';
 import { Stack, stack } from './stack.js';
 
@@ -79,10 +78,9 @@ export class Walk {
       const holder = slots[top] & Index.Any;
       const child = this.nodes.links[holder + Slot.Child];
       if (child < 0) return ~child;
-      const mask = prepare(this.nodes, holder, child);
-      if (this.seek === Seek.Along) openAlong(this, holder, child, mask);
-      else if (this.seek === Seek.Touching) openTouching(this, holder, child, mask);
-      else openNearest(this, holder, child, mask);
+      if (this.seek === Seek.Along) openAlong(this, holder, child);
+      else if (this.seek === Seek.Touching) openTouching(this, holder, child);
+      else openNearest(this, holder, child);
     }
     return Leaf.None;
   }
