@@ -7,8 +7,18 @@ import { BUSES } from '../support/nats-server.js';
 import { probeArguments } from '../support/probes.js';
 import { isOverlap, QUERY_NAMES, randomQuery } from '../support/queries.js';
 import { Random, seeds } from '../support/random.js';
-import { anyTarget, gridMesh, sphere } from '../support/shapes.js';
-import { addBall, breakable, eventually, FORWARD, shootExactly, startForTest, startTown, ticksPass } from './town.js';
+import { anyTarget, box, gridMesh, sphere } from '../support/shapes.js';
+import {
+  addBall,
+  breakable,
+  eventually,
+  FORWARD,
+  shootExactly,
+  solid,
+  startForTest,
+  startTown,
+  ticksPass,
+} from './town.js';
 
 const { ThroughPortal, Truncated } = HitFlags;
 const SCOPES = ['one', 'two', 'three', 'four'];
@@ -249,6 +259,14 @@ describe.each(BUSES)('exact queries, on $name', ({ use }) => {
       ['far', 1],
       [false, 0],
     ]);
+  });
+
+  it("put first, at a seam between tiles, the one that has the floor's normal", async () => {
+    const hall = [solid('ahead', vec(0, -5, 110), box(1)), solid('under', vec(0, -5, 108), box(1))];
+    const { a, street } = await startTown(newGame(), { hall });
+    const hits = createHits(4);
+    expect(await a.exact.raycastAll(null, street, vec(0, 1, 4), vec(0, -1, 1), 50, hits)).toBe(2);
+    expect([hits[0].entity.name, hits[0].normal.y]).toEqual(['under', 1]);
   });
 
   it('reject bad input', async () => {

@@ -126,6 +126,12 @@ export function castPrimitive(probe: Probe, { data, at: start }: SolidRef, conta
       return radius < SURE_RADIUS && distance <= limit + NEAR_MISS ? Verdict.Unsure : Verdict.Miss;
 
     if (radius === 0 && !isOwn && outX + outY + outZ === 1) {
+      const sides =
+        +(Math.abs(thereX) > halfX - Margin.Clear) +
+        +(Math.abs(thereY) > halfY - Margin.Clear) +
+        +(Math.abs(thereZ) > halfZ - Margin.Clear);
+      // At an edge it may tie with a neighbour, and only one way of rounding tells that for sure.
+      if (sides > 1) return Verdict.Unsure;
       spanX = -dirX * outX;
       spanY = -dirY * outY;
       spanZ = -dirZ * outZ;

@@ -44,6 +44,7 @@ export function rayBox(ray: Probe, target: Target, contact: Contact): boolean {
   let enter = -Infinity;
   let exit = Infinity;
   let entryAxis = 0;
+  let enterOther = -Infinity;
   for (let axis = 0; axis < 3; axis++) {
     const start = axis === 0 ? center.x : axis === 1 ? center.y : center.z;
     const speed = axis === 0 ? direction.x : axis === 1 ? direction.y : direction.z;
@@ -55,11 +56,13 @@ export function rayBox(ray: Probe, target: Target, contact: Contact): boolean {
     const toLow = (-half - start) / speed;
     const toHigh = (half - start) / speed;
     if (Math.min(toLow, toHigh) > enter) entryAxis = axis;
+    enterOther = Math.max(enterOther, Math.min(enter, toLow, toHigh));
     enter = Math.max(enter, Math.min(toLow, toHigh));
     exit = Math.min(exit, Math.max(toLow, toHigh));
   }
   inside.enter = enter;
   inside.exit = exit;
+  contact.overEdge = enter - enterOther <= GRAZE;
   const { normal } = contact;
   normal.x = entryAxis === 0 ? -Math.sign(direction.x) : 0;
   normal.y = entryAxis === 1 ? -Math.sign(direction.y) : 0;

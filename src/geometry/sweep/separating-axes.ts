@@ -62,6 +62,8 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
   let touch = 0;
   let enter = -Infinity;
   let exit = probe.horizon;
+  // When it enters by the second last of the target's sides.
+  let enterOther = -Infinity;
 
   // Five groups of three: the target's normals, the probe's normals, and each target edge across the probe's edges.
   for (let group = 0; group < 5; group++) {
@@ -111,6 +113,7 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
       const meets = Math.min(low * pace, high * pace);
       touch = Math.max(touch, meets);
       exit = Math.min(exit, Math.max(low * pace, high * pace) - margin);
+      if (group === 0) enterOther = Math.max(enterOther, Math.min(enter, meets + margin));
       if (meets + margin > enter) {
         enter = meets + margin;
         const facing = (speed > 0 ? -1 : 1) / length;
@@ -125,6 +128,7 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
   if (enter < -2 * GRAZE) return contact.startInside(probe);
   contact.distance = touch;
   contact.inside = false;
+  contact.overEdge = enterOther > touch;
   probe.fromOwnAxes(contact.normal, contact.normal);
   return true;
 }
