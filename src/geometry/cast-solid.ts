@@ -54,7 +54,6 @@ function localize(clip: Clip, depth: number): Clip {
 
 /** Finds a probe's first contact with a solid within its stretch. Planes may cut the solid for a sweep. */
 export function castSolid(probe: Probe, solid: SolidRef, clip: Clip | null, contact: Contact): boolean {
-  contact.overEdge = false;
   const hasBall =
     probe.kind <= ProbeKind.Sphere ? solid.kind <= Kind.Box : solid.kind === Kind.Sphere && probe.kind <= ProbeKind.Box;
   if (hasBall && clip === null) {

@@ -9,8 +9,6 @@ export class Contact {
   triangle = -1;
   /** Whether the cast began inside the solid. */
   inside = false;
-  /** Whether the cast came in over an edge of a box, where the normal of either side would do. */
-  overEdge = false;
 
   /** Records that a cast began inside. Returns true, as a hit does. */
   startInside({ center, direction }: { readonly center: Vec3; readonly direction: Vec3 }): true {
@@ -27,6 +25,5 @@ export class Contact {
     this.normal.copy(contact.normal);
     this.triangle = contact.triangle;
     this.inside = contact.inside;
-    this.overEdge = contact.overEdge;
   }
 }

@@ -129,7 +129,6 @@ function overlapPolygon(mesh: Mesh, outline: Outline, count: number, contact: Co
  * The contact is the solid's point nearest the first probe's centre.
  */
 export function overlapSolid(probes: readonly Probe[], count: number, solid: SolidRef, contact: Contact): boolean {
-  contact.overEdge = false;
   if (solid.kind > Kind.Box) return overlapOther(probes, count, solid, contact);
   const verdict = overlapPrimitive(probes[0], solid, contact);
   if (verdict === Verdict.Miss) return false;

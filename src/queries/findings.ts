@@ -37,19 +37,9 @@ function compareRoutes(a: Leg | null, b: Leg | null): number {
   return (a.entrance?.id ?? 0) - (b.entrance?.id ?? 0) || compareRoutes(a.previous, b.previous);
 }
 
-const isOverEdge = ({ contact, flags }: Finding): number => +(flags === 0 && contact.overEdge);
-
-/**
- * At a seam between tiles, the one whose normal is not in doubt wins. Other ties go to the older subject and route, so
- * that the answer never depends on the shape of a tree.
- */
+/** Ties go to the older subject and route, so that the answer never depends on the shape of a tree. */
 function losesTie(a: Finding, b: Finding): boolean {
-  return (
-    (a.precedence - b.precedence ||
-      isOverEdge(a) - isOverEdge(b) ||
-      a.subject.id - b.subject.id ||
-      compareRoutes(a.leg, b.leg)) > 0
-  );
+  return (a.precedence - b.precedence || a.subject.id - b.subject.id || compareRoutes(a.leg, b.leg)) > 0;
 }
 
 function isFarther(a: Finding, b: Finding): boolean {

@@ -69,7 +69,7 @@ export class Figure {
   readonly form = new Form();
   readonly pose = new Pose();
   readonly stride = new Vec3();
-  /** The box around it where it stands. */
+  /** The box around it, over all of its stride if it travels. */
   readonly bounds = new Bounds();
   /** After a `meets` that travelled: the share of the stride gone by the first touch. */
   share = NaN;

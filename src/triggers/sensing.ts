@@ -61,13 +61,15 @@ export class Sensing {
   refresh(zone: Zone): void {
     const { clock, log, calls } = this.scene;
     const on = zone.enabled && !zone.removed && zone.entity.live;
-    const wasOn = zone.on;
-    this.bodyCount -= +(wasOn && zone.hasBody);
+    const { on: wasOn, hasBody: hadBody } = zone;
+    this.bodyCount -= +(wasOn && hadBody);
     zone.self = visitorOf(zone.entity);
     zone.hasBody = zone.self.body !== 'none';
     zone.on = on;
     this.bodyCount += +(on && zone.hasBody);
     this.zoneCount += +on - +wasOn;
+    // It now senses scenery, whose leeway took no account of it.
+    if (zone.hasBody && !hadBody) zone.entity.home.sensors?.voidLeeways();
     if (on) this.queueZone(zone);
     if (on === wasOn) return;
     if (on) {

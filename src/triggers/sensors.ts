@@ -96,7 +96,7 @@ export class Sensor {
 
 /** The sensors of one scope. A visitor rules most of them out by their rows, and never reads their objects. */
 export class Sensors {
-  /** Changes whenever a leaf does. */
+  /** Leeways hold only for the version that they were measured against. */
   version = 0;
   rows = new Float64Array(0);
   private readonly tree = new Tree();
@@ -121,7 +121,7 @@ export class Sensors {
     sensor.leaf = leaf;
     this.byLeaf[leaf] = sensor;
     this.tree.add(leaf, bounds);
-    this.version = (this.version + 1) & 0x3fffffff;
+    this.voidLeeways();
   }
 
   remove(sensor: Sensor): void {
@@ -129,6 +129,10 @@ export class Sensors {
     this.byLeaf[sensor.leaf] = null;
     this.freeLeaves.push(sensor.leaf);
     this.tree.remove(sensor.leaf);
+    this.voidLeeways();
+  }
+
+  voidLeeways(): void {
     this.version = (this.version + 1) & 0x3fffffff;
   }
 

@@ -15,6 +15,7 @@ const otherPath = new Path();
 const step = new Vec3();
 const inverse = new Quat();
 const pose = new Pose();
+const start = new Pose();
 
 const frameOf = ({ above }: AnyEntity): Pose => above?.getWorldPose(pose) ?? IDENTITY;
 
@@ -23,7 +24,7 @@ export function addOwnTravel(total: Vec3, entity: AnyEntity): boolean {
   const { log, clock } = entity.scene;
   if (entity.movedAt !== clock.tick) return true;
   if (entity.route !== null && entity.route.length > 0) return false;
-  step.difference(entity.getPose(pose).position, log.readPath(entity, clock.tick, otherPath).waypoints[0].position);
+  step.difference(entity.getPose(pose).position, log.poseAt(entity, clock.stepStart, start).position);
   total.sum(total, step.rotated(step, frameOf(entity).rotation));
   return true;
 }

@@ -85,3 +85,17 @@ it.each(seeds(2))('a volume and a visitor of any speeds meet if their relative p
   }
   expect(passes).toBeGreaterThan(50);
 });
+
+it('a moving volume is followed along a very long path beside it', () => {
+  const { volume, zone, body, step } = yard();
+  const { entity } = volume({}, zone(0, { shape: sphere(5) }));
+  const ball = body('ball', 20);
+  step();
+  entity.moveTo(vec(0.01));
+  ball.teleport(vec(4.5, 4.5));
+  step();
+  entity.moveTo(vec(0.02));
+  for (let move = 0; move < 50_000; move++) ball.moveTo(vec(4.5, 4.5, move % 2));
+  ball.moveTo(vec(-4.5, -4.5));
+  expect(step()).toBe('+ball -ball');
+});

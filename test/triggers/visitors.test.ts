@@ -168,3 +168,14 @@ it('a step looks only at what moved', () => {
   expect(walk(pairs[7][0], 73) + walk(pairs[9][1], 93)).toBe('-a-a');
   expect([...touched].filter((index) => index !== 7 && index !== 9)).toEqual([]);
 });
+
+it('a volume that has moved, and then gains a body, senses scenery that was already on the move', () => {
+  const { volume, body, walk } = yard();
+  const { entity: zone } = volume();
+  const crate = body('crate', 10, { body: 'none' });
+  for (const x of [0, 0.01]) walk(zone, x);
+  expect(walk(crate, 9)).toBe('');
+  zone.setParent(body('cart', -20));
+  expect(walk(zone)).toBe('');
+  expect(walk(crate, 0)).toBe('+crate');
+});

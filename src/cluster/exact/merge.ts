@@ -32,18 +32,17 @@ export function readVectors(hit: AnyHit, numbers: readonly unknown[], at: number
   }
 }
 
-const compareNearness = (a: AnyHit, b: AnyHit): number =>
-  a.distance - b.distance || precedenceOf(a.portalCount, a.flags) - precedenceOf(b.portalCount, b.flags);
-
-const compareAge = (a: AnyHit, b: AnyHit): number => (a.collider?.id ?? 0) - (b.collider?.id ?? 0);
-
-/** Touches that tie stay in the order that their worker gave them, since only it knows of seams. */
-const compareCasts = (a: AnyHit, b: AnyHit): number =>
-  compareNearness(a, b) || (a.flags & Flag.StartedInside ? compareAge(a, b) : 0);
+function compare(a: AnyHit, b: AnyHit): number {
+  return (
+    a.distance - b.distance ||
+    precedenceOf(a.portalCount, a.flags) - precedenceOf(b.portalCount, b.flags) ||
+    (a.collider?.id ?? 0) - (b.collider?.id ?? 0)
+  );
+}
 
 /** A cast's hits in order, up to the face or the truncation that ends it. Every worker meets the same faces. */
 export function mergeCast(hits: AnyHit[]): AnyHit[] {
-  const end = hits.sort(compareCasts).findIndex(({ collider }) => collider === null);
+  const end = hits.sort(compare).findIndex(({ collider }) => collider === null);
   return end < 0 ? hits : hits.slice(0, end + 1);
 }
 
@@ -51,7 +50,7 @@ export function mergeCast(hits: AnyHit[]): AnyHit[] {
 export function mergeOverlap(hits: AnyHit[]): AnyHit[] {
   const seen = new Set<unknown>();
   const kept: AnyHit[] = [];
-  for (const hit of hits.sort((a, b) => compareNearness(a, b) || compareAge(a, b))) {
+  for (const hit of hits.sort(compare)) {
     const isFace = (hit.flags & Flag.Aperture) !== 0;
     const isRepeat = isFace ? kept.some((other) => isSameFace(hit, other)) : seen.has(hit.collider ?? hit);
     seen.add(hit.collider);
