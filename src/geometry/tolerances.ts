@@ -16,3 +16,9 @@ export const PARALLEL = 1e-12;
  * is met this much sooner (metres).
  */
 export const TIE = 1e-5;
+
+/**
+ * A cast that comes in over a box's edge could have either side's normal, so it counts as this much later (metres). At a
+ * seam between tiles, the one that it was over then wins.
+ */
+export const OVER_EDGE = GRAZE / 2;

@@ -49,6 +49,7 @@ export class Walk {
     const bottom = (this.isInner ? Stack.Inner : floor) & Stack.Last;
     if (this.nodes !== nodes) this.nodes = nodes;
     if (seek === Seek.Along) this.inverse.reciprocal(this.direction);
+    else if (seek === Seek.Touching) this.limit = 0;
     this.seek = seek;
     this.bottom = bottom;
     this.top = bottom + +(nodes.links[Slot.Top + Slot.Child] !== Child.Empty);

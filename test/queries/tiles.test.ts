@@ -3,17 +3,19 @@ import { createHit, World } from '../../src/index.js';
 
 const TILE = 16;
 
-/** A row of tiles whose tops are at y = 0, made in the order given. */
+/** A row of tiles of unlike thickness whose tops are at y = 0, made in the order given. */
 function tiledFloor(dimensions, columns) {
   const world = new World();
   const scope = world.createScope('main', { dimensions });
   const half = TILE / 2;
-  const shape =
-    dimensions === 2
-      ? { type: 'rectangle', halfWidth: half, halfHeight: half }
-      : { type: 'box', halfExtents: { x: half, y: half, z: half } };
-  for (const column of columns)
-    scope.createEntity({ position: { x: column * TILE + half, y: -half, z: 0 } }).addCollider({ shape });
+  for (const column of columns) {
+    const halfHeight = column < 0 ? 0.3 : half;
+    const shape =
+      dimensions === 2
+        ? { type: 'rectangle', halfWidth: half, halfHeight }
+        : { type: 'box', halfExtents: { x: half, y: halfHeight, z: half } };
+    scope.createEntity({ position: { x: column * TILE + half, y: -halfHeight, z: 0 } }).addCollider({ shape });
+  }
   return { queries: world.queries, scope };
 }
 
@@ -41,4 +43,17 @@ describe.each([2, 3])('a floor of tiles in %iD', (dimensions) => {
       }
     });
   });
+});
+
+it.each([1, -1])("gives the floor's normal to a turned box that lands where four tiles meet, in order %i", (order) => {
+  const world = new World();
+  const scope = world.createScope('main');
+  const shape = { type: 'box', halfExtents: { x: 4, y: 0.5, z: 4 } };
+  for (const x of [4 * order, -4 * order])
+    for (const z of [4 * order, -4 * order]) scope.createEntity({ position: { x, y: -0.5, z } }).addCollider({ shape });
+  const hit = createHit();
+  const center = { x: -1 - Math.SQRT2 / 4, y: 3.5, z: -1 - Math.SQRT2 / 4 };
+  const yawed = { x: 0, y: Math.sin(Math.PI / 8), z: 0, w: Math.cos(Math.PI / 8) };
+  world.queries.sweepBox(null, scope, center, { x: 0.5, y: 0.5, z: 0.5 }, yawed, { x: 1, y: -3, z: 1 }, 9, hit);
+  expect(hit.normal.y).toBeCloseTo(1, 9);
 });

@@ -5,7 +5,7 @@ import { type Hull, Plane } from '../hull.js';
 import type { Probe } from '../probe.js';
 import { advance } from '../sweep/advance.js';
 import type { Target } from '../target.js';
-import { GRAZE, PARALLEL } from '../tolerances.js';
+import { GRAZE, OVER_EDGE, PARALLEL } from '../tolerances.js';
 import { isOn, NEAR_MISS } from './near-miss.js';
 
 /** A ray that meets a side at a smaller slope than this may be placed a micrometre out. */
@@ -62,12 +62,13 @@ export function rayBox(ray: Probe, target: Target, contact: Contact): boolean {
   }
   inside.enter = enter;
   inside.exit = exit;
-  contact.overEdge = enter - enterOther <= GRAZE;
   const { normal } = contact;
   normal.x = entryAxis === 0 ? -Math.sign(direction.x) : 0;
   normal.y = entryAxis === 1 ? -Math.sign(direction.y) : 0;
   normal.z = entryAxis === 2 ? -Math.sign(direction.z) : 0;
-  return judge(ray, target, contact);
+  if (!judge(ray, target, contact)) return false;
+  if (!contact.inside && enter - enterOther <= GRAZE) contact.distance += OVER_EDGE;
+  return true;
 }
 
 export function rayCylinder(ray: Probe, target: Target, contact: Contact): boolean {
