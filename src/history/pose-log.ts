@@ -2,12 +2,12 @@
 // lost, in that tick's frame. What rests is never written, and an expired frame is simply reused.
 import { Index } from '../math/constants.js';
 import { enlarged, List } from '../math/list.js';
-import { Pose } from '../math/pose.js';
+import { Place, Pose } from '../math/pose.js';
 import type { Quat } from '../math/quat.js';
 import type { Vec3 } from '../math/vec3.js';
 import type { Clock, Moment } from './clock.js';
 import { Path, Way } from './path.js';
-import { newStance, Stance } from './stance.js';
+import { newStance } from './stance.js';
 
 /** The `movedAt` of something that has never moved. */
 export const NEVER = -(2 ** 29);
@@ -150,15 +150,15 @@ export class PoseLog {
     else cells[item.lastWaypoint + Cell.Onward] += at;
     const onward = ++item.waypoints >= FEW_WAYPOINTS && at >= FULL_FRAME ? Way.Jump : way;
     item.lastWaypoint = at;
-    cells[at + Cell.X] = stance[Stance.X];
-    cells[at + Cell.Y] = stance[Stance.Y];
-    cells[at + Cell.Z] = stance[Stance.Z];
+    cells[at + Cell.X] = stance[Place.X];
+    cells[at + Cell.Y] = stance[Place.Y];
+    cells[at + Cell.Z] = stance[Place.Z];
     cells[at + Cell.Onward] = onward;
     if (first) {
-      cells[at + Cell.TurnX] = stance[Stance.TurnX];
-      cells[at + Cell.TurnY] = stance[Stance.TurnY];
-      cells[at + Cell.TurnZ] = stance[Stance.TurnZ];
-      cells[at + Cell.TurnW] = stance[Stance.TurnW];
+      cells[at + Cell.TurnX] = stance[Place.TurnX];
+      cells[at + Cell.TurnY] = stance[Place.TurnY];
+      cells[at + Cell.TurnZ] = stance[Place.TurnZ];
+      cells[at + Cell.TurnW] = stance[Place.TurnW];
     } else if (turn !== null) {
       cells[at + Cell.TurnX] = turn.x;
       cells[at + Cell.TurnY] = turn.y;

@@ -1,17 +1,10 @@
 /**
- * The layout of an entity's numbers, which start with its local pose as a `Place`. They are one array because V8 keeps
+ * The layout of an entity's numbers, which start with the 7 of its local pose, a `Place`. They are one array because V8 keeps
  * each double in a field as an object of its own, and a collection takes as long as there are objects.
  */
 export const enum Stance {
-  X,
-  Y,
-  Z,
-  TurnX,
-  TurnY,
-  TurnZ,
-  TurnW,
   /** How far it went in the latest step in which it moved, jumps included. */
-  Travel,
+  Travel = 7,
   /** How far it can yet move with no change to the trigger volumes that it is in. Its moves use that up. */
   Leeway,
   /** A turn uses up the way that it takes a point this far from the origin. */

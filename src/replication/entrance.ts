@@ -6,6 +6,7 @@ import { NEVER } from '../history/pose-log.js';
 import { Pose } from '../math/pose.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { withDescendants } from '../scene/hierarchy.js';
+import { hasJumped } from '../scene/motion.js';
 import { backdate } from '../scene/placement/bridge.js';
 import { type PoseState, readPoseState, writePose } from './state.js';
 
@@ -29,10 +30,6 @@ export function findEntrance(root: AnyEntity, tick: number): Entrance {
   const isKept = tick <= clock.tick && tick > clock.oldestTick && root.movedAt >= tick - 1;
   return (isKept ? traceStep(root, tick) : null) ?? { tick, time: tick, before: new Map() };
 }
-
-/** Whether it teleported or passed a portal in this step. */
-export const hasJumped = ({ movedAt, route, scene }: AnyEntity) =>
-  movedAt === scene.clock.tick && (route?.length ?? 0) > 0;
 
 /**
  * How a subtree came into a band in the step that is ending. `null` unless moves alone brought it.
@@ -73,7 +70,7 @@ function traceStep(root: AnyEntity, tick: number): Entrance | null {
 
   // The pose from which a straight step would have been at the face at that time, in the axes of this side.
   stepStart.setTick(tick - 1);
-  const { position, rotation } = pose.copy(log.poseAt(root, stepStart, scratch));
+  const { position, rotation } = log.poseAt(root, stepStart, pose);
   const end = waypoints[length - 1].position;
   for (const { turn } of passes) rotation.product(turn, rotation);
   position.x = end.x + (entry.x - end.x) / (tick - time);

@@ -420,15 +420,9 @@ export class Entity<D extends Dimensions = 3> {
   private readGoal(position: VectorIn<Dimensions>, rotation: Rotation | Angle | null): Pose {
     const { dimensions } = this.home;
     this.requireChangeable();
+    if (rotation === null) this.getPose(goal);
     readVector(goal.position, position, dimensions, 'position');
     if (rotation !== null) readRotation(goal.rotation, rotation, dimensions, 'rotation');
-    else {
-      const { stance } = this;
-      goal.rotation.x = stance[Stance.TurnX];
-      goal.rotation.y = stance[Stance.TurnY];
-      goal.rotation.z = stance[Stance.TurnZ];
-      goal.rotation.w = stance[Stance.TurnW];
-    }
     return goal;
   }
 

@@ -2,10 +2,14 @@
 import { Way } from '../history/path.js';
 import { Stance } from '../history/stance.js';
 import { List } from '../math/list.js';
-import type { Pose } from '../math/pose.js';
+import { Place, type Pose } from '../math/pose.js';
 import type { Quat } from '../math/quat.js';
 import type { AnyEntity } from './entity.js';
 import type { AnyScope } from './scope.js';
+
+/** Whether it teleported or passed a portal in this step. */
+export const hasJumped = ({ movedAt, route, scene }: AnyEntity): boolean =>
+  movedAt === scene.clock.tick && (route?.length ?? 0) > 0;
 
 /** Gives an entity a new local pose, and tells history and the trees. */
 export function shift(entity: AnyEntity, goal: Pose, way: Way, turn: Quat | null): void {
@@ -21,22 +25,16 @@ export function shift(entity: AnyEntity, goal: Pose, way: Way, turn: Quat | null
   }
   const { x, y, z } = goal.position;
   const { x: turnX, y: turnY, z: turnZ, w: turnW } = goal.rotation;
-  const distance = Math.sqrt((x - stance[Stance.X]) ** 2 + (y - stance[Stance.Y]) ** 2 + (z - stance[Stance.Z]) ** 2);
+  const distance = Math.sqrt((x - stance[Place.X]) ** 2 + (y - stance[Place.Y]) ** 2 + (z - stance[Place.Z]) ** 2);
   const cosine =
-    turnX * stance[Stance.TurnX] +
-    turnY * stance[Stance.TurnY] +
-    turnZ * stance[Stance.TurnZ] +
-    turnW * stance[Stance.TurnW];
+    turnX * stance[Place.TurnX] +
+    turnY * stance[Place.TurnY] +
+    turnZ * stance[Place.TurnZ] +
+    turnW * stance[Place.TurnW];
   if (way !== Way.Portal) stance[Stance.Travel] += distance;
   stance[Stance.Leeway] -=
     way === Way.Travel ? distance + 2 * stance[Stance.Reach] * Math.sqrt(Math.max(0, 1 - cosine * cosine)) : 1 / 0;
-  stance[Stance.X] = x;
-  stance[Stance.Y] = y;
-  stance[Stance.Z] = z;
-  stance[Stance.TurnX] = turnX;
-  stance[Stance.TurnY] = turnY;
-  stance[Stance.TurnZ] = turnZ;
-  stance[Stance.TurnW] = turnW;
+  goal.store(stance, 0);
   scene.version++;
   scene.placement.moved(entity, goal, way);
 }

@@ -1,7 +1,7 @@
 // How each kind of walk opens a node: sift its slots, test those that are left, and put the ones that pass on the stack.
 // Writing an entry first and then deciding whether to keep it spares a branch that cannot be predicted.
 import { Index } from '../math/constants.js';
-import { Node, Sieve, Slot } from './nodes.js';
+import { Node, type Nodes, Sieve, Slot } from './nodes.js';
 import { Bins, Mask, prepare } from './sieve.js';
 import { Stack, stack } from './stack.js';
 import type { Walk } from './walk.js';
@@ -20,7 +20,7 @@ const firstSlot = (node: number, mask: number): number =>
   (node + Node.Slots + (31 - Math.clz32(mask & ((0 - mask) | 0))) * Slot.Size) & Index.Any;
 
 /** A mask of at least the slots that `BOX` overlaps along one axis. */
-const sift = (boxes: Float32Array, links: Int32Array, holder: number, node: number, axis: number): number => {
+const siftAxis = ({ boxes, links }: Nodes, holder: number, node: number, axis: number): number => {
   const min = boxes[holder + Slot.MinX + axis];
   const scale = Bins.Span / (boxes[holder + Slot.MaxX + axis] - min);
   const row = node + Node.Sieve + axis * Sieve.Bins;
@@ -29,6 +29,9 @@ const sift = (boxes: Float32Array, links: Int32Array, holder: number, node: numb
     links[row + Sieve.StartedX + (Math.min((BOX[Slot.MaxX + axis] - min) * scale, Bins.Span) & Sieve.LastBin)]
   );
 };
+
+const sift = (nodes: Nodes, holder: number, node: number): number =>
+  siftAxis(nodes, holder, node, 0) & siftAxis(nodes, holder, node, 1) & siftAxis(nodes, holder, node, 2);
 
 /** Sorts the entries from `first` on, so that the nearest is on top. */
 const order = (first: number, top: number): void => {
@@ -175,7 +178,7 @@ export function openTouching(walk: Walk, inSlot: number, atNode: number): void {
   const node = atNode & Index.Any;
   let mask = prepare(walk.nodes, holder, node);
   const { nodes, center, half } = walk;
-  const { boxes, links } = nodes;
+  const { boxes } = nodes;
   const minX = center.x - half.x;
   const minY = center.y - half.y;
   const minZ = center.z - half.z;
@@ -189,8 +192,7 @@ export function openTouching(walk: Walk, inSlot: number, atNode: number): void {
     BOX[Slot.MaxX] = maxX;
     BOX[Slot.MaxY] = maxY;
     BOX[Slot.MaxZ] = maxZ;
-    mask =
-      sift(boxes, links, holder, node, 0) & sift(boxes, links, holder, node, 1) & sift(boxes, links, holder, node, 2);
+    mask = sift(nodes, holder, node);
   }
   let top = walk.top & Stack.Last;
   for (; mask !== 0; mask &= (mask - 1) | 0) {
@@ -214,7 +216,7 @@ export function openNearest(walk: Walk, inSlot: number, atNode: number): void {
   const node = atNode & Index.Any;
   let mask = prepare(walk.nodes, holder, node);
   const { nodes, limit } = walk;
-  const { boxes, links } = nodes;
+  const { boxes } = nodes;
   const { x, y, z } = walk.center;
   const { x: halfX, y: halfY, z: halfZ } = walk.half;
   const { x: scaleX, y: scaleY, z: scaleZ } = walk.scale;
@@ -232,8 +234,7 @@ export function openNearest(walk: Walk, inSlot: number, atNode: number): void {
     BOX[Slot.MaxX] = x + reachX;
     BOX[Slot.MaxY] = y + reachY;
     BOX[Slot.MaxZ] = z + reachZ;
-    mask =
-      sift(boxes, links, holder, node, 0) & sift(boxes, links, holder, node, 1) & sift(boxes, links, holder, node, 2);
+    mask = sift(nodes, holder, node);
   }
   const first = walk.top & Stack.Last;
   let top = first;

@@ -4,7 +4,7 @@
 export const enum Stack {
   /** The walk of a mesh, which happens in the middle of another walk, has the part from here on. */
   Inner = 57344,
-  /** Masking an index with this spares it the check on the array's bounds. */
+  /** Masking an index with this keeps it within the stack, and spares it V8's checks for overflow. */
   Last = 65535,
   /** No tree is so deep that one walk needs more. */
   Walk = 8192,

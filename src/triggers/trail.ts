@@ -5,6 +5,7 @@ import { IDENTITY, Pose } from '../math/pose.js';
 import { Quat } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
 import type { AnyEntity } from '../scene/entity.js';
+import { hasJumped } from '../scene/motion.js';
 import type { AnyScope } from '../scene/scope.js';
 import type { Figure } from './figure.js';
 import type { Presence } from './presence.js';
@@ -23,7 +24,7 @@ const frameOf = ({ above }: AnyEntity): Pose => above?.getWorldPose(pose) ?? IDE
 export function addOwnTravel(total: Vec3, entity: AnyEntity): boolean {
   const { log, clock } = entity.scene;
   if (entity.movedAt !== clock.tick) return true;
-  if (entity.route !== null && entity.route.length > 0) return false;
+  if (hasJumped(entity)) return false;
   step.difference(entity.getPose(pose).position, log.poseAt(entity, clock.stepStart, start).position);
   total.sum(total, step.rotated(step, frameOf(entity).rotation));
   return true;
@@ -32,7 +33,7 @@ export function addOwnTravel(total: Vec3, entity: AnyEntity): boolean {
 /** The log's mark at an entity's latest jump or portal in this step, or -1. */
 function markOfLastBreak(entity: AnyEntity): number {
   const { log, clock } = entity.scene;
-  if (entity.movedAt !== clock.tick || entity.route === null || entity.route.length === 0) return -1;
+  if (!hasJumped(entity)) return -1;
   const { waypoints, length } = log.readPath(entity, clock.tick, otherPath);
   let last = length - 1;
   while (waypoints[last].way === Way.Travel) last--;
@@ -43,9 +44,8 @@ function markOfLastBreak(entity: AnyEntity): number {
 export function hasJumpedSince(entity: AnyEntity, mark: number): boolean {
   const { above, route } = entity;
   // A change of parent is logged as a jump, but goes nowhere.
-  const hasJumped =
-    markOfLastBreak(entity) >= mark && (route?.length !== 1 || entity.parentAt(entity.movedAt) === above);
-  return hasJumped || (above !== null && hasJumpedSince(above, mark));
+  const wasSent = markOfLastBreak(entity) >= mark && (route?.length !== 1 || entity.parentAt(entity.movedAt) === above);
+  return wasSent || (above !== null && hasJumpedSince(above, mark));
 }
 
 export class Trail {

@@ -78,7 +78,7 @@ function markLaterArrivals(visit: Visit): void {
 /** Whether an enter still holds, after what earlier handlers did to the visitor. */
 function arrives(call: Call, visit: Visit): boolean {
   const { visitor } = visit;
-  if (hasJumpedSince(visitor, visit.cutFrom)) {
+  if (visit.cutFrom !== NO_MARK && hasJumpedSince(visitor, visit.cutFrom)) {
     // If it has landed in this volume after all, the next step finds it.
     visit.settledInside = false;
     return false;

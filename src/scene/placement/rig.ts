@@ -3,10 +3,9 @@
 // and works out a part's pose only if it gets past that.
 import type { Form } from '../../geometry/form.js';
 import { boundsOf } from '../../geometry/solid.js';
-import { Stance } from '../../history/stance.js';
 import { Bounds } from '../../math/bounds.js';
 import { List } from '../../math/list.js';
-import { IDENTITY, Pose } from '../../math/pose.js';
+import { IDENTITY, Place, Pose } from '../../math/pose.js';
 import type { AnyCollider } from '../collider.js';
 import type { AnyEntity } from '../entity.js';
 import { forecast, isForeseen } from './forecast.js';
@@ -158,9 +157,9 @@ export class Rig {
     const { numbers } = this;
     const room = numbers[ball + Ball.Radius] - numbers[ball + Ball.Reach];
     const off =
-      (numbers[ball + Ball.X] - stance[Stance.X]) ** 2 +
-      (numbers[ball + Ball.Y] - stance[Stance.Y]) ** 2 +
-      (numbers[ball + Ball.Z] - stance[Stance.Z]) ** 2;
+      (numbers[ball + Ball.X] - stance[Place.X]) ** 2 +
+      (numbers[ball + Ball.Y] - stance[Place.Y]) ** 2 +
+      (numbers[ball + Ball.Z] - stance[Place.Z]) ** 2;
     return off <= room * room;
   }
 
