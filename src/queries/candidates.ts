@@ -31,7 +31,8 @@ export class Candidates {
   private inRigs = false;
   private nextLatecomer = 0;
   private rig: Rig | null = null;
-  private nextPart = 0;
+  /** Where the rig's next ball is. */
+  private nextBall = 0;
   /** The radius of a ball around the probe. */
   private probeReach = NaN;
   /** The pose of the rig's anchor, and the probe's line in that frame. */
@@ -105,7 +106,7 @@ export class Candidates {
   private meetNow(leaf: number): number {
     const { spots, rigs } = this.index.moving;
     const row = leaf * Spot.Size;
-    if (!this.isNear(spots.rows, row, this.walk.center, this.walk.direction)) return Leaf.None;
+    if (this.firstNear(spots.rows, row, row + 1, this.walk.center, this.walk.direction) !== row) return Leaf.None;
     const record = spots.rows[row + Spot.Record] | 0;
     if (record < 0) this.enterRig(rigs[leaf]);
     if (record < 0 || !this.wants(record)) return Leaf.None;
@@ -142,46 +143,47 @@ export class Candidates {
   private enterRig(rig: Rig): void {
     const { origin, heading, walk } = this;
     this.rig = rig;
-    this.nextPart = 0;
+    this.nextBall = Ball.First;
     const { position, rotation } = this.scene.worldPose(this.anchorPose, rig.anchor as AnyEntity, this.leg.moment);
     origin.difference(walk.center, position).unrotated(origin, rotation);
     heading.unrotated(walk.direction, rotation);
   }
 
-  private nextInRig(rig: Rig): number {
-    const { anchorPose, leg } = this;
-    while (this.skipToBall(rig)) {
-      const part = rig.parts[this.nextPart++];
-      if (!this.wants(part.record)) continue;
+  private nextInRig({ numbers, count, anchor }: Rig): number {
+    const { anchorPose, leg, index, origin, heading } = this;
+    const end = Ball.First + count * Ball.Size;
+    for (let ball = this.nextBall; ; ball += Ball.Size) {
+      ball = this.firstNear(numbers, ball, end, origin, heading);
+      if (ball === end) break;
+      const record = numbers[ball + Ball.Record] | 0;
+      if (!this.wants(record)) continue;
       // Posed only now, since a filter's own queries may have posed it for another moment.
-      const entity = part.entity as AnyEntity;
-      const parentPose = entity.parentAt(leg.moment.tick) === rig.anchor ? anchorPose : null;
-      if (entity === rig.anchor) pose.copy(anchorPose);
+      const entity = index.entities[record] as AnyEntity;
+      const parentPose = entity.parentAt(leg.moment.tick) === anchor ? anchorPose : null;
+      if (entity === anchor) pose.copy(anchorPose);
       else this.scene.worldPose(pose, entity, leg.moment, parentPose);
-      this.solid.setPose((part.collider as AnyCollider).offsetFrom(pose));
-      return part.record;
+      this.solid.setPose((index.owners[record] as AnyCollider).offsetFrom(pose));
+      this.nextBall = ball + Ball.Size;
+      return record;
     }
     this.rig = null;
     return Leaf.None;
   }
 
-  /** Skips to the next part whose ball comes near enough to the probe's line, and returns whether there is one. */
-  private skipToBall({ numbers, count }: Rig): boolean {
-    for (let part = this.nextPart; part < count; part++) {
-      if (!this.isNear(numbers, Ball.First + part * Ball.Size, this.origin, this.heading)) continue;
-      this.nextPart = part;
-      return true;
+  /** The first of a run of balls that the probe's line comes near enough to, or else `end`. */
+  private firstNear(balls: ArrayLike<number>, start: number, end: number, origin: Vec3, heading: Vec3): number {
+    const { x: fromX, y: fromY, z: fromZ } = origin;
+    const { x: dirX, y: dirY, z: dirZ } = heading;
+    const { probeReach } = this;
+    const { limit } = this.walk;
+    for (let ball = start & Index.Any; ball < end; ball = (ball + Ball.Size) & Index.Any) {
+      const x = balls[ball + Ball.X] - fromX;
+      const y = balls[ball + Ball.Y] - fromY;
+      const z = balls[ball + Ball.Z] - fromZ;
+      const along = Math.max(0, Math.min(limit, x * dirX + y * dirY + z * dirZ));
+      const off = (x - dirX * along) ** 2 + (y - dirY * along) ** 2 + (z - dirZ * along) ** 2;
+      if (off <= (balls[ball + Ball.Radius] + probeReach) ** 2) return ball;
     }
-    return false;
-  }
-
-  /** Whether the probe's line comes near enough to a ball, whose numbers start at `at`. */
-  private isNear(numbers: ArrayLike<number>, at: number, origin: Vec3, heading: Vec3): boolean {
-    const x = numbers[at + Ball.X] - origin.x;
-    const y = numbers[at + Ball.Y] - origin.y;
-    const z = numbers[at + Ball.Z] - origin.z;
-    const along = Math.max(0, Math.min(this.walk.limit, x * heading.x + y * heading.y + z * heading.z));
-    const off = (x - heading.x * along) ** 2 + (y - heading.y * along) ** 2 + (z - heading.z * along) ** 2;
-    return off <= (numbers[at + Ball.Radius] + this.probeReach) ** 2;
+    return end;
   }
 }

@@ -56,6 +56,7 @@ function makeRig(placement: Placement, index: ScopeIndex, source: ScopeIndex, or
 
   const rig = index.moving.allocate();
   rig.anchor = collider.entity;
+  rig.index = index;
   rig.from = span.from;
   rig.to = span.to;
   rig.add(collider, index.point(solid, record).getForm(form), record);

@@ -58,12 +58,12 @@ export class Placement {
     const { tick } = this.scene.clock;
     while (rig.members.length > 0) rig.members.pop().rig = null;
     for (let i = 0; i < rig.count; i++) {
-      const collider = rig.parts[i].collider as AnyCollider;
+      const collider = rig.colliderOf(i);
       collider.rig = null;
       this.replace(collider);
     }
     rig.end(tick);
-    if (rig.from > tick) (rig.index as ScopeIndex).moving.free(rig);
+    if (rig.from > tick) rig.index.moving.free(rig);
   }
 
   /** Makes a record that starts at the next tick. */
@@ -147,7 +147,7 @@ export class Placement {
     waiting.clear();
     for (let i = 0; i < dirtyRigs.length; i++) {
       const rig = dirtyRigs.at(i);
-      if (rig.dirty) (rig.index as ScopeIndex).moving.grow(rig);
+      if (rig.dirty) rig.index.moving.grow(rig);
       rig.dirty = false;
     }
     dirtyRigs.clear();
@@ -233,9 +233,7 @@ export class Placement {
   /** What was set up and moved before the first step has no earlier record to stand for it at tick 0. */
   private bridgeFirstStep(): void {
     const rigs = this.busy.toArray().flatMap((index) => index.moving.inUse.toArray());
-    for (const { index, parts, count } of rigs) {
-      for (let i = 0; i < count; i++) bridge(this, index as ScopeIndex, parts[i].record);
-    }
+    for (const rig of rigs) for (let i = 0; i < rig.count; i++) bridge(this, rig.index, rig.recordOf(i));
   }
 
   /** Call after the clock has advanced. */

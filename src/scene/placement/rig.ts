@@ -37,6 +37,8 @@ export const enum Ball {
   Z,
   /** The radius about the part's entity's origin that holds the part itself. */
   Reach,
+  /** The part's record. */
+  Record,
   Size,
   First = 10,
 }
@@ -50,17 +52,12 @@ const before = new Pose();
 const now = new Pose();
 const measured = { reach: NaN };
 
-class Part {
-  record = 0;
-  collider: AnyCollider | null = null;
-  entity: AnyEntity | null = null;
-}
-
 export class Rig {
   /** The top entity, or `null` while the rig waits to be reused. */
   anchor: AnyEntity | null = null;
-  index: ScopeIndex | null = null;
-  readonly numbers = [0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5];
+  /** Set before it is used. */
+  index = null as unknown as ScopeIndex;
+  readonly numbers = [0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5];
   /** Where its row is in `spots`. */
   private readonly row: number;
   movedAt = 0;
@@ -76,7 +73,6 @@ export class Rig {
   /** It exists from this time and until just before the next. */
   from = NaN;
   to = NaN;
-  readonly parts: Part[] = [];
   /** The entities that point at it. */
   readonly members = new List<AnyEntity>();
 
@@ -85,6 +81,14 @@ export class Rig {
     private readonly spots: Spots,
   ) {
     this.row = spots.reserve(leaf);
+  }
+
+  recordOf(part: number): number {
+    return this.numbers[Ball.First + part * Ball.Size + Ball.Record] | 0;
+  }
+
+  colliderOf(part: number): AnyCollider {
+    return this.index.owners[this.recordOf(part)] as AnyCollider;
   }
 
   /** Notes that the anchor has moved. Returns whether the leaf may have to grow. */
@@ -98,13 +102,9 @@ export class Rig {
   add(collider: AnyCollider, form: Form, record: number): number {
     const { numbers } = this;
     const { entity } = collider;
-    const ball = Ball.First + this.count * Ball.Size;
-    if (this.count === this.parts.length) this.parts.push(new Part());
+    const ball = Ball.First + this.count++ * Ball.Size;
     while (numbers.length < ball + Ball.Size) numbers.push(0.5);
-    const part = this.parts[this.count++];
-    part.collider = collider;
-    part.entity = entity;
-    part.record = record;
+    numbers[ball + Ball.Record] = record;
     form.measureReach(measured, collider.offset.position);
     numbers[ball + Ball.Reach] = measured.reach;
     numbers[ball + Ball.Radius] = -1;
@@ -134,7 +134,6 @@ export class Rig {
   }
 
   clear(): void {
-    for (let i = 0; i < this.count; i++) this.parts[i].collider = this.parts[i].entity = null;
     this.count = 0;
     this.anchor = null;
     this.to = -Infinity;
@@ -246,18 +245,17 @@ export class Rig {
     const { clock, log } = anchor.scene;
     const pathTick = this.from <= clock.tick ? clock.tick : -1;
     for (let i = 0; this.reshaped && i < this.count; i++) {
-      const entity = this.parts[i].entity as AnyEntity;
+      const { entity } = this.colliderOf(i);
       if (entity !== anchor) this.follow(entity, Ball.First + i * Ball.Size, pathTick);
     }
     this.reshaped = false;
     const worldPose = anchor.getWorldPose(now);
     const { center, half } = out.around(this.readLocal(), worldPose);
     const { spots, row, numbers } = this;
-    const isOnePiece = this.count === 1 && this.parts[0].entity === anchor;
+    const isOnePiece = this.count === 1 && this.colliderOf(0).entity === anchor;
     let lever = isOnePiece ? Math.min(numbers[Head.Reach], numbers[Ball.First + Ball.Reach]) : numbers[Head.Reach];
     worldPose.store(spots.rows, row + Spot.Pose);
-    spots.rows[row + Spot.Record] =
-      isOnePiece && this.parts[0].collider?.offset === IDENTITY ? this.parts[0].record : -1;
+    spots.rows[row + Spot.Record] = isOnePiece && this.colliderOf(0).offset === IDENTITY ? this.recordOf(0) : -1;
     spots.rows[row + Spot.Radius] = lever;
     if (isOnePiece && numbers[Head.X] === 0 && numbers[Head.Y] === 0 && numbers[Head.Z] === 0) {
       // A turned box can reach farther than the round thing in it.
