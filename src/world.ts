@@ -61,6 +61,7 @@ export class World {
     this.historyTicks = requireInteger(historyTicks, 0, MAX_HISTORY_TICKS, 'historyTicks');
     this.scene = new Scene(historyTicks, {
       travel: (entity, goal) => this.crossings.travel(entity, goal, null),
+      pathBreaks: (entity, way) => this.sensing.pathBreaks(entity, way),
       colliderChanged: (collider) => this.sensing.colliderChanged(collider),
       settle: () => this.sensing.settle(),
       volumeOwnerChanged: (entity) => this.sensing.ownerChanged(entity),

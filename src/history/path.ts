@@ -7,10 +7,12 @@ import type { Moment } from './clock.js';
 export const enum Way {
   /** In a straight line. */
   Travel,
-  /** By a teleport or a change of parent. */
+  /** By a teleport. */
   Jump,
   /** Out of the other face of a portal. */
   Portal,
+  /** Into another parent's space. To history, that is a jump. */
+  Reparent,
 }
 
 class Waypoint {
@@ -46,7 +48,7 @@ export class Path {
     for (let i = 0; i < length; i++) {
       const { position: from, way } = waypoints[i];
       waypoints[i].time = total;
-      this.hasJump ||= way === Way.Jump;
+      this.hasJump ||= way === Way.Jump || way === Way.Reparent;
       if (way !== Way.Travel || i + 1 === length) continue;
       const to = waypoints[i + 1].position;
       total += Math.sqrt((to.x - from.x) ** 2 + (to.y - from.y) ** 2 + (to.z - from.z) ** 2);

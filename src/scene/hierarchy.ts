@@ -1,9 +1,10 @@
 // Keeps parents, children and what follows from them in step.
+import { Way } from '../history/path.js';
 import { Timeline } from '../history/timeline.js';
 import { List } from '../math/list.js';
 import { IDENTITY, Pose } from '../math/pose.js';
 import type { AnyEntity } from './entity.js';
-import { jump } from './motion.js';
+import { shift } from './motion.js';
 
 /** How many levels a hierarchy may have. Skeletons have a few dozen. */
 const MAX_DEPTH = 1024;
@@ -93,13 +94,14 @@ export function forgetName(entity: AnyEntity): void {
 }
 
 export function reparent(entity: AnyEntity, parent: AnyEntity | null): void {
-  const { clock, placement } = entity.scene;
+  const { clock, placement, hooks } = entity.scene;
+  hooks.pathBreaks(entity, Way.Reparent);
   local.relative(parent?.getWorldPose(frame) ?? IDENTITY, entity.getWorldPose(local));
   if (entity.rig !== null) placement.dissolve(entity.rig);
   entity.parents ??= new Timeline(entity.above);
   entity.parents.set(parent, clock.tick + 1, clock.oldestTick);
   detach(entity);
   attach(entity, parent);
-  jump(entity, local, entity.home);
+  shift(entity, local, Way.Reparent, null);
   refreshSubtree(entity);
 }

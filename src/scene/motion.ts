@@ -7,13 +7,14 @@ import type { Quat } from '../math/quat.js';
 import type { AnyEntity } from './entity.js';
 import type { AnyScope } from './scope.js';
 
-/** Whether it teleported or passed a portal in this step. */
+/** Whether it teleported, changed parent or passed a portal in this step. */
 export const hasJumped = ({ movedAt, route, scene }: AnyEntity): boolean =>
   movedAt === scene.clock.tick && (route?.length ?? 0) > 0;
 
 /** Gives an entity a new local pose, and tells history and the trees. */
 export function shift(entity: AnyEntity, goal: Pose, way: Way, turn: Quat | null): void {
   const { scene, stance } = entity;
+  if (way === Way.Jump) scene.hooks.pathBreaks(entity, way);
   if (entity.movedAt !== scene.clock.tick) {
     scene.moved.push(entity);
     stance[Stance.Travel] = 0;
@@ -36,7 +37,7 @@ export function shift(entity: AnyEntity, goal: Pose, way: Way, turn: Quat | null
     way === Way.Travel ? distance + 2 * stance[Stance.Reach] * Math.sqrt(Math.max(0, 1 - cosine * cosine)) : 1 / 0;
   goal.store(stance, 0);
   scene.version++;
-  scene.placement.moved(entity, goal, way);
+  scene.placement.moved(entity, goal, way === Way.Reparent ? Way.Jump : way);
 }
 
 function rehome(entity: AnyEntity, scope: AnyScope): void {

@@ -1,4 +1,5 @@
 import { Clock, type Moment } from '../history/clock.js';
+import type { Way } from '../history/path.js';
 import { PoseLog } from '../history/pose-log.js';
 import { List } from '../math/list.js';
 import { Pose } from '../math/pose.js';
@@ -15,6 +16,8 @@ import { Placement } from './placement/placement.js';
 interface SceneHooks {
   /** Takes a root with a body to a pose, through any portals on the way. */
   travel(entity: AnyEntity, goal: Pose): Link<2 | 3> | null;
+  /** An entity is about to teleport or change parent. */
+  pathBreaks(entity: AnyEntity, way: Way): void;
   /** A collider appeared, vanished, or changed its shape or its ancestors. */
   colliderChanged(collider: AnyCollider): void;
   /** An entity with trigger volumes was switched on or off, or destroyed. */

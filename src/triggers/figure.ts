@@ -108,6 +108,13 @@ export class Figure {
     half.z += Math.abs(z) / 2;
   }
 
+  /** Travels a stretch. Call after setting `form`. */
+  follow({ start, stride }: { start: Pose; stride: Vec3 }): void {
+    this.pose.copy(start);
+    this.stride.copy(stride);
+    this.travel();
+  }
+
   meets(sensor: SolidRef): boolean {
     const { form, pose } = this;
     this.share = 0;

@@ -1,14 +1,15 @@
 // When a volume and a collider both travel in a step, one's path is followed and the other goes straight and steadily.
 import { Vec3 } from '../math/vec3.js';
 import type { AnyEntity } from '../scene/entity.js';
-import { addOwnTravel } from './trail.js';
+import { hasJumped } from '../scene/motion.js';
+import { addOwnTravel } from './moves.js';
 
 /** A summary of how an entity and its ancestors moved in this step. */
 export class Journey {
   /** From where it started to where it is, if it `isUnbroken`. */
   readonly chord = new Vec3();
   length = NaN;
-  /** Whether it has no jump or portal in it. */
+  /** Whether it has no jump, portal or change of parent in it. */
   isUnbroken = true;
   isBent = false;
   /** The highest entity that moved. */
@@ -25,7 +26,8 @@ export class Journey {
       this.carrier = above;
       this.length += above.travel;
       this.isBent ||= above.waypoints > 1;
-      if (!addOwnTravel(this.chord, above)) this.isUnbroken = false;
+      if (hasJumped(above)) this.isUnbroken = false;
+      else addOwnTravel(this.chord, above, -1);
     }
     return this;
   }

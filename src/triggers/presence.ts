@@ -7,36 +7,29 @@ import type { Zone } from './zone.js';
 /** Shared by every collider that touches no volume, and never added to. */
 export const NO_TOUCHES = new List<Touch>();
 
-/** What trigger volumes know of a solid collider. */
+/** Whether every volume senses a visitor's collider, or only those with a body. */
+export const reachesAll = (visitor: AnyEntity, { entity }: AnyCollider): boolean =>
+  visitor.body === 'rigid' || entity.body === 'character';
+
+/** Whether a volume that is part of `self` senses a visitor's collider. */
+export const senses = (self: AnyEntity, visitor: AnyEntity, collider: AnyCollider): boolean =>
+  visitor !== self && (reachesAll(visitor, collider) || self.body !== 'none');
+
+/** What trigger volumes know of a collider. */
 export class Presence {
   touches = NO_TOUCHES;
   /** Whether it is waiting to be sensed at the next step. */
   queued = false;
-  /** When it was last switched on, and off. Only the moves in between leave a path. */
+  /** When it was last switched on. Its moves before then leave no path. */
   liveSinceTick = -1;
   liveSinceMark = 0;
-  vanishedTick = -1;
-  vanishedMark = 0;
   wasLive = true;
-
+  /** How many parts of its trail are kept for the next step. */
+  cutCount = 0;
   visitor: AnyEntity;
-  /** Whether every volume senses it, or only those with a body. */
-  reachesAll = false;
 
   constructor(readonly collider: AnyCollider) {
-    this.visitor = collider.entity;
-    this.update();
-  }
-
-  /** Catches up with the collider's ancestors. */
-  update(): void {
-    const { collider } = this;
     this.visitor = collider.visitor;
-    this.reachesAll = this.visitor.body === 'rigid' || collider.entity.body === 'character';
-  }
-
-  isSensedBy(zone: Zone): boolean {
-    return (this.reachesAll || zone.hasBody) && this.visitor !== zone.self;
   }
 
   touchOf(zone: Zone): Touch | null {

@@ -2,6 +2,7 @@
 // around it and along its trail, and a collider looks for volumes in the same way.
 import { ProbeKind } from '../geometry/probe.js';
 import { Verdict } from '../geometry/quick/verdict.js';
+import type { Way } from '../history/path.js';
 import { Stance } from '../history/stance.js';
 import { Bounds } from '../math/bounds.js';
 import { List } from '../math/list.js';
@@ -13,12 +14,14 @@ import { visitorOf } from '../scene/hierarchy.js';
 import type { Scene } from '../scene/scene.js';
 import type { AnyScope } from '../scene/scope.js';
 import { Leaf } from '../spatial/nodes.js';
+import { Cuts } from './cuts.js';
 import { Figure } from './figure.js';
 import { Overruns } from './overruns.js';
 import { Passes } from './passes.js';
-import { Presence } from './presence.js';
+import { Presence, reachesAll, senses } from './presence.js';
 import { Sensor, sensorsOf } from './sensors.js';
 import { openLeeway, Survey } from './survey.js';
+import { Trail, waysThatCut } from './trail.js';
 import { type Touch, Visits } from './visits.js';
 import type { Zone } from './zone.js';
 
@@ -38,8 +41,8 @@ export class Sensing {
   private readonly overruns: Overruns;
   private readonly waitingZones = new List<Zone>();
   private readonly waitingColliders = new List<Presence>();
-  /** Colliders that moved in this step, and were then switched off or destroyed. */
-  private readonly vanished = new List<Presence>();
+  private readonly trail = new Trail();
+  private readonly cuts = new Cuts();
   /** Zones that were switched on in this call, and whose occupants must not count. */
   private readonly woken = new List<Zone>();
   /** How many zones are on, and how many of those have a body. */
@@ -105,26 +108,35 @@ export class Sensing {
     if (isNew && (live ? this.zoneCount === 0 : collider.destroyed && !this.mayHavePath(entity))) return;
     const presence = presenceOf(collider);
     const { visitor, touches } = presence;
-    const { clock, log } = this.scene;
-    const hasPath = !live && presence.wasLive && this.mayHavePath(entity);
-    if (!isNew) presence.update();
+    if (!isNew) presence.visitor = collider.visitor;
     if (live && (isNew || !presence.wasLive)) {
-      presence.liveSinceTick = clock.tick;
-      presence.liveSinceMark = log.mark;
-      presence.vanishedMark = 0;
-    } else if (hasPath) {
-      if (presence.vanishedTick !== clock.tick) this.vanished.push(presence);
-      presence.vanishedTick = clock.tick;
-      presence.vanishedMark = log.mark;
-    }
+      presence.liveSinceTick = this.scene.clock.tick;
+      presence.liveSinceMark = this.scene.log.mark;
+    } else if (!live && presence.wasLive && this.mayHavePath(entity)) this.cuts.keep(presence, null);
     presence.wasLive = live;
     if (live && this.zoneCount > 0) this.queueCollider(presence);
     if (touches.length === 0 || (live && presence.visitor === visitor)) return;
     while (touches.length > 0) {
-      if (hasPath) this.visits.abandon(touches.at(0).zone, visitor);
+      if (presence.cutCount > 0) this.visits.abandon(touches.at(0).zone, visitor);
       this.visits.removeTouch(touches.at(0));
     }
     this.visits.settle();
+  }
+
+  /** Keeps the trails that a move, which is about to be made, will cut. */
+  pathBreaks(entity: AnyEntity, way: Way): void {
+    if (this.zoneCount === 0 || !entity.live || entity.colliderCount === 0) return;
+    const { ownColliders, volumes, below } = entity;
+    const isCut = ((waysThatCut(entity) >> way) & 1) === 1 && this.mayHavePath(entity);
+    for (let i = 0; isCut && i < ownColliders.length; i++) {
+      const collider = ownColliders.at(i);
+      if (!collider.live) continue;
+      if (!collider.isTrigger) this.cuts.keep(presenceOf(collider), null);
+      else
+        for (let j = 0; volumes !== null && j < volumes.length; j++)
+          this.cuts.keep(presenceOf(collider), volumes[j].zone);
+    }
+    for (let i = 0; i < below.length; i++) this.pathBreaks(below.at(i), way);
   }
 
   /** Whether an entity has been carried in this step, with any volume to notice. */
@@ -163,14 +175,14 @@ export class Sensing {
 
   /** Call before the clock advances. */
   step(): void {
-    const { waitingZones, waitingColliders, vanished } = this;
+    const { waitingZones, waitingColliders } = this;
     const { moved } = this.scene;
-    if (waitingZones.length + waitingColliders.length + moved.length + vanished.length === 0) return;
+    if (waitingZones.length + waitingColliders.length + moved.length === 0) return;
     this.queueAllMoved();
     for (let i = 0; i < waitingZones.length; i++) this.placeSensors(waitingZones.at(i));
     // Placing them may have cut short the leeway of some that were let off.
     if (waitingZones.length > 0) this.queueAllMoved();
-    if (vanished.length > 0) this.senseVanished();
+    this.senseCuts();
     for (let i = 0; i < waitingZones.length; i++) {
       waitingZones.at(i).queued = false;
       this.senseZone(waitingZones.at(i), true);
@@ -216,7 +228,7 @@ export class Sensing {
       const collider = ownColliders.at(i);
       if (collider.isTrigger) continue;
       const presence = presenceOf(collider);
-      if (presence.reachesAll || this.bodyCount > 0) this.queueCollider(presence);
+      if (reachesAll(presence.visitor, collider) || this.bodyCount > 0) this.queueCollider(presence);
     }
     // A child that moved by itself has its own turn.
     for (let i = 0; i < below.length; i++)
@@ -240,7 +252,7 @@ export class Sensing {
   /** Stamps or makes the touch of a collider and a sensor. Unless that `isSure`, `figure` must stand for the collider. */
   private confirm(presence: Presence, sensor: Sensor, stamp: number, counts: boolean, isSure = false): void {
     const { zone } = sensor;
-    if (!presence.isSensedBy(zone)) return;
+    if (!senses(zone.self, presence.visitor, presence.collider)) return;
     const touch = presence.touchOf(zone);
     if (touch?.stamp === stamp || !(isSure || figure.meets(sensor.solid))) return;
     // Its enter was called off, as it had been sent elsewhere, yet here it is.
@@ -261,6 +273,7 @@ export class Sensing {
     const { candidates, legs } = this.search;
     const leg = legs.first;
     const { probe } = leg;
+    if (this.scene.placement.stale) this.scene.placement.flush();
     leg.scope = scope;
     leg.moment = this.scene.clock.present;
     probe.kind = ProbeKind.Box;
@@ -270,52 +283,54 @@ export class Sensing {
     candidates.start(leg, false, false);
   }
 
-  /** The next of them that a zone might sense. */
-  private nextFor(zone: Zone): Presence | null {
+  /** The next of them that a zone with or without a body might sense. */
+  private next(hasBody: boolean): Presence | null {
     const { candidates, legs } = this.search;
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
       const collider = legs.first.scope.index.owners[record] as AnyCollider;
-      if (zone.hasBody || collider.presence !== null || collider.visitor.body !== 'none') return presenceOf(collider);
+      if (hasBody || collider.presence !== null || collider.visitor.body !== 'none') return presenceOf(collider);
     }
     return null;
   }
 
   private senseZone(zone: Zone, counts: boolean): void {
-    const { scene } = this;
-    const stamp = scene.nextStamp();
-    if (scene.placement.stale) scene.placement.flush();
+    const stamp = this.scene.nextStamp();
     for (let i = 0; i < zone.sensors.length && zone.sensors.at(i).home !== null; i++) {
       const sensor = zone.sensors.at(i);
       this.lookIn(zone.entity.home, sensor.getBounds(area));
-      for (let presence = this.nextFor(zone); presence !== null; presence = this.nextFor(zone)) {
+      for (let presence = this.next(zone.hasBody); presence !== null; presence = this.next(zone.hasBody)) {
         if (counts && presence.queued) continue;
         figure.become(presence.collider);
         this.confirm(presence, sensor, stamp, counts);
       }
-      if (counts) this.noteOverruns(sensor);
+      if (counts && this.trail.begin(sensor.collider, zone.firstMark))
+        this.noteOverruns(zone, sensor.collider, this.trail);
     }
     this.dropUnconfirmed(zone.touches, stamp);
   }
 
-  private noteOverruns(sensor: Sensor): void {
+  private noteOverruns(zone: Zone, trigger: AnyCollider, trail: Trail): void {
     const { overruns } = this;
-    overruns.begin(sensor);
-    for (let scope = overruns.previous(sensor); scope !== null; scope = overruns.previous(sensor)) {
-      this.lookIn(scope, overruns.area);
-      for (let presence = this.nextFor(sensor.zone); presence !== null; presence = this.nextFor(sensor.zone))
-        overruns.consider(presence, sensor);
+    while (trail.previous()) {
+      this.lookIn(trail.scope as AnyScope, overruns.begin(trigger, trail));
+      const hasBody = trail.owner?.body !== 'none';
+      for (let presence = this.next(hasBody); presence !== null; presence = this.next(hasBody))
+        overruns.consider(presence, zone, trail);
     }
   }
 
-  private senseVanished(): void {
-    const { vanished } = this;
-    for (let i = 0; i < vanished.length; i++) {
-      const presence = vanished.at(i);
-      const { collider, vanishedTick } = presence;
-      if (vanishedTick === this.scene.clock.tick)
-        this.passes.noteVanished(presence, collider.getWorldPose(figure.pose));
+  private senseCuts(): void {
+    const { kept } = this.cuts;
+    for (let i = 0; i < kept.length; i++) {
+      const { trail, zone, vanishedMark } = kept.at(i);
+      const presence = kept.at(i).presence as Presence;
+      if (zone === null) {
+        const lifeBegan = presence.liveSinceTick === this.scene.clock.tick ? presence.liveSinceMark : -1;
+        if (vanishedMark > lifeBegan) this.passes.noteVanishing(presence, trail);
+        this.passes.note(presence, trail);
+      } else if (zone.on && presence.collider.live) this.noteOverruns(zone, presence.collider, trail);
     }
-    vanished.clear();
+    this.cuts.clear();
     this.visits.dropAbandoned();
   }
 
@@ -338,7 +353,8 @@ export class Sensing {
     // The path also puts a visitor's arrivals in order, if it may have more than one.
     const arrivals = presence.touches.length - touchCount;
     const needsOrder = arrivals > 1 || (arrivals > 0 && presence.visitor.colliderCount > 1);
-    if (!measuring || needsOrder || !survey.isPathClear(entity)) this.passes.note(presence, figure.pose);
+    const needsPath = !measuring || needsOrder || !survey.isPathClear(entity);
+    if (needsPath && this.trail.begin(collider, 0)) this.passes.note(presence, this.trail);
     this.dropUnconfirmed(presence.touches, stamp);
   }
 }

@@ -1,62 +1,38 @@
 // The straight stretches along which a collider was carried in this step. Only translation counts: it keeps the
 // rotation that it ended with, turned back through any portals.
 import { Path, Way } from '../history/path.js';
-import { IDENTITY, Pose } from '../math/pose.js';
+import { Pose } from '../math/pose.js';
 import { Quat } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
+import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
-import { hasJumped } from '../scene/motion.js';
 import type { AnyScope } from '../scene/scope.js';
 import type { Figure } from './figure.js';
+import { Journey } from './journey.js';
+import { addOwnTravel, frameOf, JUMP, lastMark, lastOwnMark, REPARENT, TRAVEL } from './moves.js';
 import type { Presence } from './presence.js';
 import type { Visit } from './visits.js';
 import type { Zone } from './zone.js';
 
-const otherPath = new Path();
-const step = new Vec3();
 const inverse = new Quat();
 const pose = new Pose();
-const start = new Pose();
 
-const frameOf = ({ above }: AnyEntity): Pose => above?.getWorldPose(pose) ?? IDENTITY;
+/** The moves, at or above an entity, that cut its colliders' trails. Only a root's teleports can be followed back. */
+export const waysThatCut = ({ above }: AnyEntity): number => REPARENT | (above === null ? 0 : JUMP);
 
-/** Adds how far an entity's own move carried it in the scope. Returns false if that was not plain travel. */
-export function addOwnTravel(total: Vec3, entity: AnyEntity): boolean {
-  const { log, clock } = entity.scene;
-  if (entity.movedAt !== clock.tick) return true;
-  if (hasJumped(entity)) return false;
-  step.difference(entity.getPose(pose).position, log.poseAt(entity, clock.stepStart, start).position);
-  total.sum(total, step.rotated(step, frameOf(entity).rotation));
-  return true;
-}
-
-/** The log's mark at an entity's latest jump or portal in this step, or -1. */
-function markOfLastBreak(entity: AnyEntity): number {
-  const { log, clock } = entity.scene;
-  if (!hasJumped(entity)) return -1;
-  const { waypoints, length } = log.readPath(entity, clock.tick, otherPath);
-  let last = length - 1;
-  while (waypoints[last].way === Way.Travel) last--;
-  return waypoints[last].mark;
-}
-
-/** Whether an entity, or one above it, has been sent elsewhere since a mark of this step. */
-export function hasJumpedSince(entity: AnyEntity, mark: number): boolean {
-  const { above, route } = entity;
-  // A change of parent is logged as a jump, but goes nowhere.
-  const wasSent = markOfLastBreak(entity) >= mark && (route?.length !== 1 || entity.parentAt(entity.movedAt) === above);
-  return wasSent || (above !== null && hasJumpedSince(above, mark));
-}
-
+/** Once begun, it holds all that it needs, so it can be followed after the hierarchy has changed. */
 export class Trail {
-  /** The stretch at hand: where it starts, how it goes, in which scope, and when. */
+  /** The stretch at hand: where it starts, how it goes, in which scope, and when. At first, where the trail ends. */
   readonly start = new Pose();
   readonly stride = new Vec3();
   scope: AnyScope | null = null;
-  startsAt = NaN;
-  endsAt = NaN;
   mark = 0;
+  /** The collider's visitor, and how it moved. */
+  owner: AnyEntity | null = null;
+  readonly journey = new Journey();
 
+  private startsAt = NaN;
+  private endsAt = NaN;
   private readonly path = new Path();
   /** The highest entity that travelled. Its path is followed; moves below it are spread evenly over the step. */
   private carrier: AnyEntity | null = null;
@@ -65,32 +41,37 @@ export class Trail {
   private readonly drift = new Vec3();
   private waypoint = 0;
   private breaks = 0;
-  /** Before this mark the collider was not where the carrier's path would put it, as another entity has jumped since. */
-  private firstMark = 0;
+  /** Only moves after this mark count. */
+  private since = 0;
 
-  /** Starts at the end of the trail of a collider on `entity` that has ended at `end`. */
-  begin(entity: AnyEntity, end: Pose): void {
+  /** Starts where a collider is now, to go back as far as its last cut or a mark. Returns whether it has travelled. */
+  begin(collider: AnyCollider, firstMark: number): boolean {
+    const { entity } = collider;
     const { log, clock } = entity.scene;
-    this.carrier = null;
+    const since = Math.max(firstMark - 1, lastMark(entity, waysThatCut(entity)));
+    let carrier: AnyEntity | null = null;
+    for (let above: AnyEntity | null = entity; above !== null; above = above.above)
+      if (lastOwnMark(above, TRAVEL) > since) carrier = above;
+    collider.getWorldPose(this.start);
+    this.scope = entity.home;
+    this.owner = collider.visitor;
+    this.carrier = carrier;
+    this.since = since;
     this.waypoint = 0;
-    for (let above: AnyEntity | null = entity; above !== null; above = above.above) {
-      if (above.movedAt !== clock.tick) continue;
-      if (above.waypoints > (above.route?.length ?? 0)) this.carrier = above;
-    }
-    const { carrier } = this;
-    if (carrier === null) return;
-    this.firstMark = -1;
-    for (let above: AnyEntity | null = entity; above !== null; above = above.above) {
-      if (above !== carrier) this.firstMark = Math.max(this.firstMark, markOfLastBreak(above));
-    }
+    if (carrier === null) return false;
+    this.journey.measure(entity);
     this.drift.clear();
-    for (let below = entity; below !== carrier; below = below.above as AnyEntity) addOwnTravel(this.drift, below);
+    for (let below = entity; below !== carrier; below = below.above as AnyEntity)
+      addOwnTravel(this.drift, below, since);
     this.frame.copy(frameOf(carrier));
-    this.offset.difference(end.position, carrier.getWorldPose(pose).position);
-    this.start.rotation.copy(end.rotation);
-    this.scope = carrier.home;
+    this.offset.difference(this.start.position, carrier.getWorldPose(pose).position);
     this.breaks = carrier.route?.length ?? 0;
     this.waypoint = log.readPath(carrier, clock.tick, this.path).length - 1;
+    return true;
+  }
+
+  release(): void {
+    this.scope = this.owner = this.carrier = this.journey.carrier = null;
   }
 
   /** Goes back to the previous stretch, if there is one. */
@@ -101,10 +82,8 @@ export class Trail {
       const to = path.waypoints[this.waypoint];
       const from = path.waypoints[--this.waypoint];
       const carrier = this.carrier as AnyEntity;
-      if (from.mark < this.firstMark) return false;
+      if (from.mark <= this.since) return false;
       if (from.way !== Way.Travel) {
-        // Waypoints from before a change of parent are in another frame.
-        if (carrier.parentAt(carrier.movedAt) !== carrier.above) return false;
         this.scope = carrier.route?.at(--this.breaks) ?? null;
         if (from.way === Way.Jump) continue;
         offset.unrotated(offset, from.turn);
@@ -117,7 +96,11 @@ export class Trail {
       this.endsAt = to.time - carrier.movedAt;
       position.rotated(from.position, frame.rotation).sum(position, frame.position).sum(position, offset);
       stride.difference(to.position, from.position).rotated(stride, frame.rotation);
+      // The first stretch takes up all the drift that is left, however late in the step it starts.
+      const { startsAt } = this;
+      if (this.waypoint > 0 && path.waypoints[this.waypoint - 1].mark <= this.since) this.startsAt = 0;
       this.shift(drift, -1);
+      this.startsAt = startsAt;
       return true;
     }
     return false;
@@ -131,7 +114,7 @@ export class Trail {
 
   /** Notes that a figure which travelled the stretch met a volume. A visit keeps the earliest time. */
   notePass(visit: Visit, { share }: Figure): void {
-    const when = this.startsAt + (this.endsAt - this.startsAt) * share;
+    const when = this.mark + share;
     if (!(visit.passedAt <= when)) visit.passedAt = when;
   }
 

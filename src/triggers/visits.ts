@@ -4,8 +4,8 @@
 import { List } from '../math/list.js';
 import type { CallQueue, Recipient } from '../scene/call-queue.js';
 import type { AnyEntity } from '../scene/entity.js';
+import { JUMP_OR_PORTAL, lastMark } from './moves.js';
 import { NO_TOUCHES, type Presence } from './presence.js';
-import { hasJumpedSince } from './trail.js';
 import type { Zone } from './zone.js';
 
 const enum Call {
@@ -39,7 +39,7 @@ export class Visit {
   touches = 0;
   /** Whether it had touches when it was last settled. */
   settledInside = false;
-  /** When in the step its path met the volume, if it did: until its enter is queued, and then until that is delivered. */
+  /** When its path met the volume, if it did, as a mark plus a share of that move: until its enter is queued, and then until that is delivered. */
   passedAt = NaN;
   dueAt = NaN;
   /** The log's mark when the visitor had a call from earlier on its path. A jump since then means it never got here. */
@@ -78,7 +78,7 @@ function markLaterArrivals(visit: Visit): void {
 /** Whether an enter still holds, after what earlier handlers did to the visitor. */
 function arrives(call: Call, visit: Visit): boolean {
   const { visitor } = visit;
-  if (visit.cutFrom !== NO_MARK && hasJumpedSince(visitor, visit.cutFrom)) {
+  if (visit.cutFrom !== NO_MARK && lastMark(visitor, JUMP_OR_PORTAL) >= visit.cutFrom) {
     // If it has landed in this volume after all, the next step finds it.
     visit.settledInside = false;
     return false;
@@ -182,7 +182,7 @@ export class Visits implements Recipient<Visit> {
       if (visit.settledInside) {
         visit.passedAt = NaN;
         if (visit.touches === 0) this.post(Call.Exit, visit);
-      } else if (visit.touches > 0 && !(visit.passedAt >= 0)) visit.passedAt = 1;
+      } else if (visit.touches > 0 && !(visit.passedAt >= 0)) visit.passedAt = NO_MARK;
     }
     for (let i = 0; i < changed.length; i++) {
       const visit = changed.at(i);

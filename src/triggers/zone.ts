@@ -20,7 +20,7 @@ export class Zone implements Recipient<null> {
   readonly madeAt: number;
   onSinceTick = -1;
   onSinceMark = 0;
-  /** When one of its colliders last changed. Its moves before then leave no path. */
+  /** When one of its colliders last changed. */
   changedTick = -1;
   changedMark = 0;
   /** Whether it is waiting to look around at the next step. */
@@ -43,6 +43,11 @@ export class Zone implements Recipient<null> {
   ) {
     this.self = entity;
     this.madeAt = entity.scene.clock.tick;
+  }
+
+  /** The mark from which its moves in this step leave a path. */
+  get firstMark(): number {
+    return this.changedTick === this.entity.scene.clock.tick ? this.changedMark : 0;
   }
 
   listVisitors(): readonly AnyEntity[] {

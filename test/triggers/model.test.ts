@@ -6,7 +6,7 @@ import { Model } from './model.js';
 describe.each([3, 2])('in %iD, random play with meddling and throwing handlers', (dimensions) => {
   function play(seed) {
     const model = new Model(new Random('triggers', dimensions, seed), dimensions);
-    for (const _ of range(300)) model.playTick();
+    for (const _ of range(400)) model.playTick();
     return model;
   }
 

@@ -53,6 +53,8 @@ export class Model {
   /** Entities changed in this step otherwise than by a root's travel. Their paths are not judged. */
   disturbed = new Set();
   travellers = new Set();
+  /** The visitors that colliders had when they were carried in this step, before any change of parent. */
+  carried = new Set();
   /** Solids that were switched off or destroyed in this step, and are still. */
   vanished = new Set();
   /** The visitors that were off when the latest step began, and the entities that its handlers may have sent away. */
@@ -188,9 +190,10 @@ export class Model {
     const legs = [[scope, start, crossed ? lerp(start, goal, start.x / (start.x - goal.x)) : end]];
     if (crossed) legs.push([entity.scope, add(legs[0][2], subtract(end, goal)), end]);
     this.counts.crossings += crossed;
-    this.travellers.add(entity);
+    for (const each of this.entities) if (lineage(each).includes(entity)) this.travellers.add(each);
     if (parent) this.disturbed.add(entity);
     for (const collider of this.solids.filter((each) => lineage(each.entity).includes(entity))) {
+      this.carried.add({ collider, visitor: visitorOf(collider.entity) });
       const offset = subtract(placeOf(collider.entity), end);
       for (const { volume, passed, endedIn, on } of this.states)
         for (const [home, from, to] of legs) {
@@ -274,6 +277,7 @@ export class Model {
     const unjudged = [...this.solids, ...this.vanished].filter((each) => !isJudged(each) && mayMeet(each));
     const calledOff = [...state.passed.keys()].filter(({ entity }) => within(this.sent, entity));
     const allowed = new Set([...this.inside(state), ...visitorsOf([...passers, ...unjudged, ...calledOff])]);
+    for (const { collider, visitor } of this.carried) if (!isJudged(collider)) allowed.add(visitor);
     state.mayEnter = (visitor) => allowed.has(visitor) && volume.admits(visitor);
     for (const each of this.vanished)
       if (state.endedIn.has(each) || !isJudged(each)) state.left.add(visitorOf(each.entity));
@@ -292,7 +296,10 @@ export class Model {
     const due = this.states.flatMap((state) => this.foresee(state).map((visitor) => ({ state, visitor })));
     this.disturbed.clear();
     this.travellers.clear();
-    this.gone = new Set([...this.vanished].map(({ entity }) => visitorOf(entity)).filter((each) => !isLive(each)));
+    const formers = [...this.carried].map(({ visitor }) => visitor);
+    const leavers = [...this.vanished].map(({ entity }) => visitorOf(entity));
+    this.gone = new Set([...formers, ...leavers].filter((each) => !isLive(each)));
+    this.carried.clear();
     this.vanished = new Set([...this.vanished].filter(({ destroyed }) => !destroyed));
     this.sent.clear();
     this.meddled = false;

@@ -72,7 +72,7 @@ export class JointEnd {
       for (let i = 0; i + 1 < length; i++) {
         const { way, mark, turn, position } = waypoints[i];
         if (way === Way.Travel || mark < since) continue;
-        this.jumped ||= way === Way.Jump;
+        this.jumped ||= way !== Way.Portal;
         if (way !== Way.Portal) continue;
         passed = true;
         passage.rotation.copy(turn);
