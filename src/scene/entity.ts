@@ -25,8 +25,8 @@ import { IDENTITY, Pose } from '../math/pose.js';
 import { Quat, type Rotation } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
 import type { Link } from '../portals/link.js';
+import type { Itinerary } from '../triggers/itinerary.js';
 import type { TriggerVolume } from '../triggers/trigger-volume.js';
-import type { Visit } from '../triggers/visits.js';
 import { type AnyCollider, Collider, type ColliderOptions } from './collider.js';
 import { attach, detach, NO_CHILDREN, refreshSubtree, reparent, requireRoomBelow } from './hierarchy.js';
 import { jump, shift } from './motion.js';
@@ -130,7 +130,7 @@ export class Entity<D extends Dimensions = 3> {
   /** @internal */
   volumes: TriggerVolume<Dimensions>[] | null = null;
   /** @internal The volumes that it is a visitor of. */
-  visits: List<Visit> | null = null;
+  itinerary: Itinerary | null = null;
   /** @internal */
   activatedAt: number;
   /** @internal Whether it was destroyed by being handed over. */

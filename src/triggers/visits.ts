@@ -4,6 +4,7 @@
 import { List } from '../math/list.js';
 import type { CallQueue, Recipient } from '../scene/call-queue.js';
 import type { AnyEntity } from '../scene/entity.js';
+import { Itinerary, NO_MARK, sortByArrival } from './itinerary.js';
 import { JUMP_OR_PORTAL, lastMark } from './moves.js';
 import { NO_TOUCHES, type Presence } from './presence.js';
 import type { Zone } from './zone.js';
@@ -16,9 +17,6 @@ const enum Call {
   LastPass,
   Exit,
 }
-
-/** A mark that the log never reaches. */
-const NO_MARK = 0x3fffffff;
 
 export class Touch {
   /** Its places in the zone's and the presence's lists. */
@@ -36,14 +34,17 @@ export class Touch {
 }
 
 export class Visit {
+  /** Its places in the zone's and the visitor's lists. */
+  inZone = 0;
+  inItinerary = 0;
   touches = 0;
   /** Whether it had touches when it was last settled. */
   settledInside = false;
   /** When its path met the volume, if it did, as a mark plus a share of that move: until its enter is queued, and then until that is delivered. */
   passedAt = NaN;
   dueAt = NaN;
-  /** The log's mark when the visitor had a call from earlier on its path. A jump since then means it never got here. */
-  cutFrom = NO_MARK;
+  /** Its place among the step's findings, which settles ties. */
+  turn = 0;
   /** Whether the visitor was in the volume when a collider of its vanished. That one's path is then no pass. */
   abandoned = false;
   changed = false;
@@ -58,27 +59,11 @@ export class Visit {
   ) {}
 }
 
-/** Of a visit and its visitor's others, the one that its path met first. */
-function earliestBeside(visit: Visit): Visit {
-  const visits = visit.visitor.visits as List<Visit>;
-  let earliest = visit;
-  for (let i = 0; i < visits.length; i++) if (visits.at(i).passedAt < earliest.passedAt) earliest = visits.at(i);
-  return earliest;
-}
-
-/** Lets the handler that is about to run cut the visitor's path short. Volumes met at the same moment are spared. */
-function markLaterArrivals(visit: Visit): void {
-  const { visits, scene } = visit.visitor;
-  for (let i = 0; visits !== null && i < visits.length; i++) {
-    const other = visits.at(i);
-    other.cutFrom = other.dueAt <= visit.dueAt ? NO_MARK : Math.min(other.cutFrom, scene.log.mark);
-  }
-}
-
 /** Whether an enter still holds, after what earlier handlers did to the visitor. */
 function arrives(call: Call, visit: Visit): boolean {
   const { visitor } = visit;
-  if (visit.cutFrom !== NO_MARK && lastMark(visitor, JUMP_OR_PORTAL) >= visit.cutFrom) {
+  const { cutFrom, reachedAt } = visitor.itinerary as Itinerary;
+  if (visit.dueAt !== reachedAt && cutFrom !== NO_MARK && lastMark(visitor, JUMP_OR_PORTAL) >= cutFrom) {
     // If it has landed in this volume after all, the next step finds it.
     visit.settledInside = false;
     return false;
@@ -86,38 +71,43 @@ function arrives(call: Call, visit: Visit): boolean {
   return call === Call.Enter ? visit.touches > 0 : visitor.live === (call === Call.Pass);
 }
 
-const spareList = <T>(spares: List<List<T>>): List<T> => (spares.length > 0 ? spares.pop() : new List());
-
 export class Visits implements Recipient<Visit> {
   private readonly changed = new List<Visit>();
   private readonly abandoned = new List<Visit>();
+  private readonly arrivals = new List<Visit>();
   private readonly spareTouches = new List<Touch>();
   private readonly spareVisits = new List<Visit>();
   /** A collider or visitor holds its list only while it is in a volume, so a crowd needs few. */
   private readonly spareTouchLists = new List<List<Touch>>();
-  private readonly spareVisitLists = new List<List<Visit>>();
+  private readonly spareItineraries = new List<Itinerary>();
 
   constructor(private readonly calls: CallQueue) {}
 
   /** Finds or starts a visit, and lists it for `settle`. */
   visit(zone: Zone, visitor: AnyEntity): Visit {
-    visitor.visits ??= spareList(this.spareVisitLists);
-    const { visits } = visitor;
-    for (let i = 0; i < visits.length; i++) {
-      const visit = visits.at(i);
-      if (visit.zone === zone && visit.generation === zone.generation) return this.markChanged(visit);
+    visitor.itinerary ??= this.spareItineraries.length > 0 ? this.spareItineraries.pop() : new Itinerary();
+    const { visits } = visitor.itinerary;
+    const fewer = visits.length <= 1 || visits.length <= zone.visits.length ? visits : zone.visits;
+    for (let i = 0; i < fewer.length; i++) {
+      const visit = fewer.at(i);
+      if (visit.zone === zone && visit.visitor === visitor && visit.generation === zone.generation)
+        return this.markChanged(visit);
     }
     const visit = this.spareVisits.length > 0 ? this.spareVisits.pop() : new Visit(zone, visitor);
     visit.zone = zone;
     visit.visitor = visitor;
     visit.generation = zone.generation;
     visit.settledInside = false;
+    visit.inZone = zone.visits.length;
+    visit.inItinerary = visits.length;
+    zone.visits.push(visit);
     visits.push(visit);
     return this.markChanged(visit);
   }
 
   addTouch(zone: Zone, presence: Presence, counts: boolean): Touch {
-    if (presence.touches === NO_TOUCHES) presence.touches = spareList(this.spareTouchLists);
+    if (presence.touches === NO_TOUCHES)
+      presence.touches = this.spareTouchLists.length > 0 ? this.spareTouchLists.pop() : new List();
     const touch = this.spareTouches.length > 0 ? this.spareTouches.pop() : new Touch(zone, presence);
     touch.zone = zone;
     touch.presence = presence;
@@ -168,26 +158,29 @@ export class Visits implements Recipient<Visit> {
     this.settle();
   }
 
-  /** Settles a step's findings. The marks of earlier steps no longer hold. */
+  /** Queues a step's calls: exits, then each visitor's enters in the order of its path. */
   endStep(): void {
-    for (let i = 0; i < this.changed.length; i++) this.changed.at(i).cutFrom = NO_MARK;
+    const { changed } = this;
+    for (let i = 0; i < changed.length; i++) {
+      const visit = changed.at(i);
+      const itinerary = visit.visitor.itinerary as Itinerary;
+      itinerary.cutFrom = NO_MARK;
+      itinerary.reachedAt = -1;
+      visit.turn = i;
+      if (visit.settledInside) visit.passedAt = NaN;
+      else if (visit.touches > 0 && !(visit.passedAt >= 0)) visit.passedAt = NO_MARK;
+      this.postAnyExit(visit);
+    }
+    for (let i = 0; i < changed.length; i++) if (changed.at(i).passedAt >= 0) this.postArrivals(changed.at(i).visitor);
     this.settle();
   }
 
-  /** Queues the calls for what has changed: exits, then each visitor's enters in the order of its path. */
+  /** Queues the exits for what has changed. */
   settle(): void {
     const { changed } = this;
     for (let i = 0; i < changed.length; i++) {
       const visit = changed.at(i);
-      if (visit.settledInside) {
-        visit.passedAt = NaN;
-        if (visit.touches === 0) this.post(Call.Exit, visit);
-      } else if (visit.touches > 0 && !(visit.passedAt >= 0)) visit.passedAt = NO_MARK;
-    }
-    for (let i = 0; i < changed.length; i++) {
-      const visit = changed.at(i);
-      while (visit.passedAt >= 0) this.postArrival(earliestBeside(visit));
-      visit.settledInside = visit.touches > 0;
+      this.postAnyExit(visit);
       visit.changed = false;
       this.releaseIfOver(visit);
     }
@@ -197,14 +190,16 @@ export class Visits implements Recipient<Visit> {
   receive(call: Call, visit: Visit): void {
     const { zone, visitor } = visit;
     const { visitors, volume } = zone;
+    const itinerary = visitor.itinerary as Itinerary;
     const entered = call !== Call.Exit;
     let due = false;
     try {
       due =
         visit.generation === zone.generation &&
         (entered ? arrives(call, visit) && volume.admits(visitor) : visit.place >= 0);
-      if (due) markLaterArrivals(visit);
+      if (due) itinerary.cutFrom = Math.min(itinerary.cutFrom, visitor.scene.log.mark);
       if (due && entered) {
+        itinerary.reachedAt = visit.dueAt;
         visit.place = visitors.length;
         visitors.push(visit);
       } else if (due) {
@@ -212,7 +207,6 @@ export class Visits implements Recipient<Visit> {
         visit.place = -1;
       }
     } finally {
-      visit.dueAt = NaN;
       visit.waitingCalls--;
       this.releaseIfOver(visit);
     }
@@ -221,14 +215,26 @@ export class Visits implements Recipient<Visit> {
     volume.announceVisitor(visitor, entered);
   }
 
-  private postArrival(visit: Visit): void {
-    visit.dueAt = visit.passedAt;
-    visit.passedAt = NaN;
-    if (visit.touches > 0) this.post(Call.Enter, visit);
-    else {
-      this.post(visit.visitor.live ? Call.Pass : Call.LastPass, visit);
-      this.post(Call.Exit, visit);
+  private postAnyExit(visit: Visit): void {
+    if (!visit.settledInside || visit.touches > 0) return;
+    visit.settledInside = false;
+    this.post(Call.Exit, visit);
+  }
+
+  private postArrivals(visitor: AnyEntity): void {
+    const { arrivals } = this;
+    const { visits } = visitor.itinerary as Itinerary;
+    for (let i = 0; i < visits.length; i++) if (visits.at(i).passedAt >= 0) arrivals.push(visits.at(i));
+    sortByArrival(arrivals);
+    for (let i = 0; i < arrivals.length; i++) {
+      const visit = arrivals.at(i);
+      visit.dueAt = visit.passedAt;
+      visit.passedAt = NaN;
+      visit.settledInside = true;
+      this.post(visit.touches > 0 ? Call.Enter : visitor.live ? Call.Pass : Call.LastPass, visit);
+      this.postAnyExit(visit);
     }
+    arrivals.clear();
   }
 
   markChanged(visit: Visit): Visit {
@@ -244,11 +250,12 @@ export class Visits implements Recipient<Visit> {
 
   private releaseIfOver(visit: Visit): void {
     if (visit.touches > 0 || visit.waitingCalls > 0 || visit.place >= 0 || visit.changed || visit.abandoned) return;
-    const visits = visit.visitor.visits as List<Visit>;
-    visits.removeAt(visits.indexOf(visit));
+    const itinerary = visit.visitor.itinerary as Itinerary;
+    itinerary.visits.removeAt(visit.inItinerary).inItinerary = visit.inItinerary;
+    visit.zone.visits.removeAt(visit.inZone).inZone = visit.inZone;
     this.spareVisits.push(visit);
-    if (visits.length > 0) return;
-    visit.visitor.visits = null;
-    this.spareVisitLists.push(visits);
+    if (itinerary.visits.length > 0) return;
+    visit.visitor.itinerary = null;
+    this.spareItineraries.push(itinerary);
   }
 }

@@ -31,6 +31,7 @@ export class Zone implements Recipient<null> {
 
   readonly sensors = new List<Sensor>();
   readonly touches = new List<Touch>();
+  readonly visits = new List<Visit>();
   /** The visits whose enter has been delivered and whose exit has not. */
   readonly visitors = new List<Visit>();
   /** `visitors` as users see it, made when they ask and dropped when it changes. */

@@ -21,6 +21,14 @@ it('a bullet meets thin volumes in the order of its path', () => {
   expect(walk(bullet, -1)).toBe('(0.5)+a (0.5)-a (0)+a (0)-a (-0.5)+a (-0.5)-a');
 });
 
+it('a move through ten thousand volumes meets them in order, whatever the order they were made in', () => {
+  const { volume, zone, body, walk } = yard();
+  const places = range(10_000);
+  for (const x of places.map((index) => (index * 7919) % places.length))
+    volume({}, zone(x, { name: `(${x})`, shape: sphere(0.1) }));
+  expect(walk(body('a', -1), places.length)).toBe(places.map((x) => `(${x})+a (${x})-a`).join(' '));
+});
+
 it('several moves in a step are a polyline', () => {
   const { ball, walk } = withBall(-5);
   expect(walk(ball, 0, -5)).toBe('+a -a');
