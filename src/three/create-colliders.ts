@@ -6,7 +6,7 @@ import {
   type InstancedMesh,
   type LOD,
   Matrix4,
-  type Mesh,
+  Mesh,
   type Object3D,
   type SkinnedMesh,
   Vector3,
@@ -41,7 +41,7 @@ export function sourceOf(collider: Collider | null): ColliderSource | undefined 
 
 /**
  * Makes an entity at an object's pose, with a child for each mesh at or below it, and a collider for each instance.
- * Hidden meshes count. Skinned meshes and the coarser levels of an LOD do not.
+ * Hidden meshes count, and skinned ones in their present pose. The coarser levels of an LOD do not.
  * @example const town = createColliders(street, gltf.scene);
  */
 export function createColliders(scope: Scope, object: Object3D, options: CollidersOptions = {}): Entity {
@@ -58,7 +58,7 @@ export function createColliders(scope: Scope, object: Object3D, options: Collide
       const type = typeof shape === 'function' ? shape(mesh) : shape;
       if (type === null) continue;
       let holder = isOnePiece || mesh === object ? root : undefined;
-      const geometry = morphedGeometry(mesh);
+      const geometry = posedGeometry(mesh);
       for (const { instanceId, matrix, range } of instancesOf(mesh)) {
         const source = geometryShape(geometry, type, range);
         // A scale of 0 is the usual way to hide an instance.
@@ -76,26 +76,32 @@ export function createColliders(scope: Scope, object: Object3D, options: Collide
 }
 
 function* meshesOf(object: Object3D): Generator<Mesh> {
-  const { isMesh, isSkinnedMesh, geometry } = object as SkinnedMesh;
+  const { isMesh, geometry } = object as Mesh;
   // Only its shader knows where the copies of an instanced geometry go, as with wide lines.
-  if (isMesh && !isSkinnedMesh && !(geometry as InstancedBufferGeometry).isInstancedBufferGeometry)
-    yield object as Mesh;
+  if (isMesh && !(geometry as InstancedBufferGeometry).isInstancedBufferGeometry) yield object as Mesh;
   const coarse = (object as LOD).isLOD ? (object as LOD).levels.slice(1).map((level) => level.object) : [];
   for (const child of object.children) if (!coarse.includes(child)) yield* meshesOf(child);
 }
 
-/** The mesh's own geometry, or a copy if morph targets now shape it. */
-function morphedGeometry(mesh: Mesh): BufferGeometry {
-  const { geometry } = mesh;
-  if (!geometry.morphAttributes.position || !mesh.morphTargetInfluences?.some(Boolean)) return geometry;
+/** The mesh's own geometry, or a copy if bones or morph targets now shape it. */
+function posedGeometry(mesh: Mesh): BufferGeometry {
+  const { geometry, skeleton } = mesh as SkinnedMesh;
+  const isBound = Boolean(skeleton && geometry.attributes.skinIndex && geometry.attributes.skinWeight);
+  if (!isBound && !(geometry.morphAttributes.position && mesh.morphTargetInfluences?.some(Boolean))) return geometry;
+  if (isBound) {
+    // The bones may be outside the object, and only this call brings the mesh's bind matrix up to date.
+    for (const bone of skeleton.bones) bone.updateWorldMatrix(true, false);
+    mesh.updateMatrixWorld();
+  }
+  const { getVertexPosition } = isBound ? mesh : Mesh.prototype;
   const positions = new Float32Array(3 * geometry.attributes.position.count);
   const vertex = new Vector3();
-  for (let at = 0; at < positions.length; at += 3) mesh.getVertexPosition(at / 3, vertex).toArray(positions, at);
-  const morphed = new BufferGeometry()
+  for (let at = 0; at < positions.length; at += 3) getVertexPosition.call(mesh, at / 3, vertex).toArray(positions, at);
+  const posed = new BufferGeometry()
     .setIndex(geometry.index)
     .setAttribute('position', new BufferAttribute(positions, 3));
-  morphed.setDrawRange(geometry.drawRange.start, geometry.drawRange.count);
-  return morphed;
+  posed.setDrawRange(geometry.drawRange.start, geometry.drawRange.count);
+  return posed;
 }
 
 function* instancesOf(mesh: Mesh): Generator<{ instanceId: number; matrix: Matrix4; range?: Range }> {

@@ -95,7 +95,7 @@ describe('createColliders', () => {
     expect([0, 10].map((x) => cast(scope, vec(x, 5, 0), vec(0, -1, 0)).distance)).toEqual([4.5, 3]);
   });
 
-  it('takes hidden and flattened meshes, and leaves out skinned, coarse and unwanted ones', () => {
+  it('takes hidden, flattened and unbound skinned meshes, and leaves out coarse and unwanted ones', () => {
     const named = (name, Kind = THREE.Mesh) => Object.assign(new Kind(new THREE.BoxGeometry()), { name });
     const flat = named('flat');
     flat.scale.y = 0;
@@ -114,10 +114,40 @@ describe('createColliders', () => {
     expect(collidersOf(scope).map(({ entity, layer }) => `${entity.name} ${layer}`)).toEqual([
       'hidden 3',
       'flat 3',
+      'skin 3',
       'fine 3',
     ]);
     const zone = createColliders(scope, tree, { isTrigger: true });
-    expect(zone.colliders.map(({ isTrigger }) => isTrigger)).toEqual([true, true, true, true]);
+    expect(zone.colliders.map(({ isTrigger }) => isTrigger)).toEqual([true, true, true, true, true]);
+  });
+
+  it.each([true, false])('takes a skinned mesh as its bones now bend it (bones below the object: %s)', (isBelow) => {
+    const geometry = new THREE.BoxGeometry(2, 2, 2);
+    const { position } = geometry.attributes;
+    const perVertex = (make) => Array.from({ length: position.count }, (_, index) => make(position.getY(index))).flat();
+    geometry.setAttribute(
+      'skinIndex',
+      new THREE.Uint16BufferAttribute(
+        perVertex((y) => [+(y > 0), 0, 0, 0]),
+        4,
+      ),
+    );
+    geometry.setAttribute(
+      'skinWeight',
+      new THREE.Float32BufferAttribute(
+        perVertex(() => [1, 0, 0, 0]),
+        4,
+      ),
+    );
+    const [foot, head, mesh] = [new THREE.Bone(), new THREE.Bone(), new THREE.SkinnedMesh(geometry)];
+    mesh.bind(new THREE.Skeleton([foot.add(head), head]));
+    const model = new THREE.Group().add(foot, mesh);
+    model.position.set(10, 1, 0);
+    head.position.y = 3;
+    const scope = newScope();
+    createColliders(scope, isBelow ? model : mesh);
+    expect(cast(scope, vec(10, 9, 0), vec(0, -1, 0)).distance).toBeCloseTo(4);
+    expect(cast(scope, vec(10, -9, 0), vec(0, 1, 0)).distance).toBeCloseTo(9);
   });
 
   it('leaves nothing behind when a mesh is refused', () => {
