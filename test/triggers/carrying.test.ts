@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { range, turn, vec, Y } from '../support/math.js';
+import { openPortal } from '../support/scenes.js';
 import { yard } from './yard.js';
 
 /** A volume at the origin, and a body and an empty cart at x = -5. */
@@ -90,6 +91,20 @@ it('a body that walks, rides and walks on meets volumes in that order', () => {
   cart.moveTo(vec(11));
   ball.setParent(null);
   expect(walk(ball, 100)).toBe('+a -a (10)+a (10)-a (20)+a (20)-a');
+});
+
+it('a rider that is dropped beyond a portal has met the volumes on both sides', () => {
+  const { world, scope, ball, volume, zone, step } = depot();
+  const far = world.createScope('far');
+  const face = { position: vec(5), rotation: turn(Y, Math.PI / 2) };
+  openPortal(world, { scope, ...face }, { scope: far, ...face });
+  volume({}, zone(10, { name: 'beyond', scope: far }));
+  volume({}, zone(10, { name: 'behind' }));
+  const bus = scope.createEntity({ position: vec(-5), body: 'rigid' });
+  ball.setParent(bus);
+  bus.moveTo(vec(20));
+  ball.setParent(null);
+  expect(step()).toBe('+a -a beyond+a beyond-a');
 });
 
 it("moves made in a carrier's space are not replayed in the scope's", () => {

@@ -68,6 +68,27 @@ function tickRunner(dimensions) {
   };
 }
 
+/** A cart dashes through a row of volumes and teleports back, which cuts the path of its load. */
+function cartRunner() {
+  const world = new World();
+  const scope = world.createScope('yard');
+  const [start, end] = [-2.5, 30.5].map((x) => ({ x, y: 0.1, z: 0.1 }));
+  for (const x of [9.5, 0.5, 18.5, 3.5, 12.5]) {
+    const entity = scope.createEntity({ position: { x, y: 0.2, z: 0.1 } });
+    entity.addCollider({ shape: SHAPES[3][0], isTrigger: true });
+    new Counter(entity);
+  }
+  const cart = scope.createEntity({ position: start });
+  scope.createEntity({ parent: cart, body: 'rigid' }).addCollider({ shape: capsule });
+  return () => {
+    for (let count = 0; count < BATCH; count++) {
+      cart.moveTo(end);
+      cart.teleport(start);
+      world.step();
+    }
+  };
+}
+
 /** All eight queries among 2D shapes, with angles that are not whole numbers. */
 function flatQueryRunner() {
   const world = new World();
@@ -91,7 +112,12 @@ function flatQueryRunner() {
   };
 }
 
-const runners = { '3D tick': tickRunner(3), '2D tick': tickRunner(2), '2D query': flatQueryRunner() };
+const runners = {
+  '3D tick': tickRunner(3),
+  '2D tick': tickRunner(2),
+  'cut path': cartRunner(),
+  '2D query': flatQueryRunner(),
+};
 for (const run of Object.values(runners)) run();
 const bytes = Object.fromEntries(Object.entries(runners).map(([name, run]) => [name, bytesPerCall(run)]));
 console.log(JSON.stringify({ bytes, calls }));
