@@ -204,10 +204,6 @@ export class Sensing {
     this.queueZone(zone);
   }
 
-  private queueZonesOf({ volumes }: AnyEntity): void {
-    for (let i = 0; volumes !== null && i < volumes.length; i++) this.queueZone(volumes[i].zone);
-  }
-
   private queueCollider(presence: Presence): void {
     if (!presence.queued) this.waitingColliders.push(presence);
     presence.queued = true;
@@ -221,8 +217,8 @@ export class Sensing {
   private queueMoved(entity: AnyEntity): void {
     const excused = entity.stance[Stance.Leeway] > 0 && entity.leewayVersion === entity.home.sensors?.version;
     if ((excused && entity.below.length === 0) || !entity.live || entity.colliderCount === 0) return;
-    const { ownColliders, below } = entity;
-    if (entity.volumes !== null) this.queueZonesOf(entity);
+    const { ownColliders, volumes, below } = entity;
+    for (let i = 0; volumes !== null && i < volumes.length; i++) this.queueZone(volumes[i].zone);
     if (!excused) openLeeway(entity);
     for (let i = 0; i < ownColliders.length && !excused; i++) {
       const collider = ownColliders.at(i);

@@ -144,8 +144,7 @@ export class Sensors {
     const { solid } = this;
     solid.at = leaf * Row.Size;
     solid.kind = this.rows[solid.at + Solid.Kind] | 0;
-    if (solid.kind >= Kind.Hull) solid.model = this.at(leaf).model;
-    else solid.model = null;
+    solid.model = solid.kind >= Kind.Hull ? this.at(leaf).model : null;
     return solid;
   }
 
