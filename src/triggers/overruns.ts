@@ -38,7 +38,7 @@ export class Overruns {
   consider(presence: Presence, zone: Zone, trail: Trail): void {
     const { figure, earlier, otherJourney } = this;
     const { collider, visitor } = presence;
-    if (!senses(trail.owner as AnyEntity, visitor, collider)) return;
+    if (visitor === zone.self || !senses(trail.owner as AnyEntity, visitor, collider)) return;
     if (presence.touchOf(zone) !== null || !trail.isAfterStartOf(presence, zone)) return;
     const { chord, isUnbroken } = otherJourney.measure(collider.entity);
     if (!(isUnbroken ? isJudgedByZone(trail.journey, otherJourney) : hasStoodSince(collider.entity, trail.mark)))

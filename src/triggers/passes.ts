@@ -46,17 +46,18 @@ export class Passes {
       const { zone } = sensor;
       if (!senses(zone.self, visitor, presence.collider) || !trail.isAfterStartOf(presence, zone)) continue;
       const touch = presence.touchOf(zone);
-      if ((touch !== null && touch.visit?.settledInside !== false) || !this.passes(trail, sensor)) continue;
+      if ((touch !== null && touch.visit?.settledInside !== false) || !this.passes(presence, trail, sensor)) continue;
       trail.notePass(this.visits.visit(zone, visitor), figure);
     }
   }
 
   /** A volume that moved too is met as seen from itself, so that those who ride along with it do not pass through. */
-  private passes(trail: Trail, sensor: Sensor): boolean {
+  private passes({ visitor }: Presence, trail: Trail, sensor: Sensor): boolean {
     const { figure, zoneJourney } = this;
-    const { entity } = sensor.zone;
+    const { entity, self } = sensor.zone;
     const { chord, carrier, isUnbroken, isBent } = zoneJourney.measure(entity);
-    if (!isUnbroken) return hasStoodSince(entity, trail.mark) && figure.meets(sensor.solid);
+    // A volume that changed parent along with the collider was its own body before, too.
+    if (!isUnbroken) return visitor !== self && hasStoodSince(entity, trail.mark) && figure.meets(sensor.solid);
     if (carrier === null) return figure.meets(sensor.solid);
     // A straight line is no stand-in for a bent path that both are carried along.
     const ridesAlong = isBent && carrier === trail.journey.carrier && carrier.waypoints > 1;

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { range, turn, vec, Y } from '../support/math.js';
 import { openPortal } from '../support/scenes.js';
+import { sphere } from '../support/shapes.js';
 import { yard } from './yard.js';
 
 /** A volume at the origin, and a body and an empty cart at x = -5. */
@@ -184,4 +185,17 @@ it('a rider that is dropped has not passed through a volume that rode along', ()
   cart.moveTo(vec(20));
   ball.setParent(null);
   expect(step()).toBe('');
+});
+
+it('a character that boards and leaves a vehicle never visits its own volume', () => {
+  const { ball, volume, body, step } = depot({ body: 'character' });
+  ball.addCollider({ shape: sphere(1), isTrigger: true });
+  volume({}, ball);
+  const bus = body('bus', 9);
+  step();
+  for (const parent of [bus, null]) {
+    ball.moveTo(ball.position);
+    ball.setParent(parent);
+    expect(step()).toBe('');
+  }
 });
