@@ -15,7 +15,6 @@ import { firstLeg, routeOf } from './route.js';
 const HISTORY = 12;
 const MOST_PROPS = 10;
 const REACH = 3;
-const BUFFER = createHits(128);
 
 class Headcount extends TriggerVolume {
   inside = new Set();
@@ -42,6 +41,9 @@ function memoized(make) {
 }
 
 export class Arena {
+  /** Its own, since a record that is seldom overwritten would keep a finished world alive. */
+  hits = createHits(128);
+
   /** `count(name)` is told of each operation, and of what the queries met. */
   constructor(dice, count, hasPortals = dice.chance(0.6)) {
     const { origin } = dice;
@@ -200,7 +202,7 @@ export class Arena {
     query.probe.position = subtract(probe.position, origin);
     const answer = queriesIn(world, scope).ask(
       { ...query, probe },
-      { asker: runner?.entity ?? { party }, hits: BUFFER },
+      { asker: runner?.entity ?? { party }, hits: this.hits },
     );
     const hits = answer.map((hit) => ({
       ...hit,

@@ -20,6 +20,6 @@ const { counts, growth, faults } = soak({
 if (values.json) console.log(JSON.stringify({ counts, growth, faults }));
 else {
   console.table(Object.fromEntries(Object.entries(counts).sort()));
-  console.log(`${faults.length} faults. Memory grew by ${growth} bytes after the first quarter.`);
+  console.log(`${faults.length} faults. Live data grew by ${growth} bytes after the first quarter.`);
 }
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -1,9 +1,9 @@
 // Plays many small worlds against brute force, and watches the memory that they leave behind.
-import { retained } from '../support/heap.mjs';
 import { Random } from '../support/random.js';
 import { Model } from '../triggers/model.js';
 import { Arena } from './arena.js';
 import { Dice } from './dice.js';
+import { liveDataBytes } from './live-data.js';
 
 const EPISODE_LENGTH = 1000;
 const MOST_FAULTS = 100;
@@ -13,8 +13,8 @@ const RESIDENT_EVERY = 10;
 const TRIGGERS_EVERY = 25;
 /** The memory at the end is compared with that after this share of the soak. */
 const WARM_UP = 0.25;
-/** Code that is compiled late, and tables that double, account for this many bytes. */
-const MOST_GROWTH = 2 ** 22;
+/** The resident world's pools and tables keep the size of its busiest moment, which accounts for this many bytes. */
+const MOST_GROWTH = 2 ** 19;
 
 function playTriggers(random, count) {
   const model = new Model(random, random.pick([2, 3]));
@@ -41,7 +41,7 @@ export function soak({ seed, operations, firstEpisode = 0, onProgress, onFault }
   for (let done = 0; done < episodes && faults.length < MOST_FAULTS; done++) {
     const episode = firstEpisode + done;
     const isResident = episode % RESIDENT_EVERY === 0;
-    if (done === Math.floor(episodes * WARM_UP)) baseline = retained();
+    if (done === Math.floor(episodes * WARM_UP)) baseline = liveDataBytes();
     try {
       if (episode % TRIGGERS_EVERY === 1 && !isResident) playTriggers(new Random('soak', seed, episode), count);
       else {
@@ -57,7 +57,7 @@ export function soak({ seed, operations, firstEpisode = 0, onProgress, onFault }
     }
     onProgress((done + 1) * EPISODE_LENGTH);
   }
-  const growth = retained() - baseline;
+  const growth = liveDataBytes() - baseline;
   if (growth > MOST_GROWTH)
     faults.push(`memory grew by ${growth} bytes in ${resident.world.tick} ticks of the resident world`);
   return { counts, growth, faults };
