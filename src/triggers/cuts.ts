@@ -10,7 +10,7 @@ const MOST_CUTS = 64;
 /** This many records are kept for reuse, and more while many are needed. */
 const SPARE_CUTS = 256;
 
-export class Cut {
+class Cut {
   readonly trail = new Trail();
   presence: Presence | null = null;
   /** The volume that it swept for, if the collider is a trigger. */
