@@ -20,7 +20,7 @@ export class Zone implements Recipient<null> {
   readonly madeAt: number;
   onSinceTick = -1;
   onSinceMark = 0;
-  /** When one of its colliders last changed. Its moves before then leave no path. */
+  /** When one of its colliders last changed. */
   changedTick = -1;
   changedMark = 0;
   /** Whether it is waiting to look around at the next step. */
@@ -31,6 +31,7 @@ export class Zone implements Recipient<null> {
 
   readonly sensors = new List<Sensor>();
   readonly touches = new List<Touch>();
+  readonly visits = new List<Visit>();
   /** The visits whose enter has been delivered and whose exit has not. */
   readonly visitors = new List<Visit>();
   /** `visitors` as users see it, made when they ask and dropped when it changes. */
@@ -43,6 +44,11 @@ export class Zone implements Recipient<null> {
   ) {
     this.self = entity;
     this.madeAt = entity.scene.clock.tick;
+  }
+
+  /** The mark from which its moves in this step leave a path. */
+  get firstMark(): number {
+    return this.changedTick === this.entity.scene.clock.tick ? this.changedMark : 0;
   }
 
   listVisitors(): readonly AnyEntity[] {
