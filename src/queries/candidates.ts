@@ -28,6 +28,7 @@ export class Candidates {
   private isPast = false;
   private onFaces = false;
   private choosy = false;
+  private areTriggersLeft = false;
   private inRigs = false;
   private nextLatecomer = 0;
   private rig: Rig | null = null;
@@ -59,6 +60,7 @@ export class Candidates {
     this.onFaces = onFaces;
     this.choosy =
       criteria.askerId !== 0 || criteria.filter !== null || leg.sight !== Sight.Whole || criteria.overrules !== null;
+    this.areTriggersLeft = criteria.triggers && !onFaces;
     this.inRigs = false;
     this.rig = null;
     probe.measure(walk.half);
@@ -81,7 +83,10 @@ export class Candidates {
       let leaf = walk.next();
       if (leaf === Leaf.None && this.inRigs && this.isPast && this.nextLatecomer < index.moving.latecomers.length)
         leaf = index.moving.latecomers.at(this.nextLatecomer++).leaf;
-      if (leaf === Leaf.None) {
+      if (leaf === Leaf.None && this.areTriggersLeft === true) {
+        this.areTriggersLeft = false;
+        walk.start(index.triggers.nodes, this.seek);
+      } else if (leaf === Leaf.None) {
         if (this.inRigs || this.onFaces || index.moving.isEmpty) return Leaf.None;
         this.inRigs = true;
         this.nextLatecomer = 0;

@@ -173,7 +173,8 @@ export class Placement {
     }
     if (anchor === null) {
       const at = collider.getWorldPose(pose);
-      this.fix(index, index.fixed, this.recordCollider(collider), at, boundsOf(box, form, at));
+      const tree = collider.isTrigger ? index.triggers : index.fixed;
+      this.fix(index, tree, this.recordCollider(collider), at, boundsOf(box, form, at));
       return;
     }
     const rig = index.moving.allocate();

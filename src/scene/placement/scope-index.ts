@@ -40,8 +40,9 @@ export class ScopeIndex {
   /** The owners' entities, so that reporting a hit need not read the collider. */
   readonly entities: (AnyEntity | null)[] = [];
   readonly models: (Model | null)[] = [];
-  /** Colliders at rest, and portals' faces. The leaves of both are records. */
+  /** Solid colliders at rest, triggers at rest, and portals' faces. The leaves of all three are records. */
   readonly fixed = new Tree();
+  readonly triggers = new Tree();
   readonly faces = new Tree();
   readonly moving = new MovingIndex();
   /** Whether it is on the list of those with leaves to commit, and on that of those with upkeep to do. */
@@ -88,6 +89,7 @@ export class ScopeIndex {
 
   commit(): void {
     if (this.fixed.commit() && this.fixed.size > CACHED_RECORDS) this.sortRecords();
+    this.triggers.commit();
     this.faces.commit();
     this.moving.tree.commit();
   }
@@ -125,6 +127,7 @@ export class ScopeIndex {
 
   free(record: number): void {
     if (this.fixed.has(record)) this.fixed.remove(record);
+    if (this.triggers.has(record)) this.triggers.remove(record);
     if (this.faces.has(record)) this.faces.remove(record);
     this.owners[record] = this.entities[record] = null;
     this.models[record] = null;
