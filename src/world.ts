@@ -62,7 +62,7 @@ export class World {
     this.scene = new Scene(historyTicks, {
       travel: (entity, goal) => this.crossings.travel(entity, goal, null),
       pathBreaks: (entity, way) => this.sensing.pathBreaks(entity, way),
-      colliderChanged: (collider) => this.sensing.colliderChanged(collider),
+      colliderChanged: (collider, isNew) => this.sensing.colliderChanged(collider, isNew),
       settle: () => this.sensing.settle(),
       volumeOwnerChanged: (entity) => this.sensing.ownerChanged(entity),
     });

@@ -5,13 +5,16 @@
 export const enum Stance {
   /** How far it went in the latest step in which it moved, jumps included. */
   Travel = 7,
+  /** How far its turns in that step took a point 1 m from its origin, at most. */
+  Turn,
   /** How far it can yet move with no change to the trigger volumes that it is in. Its moves use that up. */
   Leeway,
   /** A turn uses up the way that it takes a point this far from the origin. */
   Reach,
-  /** How much of this step's travel came after its leeway ran out. */
+  /** In the step in which its leeway last ran out: how far it went in its scope, and how much of that came after. */
+  Pace,
   Overdrawn,
 }
 
 /** At the origin, with no leeway. It is a literal, which V8 learns to put straight among the long-lived objects. */
-export const newStance = (): number[] => [0, 0, 0, 0, 0, 0, 1, 0, -1e300, 0, 0];
+export const newStance = (): number[] => [0, 0, 0, 0, 0, 0, 1, 0, 0, -1e300, 0, 0, 0];

@@ -21,6 +21,8 @@ export class Candidates {
   readonly walk = new Walk();
   /** The record that was returned last. */
   readonly solid = new SolidRef();
+  /** Whether a moving record's pose is written to it. */
+  posesRecords = true;
 
   private leg = new Leg();
   private index = new ScopeIndex();
@@ -162,13 +164,14 @@ export class Candidates {
       if (ball === end) break;
       const record = numbers[ball + Ball.Record] | 0;
       if (!this.wants(record)) continue;
+      this.nextBall = ball + Ball.Size;
+      if (this.posesRecords === false) return record;
       // Posed only now, since a filter's own queries may have posed it for another moment.
       const entity = index.entities[record] as AnyEntity;
       const parentPose = entity.parentAt(leg.moment.tick) === anchor ? anchorPose : null;
       if (entity === anchor) pose.copy(anchorPose);
       else this.scene.worldPose(pose, entity, leg.moment, parentPose);
       this.solid.setPose((index.owners[record] as AnyCollider).offsetFrom(pose));
-      this.nextBall = ball + Ball.Size;
       return record;
     }
     this.rig = null;

@@ -100,7 +100,7 @@ export class Collider<D extends Dimensions = 3> {
     this.place = entity.ownColliders.length;
     entity.ownColliders.push(this);
     countColliders(entity, 1);
-    this.reshaped();
+    this.reshaped(true);
   }
 
   /** Its shape, as it was given. */
@@ -199,17 +199,17 @@ export class Collider<D extends Dimensions = 3> {
   }
 
   /** @internal */
-  changed(): void {
+  changed(isNew = false): void {
     const { scene, home } = this.entity;
     home.changes++;
     scene.placement.replace(this);
-    scene.hooks.colliderChanged(this);
+    scene.hooks.colliderChanged(this, isNew);
     scene.observers.entityChanged(this.entity);
   }
 
-  private reshaped(): void {
+  private reshaped(isNew = false): void {
     this.entity.center = null;
-    this.changed();
+    this.changed(isNew);
   }
 
   /** Checks a shape and keeps its numbers, so that users' objects of many kinds are read only once. */

@@ -113,8 +113,10 @@ export class Entity<D extends Dimensions = 3> {
   route: List<AnyScope> | null = null;
   /** @internal Only an entity that has changed parent has this. */
   parents: Timeline<AnyEntity | null> | null = null;
-  /** @internal The version of its scope's sensors that its leeway was measured against. */
+  /** @internal The version of the world's leeways that its own was measured in. */
   leewayVersion = -1;
+  /** @internal */
+  volumes: TriggerVolume<Dimensions>[] | null = null;
   /** @internal The point whose path counts at portals, if that has been worked out since its colliders changed. */
   center: Vec3 | null = null;
   /** @internal */
@@ -127,8 +129,6 @@ export class Entity<D extends Dimensions = 3> {
   colliderCount = 0;
   /** @internal Its place among its siblings. */
   place = 0;
-  /** @internal */
-  volumes: TriggerVolume<Dimensions>[] | null = null;
   /** @internal The volumes that it is a visitor of. */
   itinerary: Itinerary | null = null;
   /** @internal */

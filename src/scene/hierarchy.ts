@@ -7,7 +7,7 @@ import type { AnyEntity } from './entity.js';
 import { shift } from './motion.js';
 
 /** How many levels a hierarchy may have. Skeletons have a few dozen. */
-const MAX_DEPTH = 1024;
+export const MAX_DEPTH = 1024;
 
 /** Shared by every entity without children, and never added to. */
 export const NO_CHILDREN = new List<AnyEntity>();

@@ -11,13 +11,18 @@ import type { AnyScope } from './scope.js';
 export const hasJumped = ({ movedAt, route, scene }: AnyEntity): boolean =>
   movedAt === scene.clock.tick && (route?.length ?? 0) > 0;
 
+/** Whether an entity, or one above it, has moved in this step. */
+export function isOnTheMove(entity: AnyEntity | null): boolean {
+  return entity !== null && (entity.movedAt === entity.scene.clock.tick || isOnTheMove(entity.above));
+}
+
 /** Gives an entity a new local pose, and tells history and the trees. */
 export function shift(entity: AnyEntity, goal: Pose, way: Way, turn: Quat | null): void {
   const { scene, stance } = entity;
   if (way === Way.Jump) scene.hooks.pathBreaks(entity, way);
   if (entity.movedAt !== scene.clock.tick) {
     scene.moved.push(entity);
-    stance[Stance.Travel] = 0;
+    stance[Stance.Travel] = stance[Stance.Turn] = 0;
     entity.route?.clear();
   }
   if (scene.log.depart(entity, way, turn)) {
@@ -33,8 +38,9 @@ export function shift(entity: AnyEntity, goal: Pose, way: Way, turn: Quat | null
     turnZ * stance[Place.TurnZ] +
     turnW * stance[Place.TurnW];
   if (way !== Way.Portal) stance[Stance.Travel] += distance;
-  stance[Stance.Leeway] -=
-    way === Way.Travel ? distance + 2 * stance[Stance.Reach] * Math.sqrt(Math.max(0, 1 - cosine * cosine)) : 1 / 0;
+  const turned = 2 * Math.sqrt(Math.max(0, 1 - cosine * cosine));
+  stance[Stance.Turn] += turned;
+  stance[Stance.Leeway] -= way === Way.Travel ? distance + turned * stance[Stance.Reach] : 1 / 0;
   goal.store(stance, 0);
   scene.version++;
   scene.placement.moved(entity, goal, way === Way.Reparent ? Way.Jump : way);

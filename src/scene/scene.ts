@@ -19,7 +19,7 @@ interface SceneHooks {
   /** An entity is about to teleport or change parent. */
   pathBreaks(entity: AnyEntity, way: Way): void;
   /** A collider appeared, vanished, or changed its shape or its ancestors. */
-  colliderChanged(collider: AnyCollider): void;
+  colliderChanged(collider: AnyCollider, isNew: boolean): void;
   /** An entity with trigger volumes was switched on or off, or destroyed. */
   volumeOwnerChanged(entity: AnyEntity): void;
   /** A change is complete, and its calls are about to be delivered. */

@@ -43,3 +43,8 @@ export class Presence {
     return null;
   }
 }
+
+export function presenceOf(collider: AnyCollider): Presence {
+  collider.presence ??= new Presence(collider);
+  return collider.presence;
+}

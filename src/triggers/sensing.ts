@@ -1,26 +1,28 @@
 // Finds which colliders touch which volumes. Only what moved or changed is looked at: a volume looks for colliders
 // around it and along its trail, and a collider looks for volumes in the same way.
-import { ProbeKind } from '../geometry/probe.js';
 import { Verdict } from '../geometry/quick/verdict.js';
 import type { Way } from '../history/path.js';
 import { Stance } from '../history/stance.js';
 import { Bounds } from '../math/bounds.js';
 import { List } from '../math/list.js';
 import { scratch } from '../math/scratch.js';
-import { Search } from '../queries/search.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { visitorOf } from '../scene/hierarchy.js';
+import { isOnTheMove } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
 import type { AnyScope } from '../scene/scope.js';
 import { Leaf } from '../spatial/nodes.js';
+import { Agenda } from './agenda.js';
 import { Cuts } from './cuts.js';
 import { Figure } from './figure.js';
+import { Leeways } from './leeways.js';
+import { Lookout } from './lookout.js';
 import { Overruns } from './overruns.js';
 import { Passes } from './passes.js';
-import { Presence, reachesAll, senses } from './presence.js';
+import { type Presence, presenceOf, senses } from './presence.js';
 import { Sensor, sensorsOf } from './sensors.js';
-import { openLeeway, Survey } from './survey.js';
+import { Survey } from './survey.js';
 import { Trail, waysThatCut } from './trail.js';
 import { type Touch, Visits } from './visits.js';
 import type { Zone } from './zone.js';
@@ -29,29 +31,22 @@ const figure = scratch(new Figure());
 const area = new Bounds();
 const survey = new Survey();
 
-function presenceOf(collider: AnyCollider): Presence {
-  collider.presence ??= new Presence(collider);
-  return collider.presence;
-}
-
 export class Sensing {
   private readonly visits: Visits;
-  private readonly search: Search;
+  private readonly agenda = new Agenda();
+  private readonly lookout: Lookout;
+  private readonly leeways: Leeways;
   private readonly passes: Passes;
   private readonly overruns: Overruns;
-  private readonly waitingZones = new List<Zone>();
-  private readonly waitingColliders = new List<Presence>();
   private readonly trail = new Trail();
   private readonly cuts = new Cuts();
   /** Zones that were switched on in this call, and whose occupants must not count. */
   private readonly woken = new List<Zone>();
-  /** How many zones are on, and how many of those have a body. */
-  private zoneCount = 0;
-  private bodyCount = 0;
 
   constructor(private readonly scene: Scene) {
     this.visits = new Visits(scene.calls);
-    this.search = new Search(scene);
+    this.lookout = new Lookout(scene);
+    this.leeways = new Leeways(scene, this.agenda, this.lookout);
     this.passes = new Passes(this.visits);
     this.overruns = new Overruns(this.visits);
   }
@@ -64,16 +59,19 @@ export class Sensing {
   refresh(zone: Zone): void {
     const { clock, log, calls } = this.scene;
     const on = zone.enabled && !zone.removed && zone.entity.live;
-    const { on: wasOn, hasBody: hadBody } = zone;
-    this.bodyCount -= +(wasOn && hadBody);
+    const { agenda } = this;
+    const { on: wasOn, hasBody: hadBody, self } = zone;
+    const { zoneCount, bodyCount } = agenda;
+    agenda.bodyCount -= +(wasOn && hadBody);
     zone.self = visitorOf(zone.entity);
     zone.hasBody = zone.self.body !== 'none';
     zone.on = on;
-    this.bodyCount += +(on && zone.hasBody);
-    this.zoneCount += +on - +wasOn;
-    // It now senses scenery, whose leeway took no account of it.
-    if (zone.hasBody && !hadBody) zone.entity.home.sensors?.voidLeeways();
-    if (on) this.queueZone(zone);
+    agenda.bodyCount += +(on && zone.hasBody);
+    agenda.zoneCount += +on - +wasOn;
+    // Leeways take no account of what nothing could sense.
+    if (zoneCount === 0 || (bodyCount === 0 && agenda.bodyCount > 0) || (wasOn && zone.self !== self))
+      this.leeways.voidAll();
+    if (on) this.agenda.addZone(zone);
     if (on === wasOn) return;
     if (on) {
       zone.onSinceTick = clock.tick;
@@ -96,25 +94,25 @@ export class Sensing {
     }
   }
 
-  colliderChanged(collider: AnyCollider): void {
+  colliderChanged(collider: AnyCollider, isNew: boolean): void {
     const { entity, live } = collider;
     entity.stance[Stance.Leeway] = -1 / 0;
     if (collider.isTrigger) {
       for (let i = 0; entity.volumes !== null && i < entity.volumes.length; i++) this.reshape(entity.volumes[i].zone);
       return;
     }
-    const isNew = collider.presence === null;
+    const hasPath = this.agenda.zoneCount > 0 && isOnTheMove(entity);
     // One that is switched off always has a presence, so one with none was on until now.
-    if (isNew && (live ? this.zoneCount === 0 : collider.destroyed && !this.mayHavePath(entity))) return;
+    if (collider.presence === null && (live ? this.agenda.zoneCount === 0 : collider.destroyed && !hasPath)) return;
     const presence = presenceOf(collider);
     const { visitor, touches } = presence;
-    if (!isNew) presence.visitor = collider.visitor;
+    presence.visitor = collider.visitor;
     if (live && (isNew || !presence.wasLive)) {
       presence.liveSinceTick = this.scene.clock.tick;
       presence.liveSinceMark = this.scene.log.mark;
-    } else if (!live && presence.wasLive && this.mayHavePath(entity)) this.cuts.keep(presence, null);
+    } else if (!live && presence.wasLive && hasPath) this.cuts.keep(presence, null);
     presence.wasLive = live;
-    if (live && this.zoneCount > 0) this.queueCollider(presence);
+    if (live && this.agenda.zoneCount > 0) this.agenda.addCollider(presence);
     if (touches.length === 0 || (live && presence.visitor === visitor)) return;
     while (touches.length > 0) {
       if (presence.cutCount > 0) this.visits.abandon(touches.at(0).zone, visitor);
@@ -125,9 +123,9 @@ export class Sensing {
 
   /** Keeps the trails that a move, which is about to be made, will cut. */
   pathBreaks(entity: AnyEntity, way: Way): void {
-    if (this.zoneCount === 0 || !entity.live || entity.colliderCount === 0) return;
+    if (this.agenda.zoneCount === 0 || !entity.live || entity.colliderCount === 0) return;
     const { ownColliders, volumes, below } = entity;
-    const isCut = ((waysThatCut(entity) >> way) & 1) === 1 && this.mayHavePath(entity);
+    const isCut = ((waysThatCut(entity) >> way) & 1) === 1 && isOnTheMove(entity);
     for (let i = 0; isCut && i < ownColliders.length; i++) {
       const collider = ownColliders.at(i);
       if (!collider.live) continue;
@@ -139,18 +137,12 @@ export class Sensing {
     for (let i = 0; i < below.length; i++) this.pathBreaks(below.at(i), way);
   }
 
-  /** Whether an entity has been carried in this step, with any volume to notice. */
-  private mayHavePath(entity: AnyEntity): boolean {
-    const { above, movedAt } = entity;
-    return this.zoneCount > 0 && (movedAt === this.scene.clock.tick || (above !== null && this.mayHavePath(above)));
-  }
-
   /**
    * Call after a visitor has jumped. It leaves at once those of the chosen zones that it is no longer in, and counts for
    * those that it landed in only after leaving and coming back.
    */
   land(visitor: AnyEntity, isChosen: (zone: Zone) => boolean): void {
-    for (let i = 0; i < this.waitingZones.length; i++) this.placeSensors(this.waitingZones.at(i));
+    for (let i = 0; i < this.agenda.zones.length; i++) this.placeSensors(this.agenda.zones.at(i));
     this.landSubtree(visitor, isChosen, this.scene.nextStamp());
     this.visits.settle();
   }
@@ -175,60 +167,34 @@ export class Sensing {
 
   /** Call before the clock advances. */
   step(): void {
-    const { waitingZones, waitingColliders } = this;
-    const { moved } = this.scene;
-    if (waitingZones.length + waitingColliders.length + moved.length === 0) return;
-    this.queueAllMoved();
-    for (let i = 0; i < waitingZones.length; i++) this.placeSensors(waitingZones.at(i));
-    // Placing them may have cut short the leeway of some that were let off.
-    if (waitingZones.length > 0) this.queueAllMoved();
+    const { zones, colliders } = this.agenda;
+    if (zones.length + colliders.length + this.scene.moved.length === 0) return;
+    this.leeways.spend();
+    for (let i = 0; i < zones.length; i++) this.arrive(zones.at(i));
     this.senseCuts();
-    for (let i = 0; i < waitingZones.length; i++) {
-      waitingZones.at(i).queued = false;
-      this.senseZone(waitingZones.at(i), true);
+    for (let i = 0; i < zones.length; i++) {
+      zones.at(i).queued = false;
+      this.senseZone(zones.at(i), true);
     }
-    for (let i = 0; i < waitingColliders.length; i++) this.senseCollider(waitingColliders.at(i));
-    waitingZones.clear();
-    waitingColliders.clear();
+    for (let i = 0; i < colliders.length; i++) this.senseCollider(colliders.at(i));
+    zones.clear();
+    colliders.clear();
     this.visits.endStep();
-  }
-
-  private queueZone(zone: Zone): void {
-    if (!zone.queued) this.waitingZones.push(zone);
-    zone.queued = true;
   }
 
   private reshape(zone: Zone): void {
     zone.changedTick = this.scene.clock.tick;
     zone.changedMark = this.scene.log.mark;
-    this.queueZone(zone);
+    this.agenda.addZone(zone);
   }
 
-  private queueCollider(presence: Presence): void {
-    if (!presence.queued) this.waitingColliders.push(presence);
-    presence.queued = true;
-  }
-
-  private queueAllMoved(): void {
-    const { moved } = this.scene;
-    for (let i = 0; i < moved.length && this.zoneCount > 0; i++) this.queueMoved(moved.at(i));
-  }
-
-  private queueMoved(entity: AnyEntity): void {
-    const excused = entity.stance[Stance.Leeway] > 0 && entity.leewayVersion === entity.home.sensors?.version;
-    if ((excused && entity.below.length === 0) || !entity.live || entity.colliderCount === 0) return;
-    const { ownColliders, volumes, below } = entity;
-    for (let i = 0; volumes !== null && i < volumes.length; i++) this.queueZone(volumes[i].zone);
-    if (!excused) openLeeway(entity);
-    for (let i = 0; i < ownColliders.length && !excused; i++) {
-      const collider = ownColliders.at(i);
-      if (collider.isTrigger) continue;
-      const presence = presenceOf(collider);
-      if (reachesAll(presence.visitor, collider) || this.bodyCount > 0) this.queueCollider(presence);
+  private arrive(zone: Zone): void {
+    const { sensors } = zone;
+    this.placeSensors(zone);
+    for (let i = 0; i < sensors.length && sensors.at(i).home !== null; i++) {
+      if (sensors.at(i).isNew) this.leeways.cutAround(sensors.at(i));
+      sensors.at(i).isNew = false;
     }
-    // A child that moved by itself has its own turn.
-    for (let i = 0; i < below.length; i++)
-      if (below.at(i).movedAt !== this.scene.clock.tick) this.queueMoved(below.at(i));
   }
 
   private placeSensors(zone: Zone): void {
@@ -264,38 +230,17 @@ export class Sensing {
     }
   }
 
-  /** Starts on the colliders whose boxes touch a box. */
-  private lookIn(scope: AnyScope, { center, half }: Bounds): void {
-    const { candidates, legs } = this.search;
-    const leg = legs.first;
-    const { probe } = leg;
-    if (this.scene.placement.stale) this.scene.placement.flush();
-    leg.scope = scope;
-    leg.moment = this.scene.clock.present;
-    probe.kind = ProbeKind.Box;
-    probe.radius = probe.travelled = probe.start = probe.limit = 0;
-    probe.center.copy(center);
-    probe.half.copy(half);
-    candidates.start(leg, false, false);
-  }
-
-  /** The next of them that a zone with or without a body might sense. */
-  private next(hasBody: boolean): Presence | null {
-    const { candidates, legs } = this.search;
-    for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
-      const collider = legs.first.scope.index.owners[record] as AnyCollider;
-      if (hasBody || collider.presence !== null || collider.visitor.body !== 'none') return presenceOf(collider);
-    }
-    return null;
-  }
-
   private senseZone(zone: Zone, counts: boolean): void {
     const stamp = this.scene.nextStamp();
     for (let i = 0; i < zone.sensors.length && zone.sensors.at(i).home !== null; i++) {
       const sensor = zone.sensors.at(i);
-      this.lookIn(zone.entity.home, sensor.getBounds(area));
-      for (let presence = this.next(zone.hasBody); presence !== null; presence = this.next(zone.hasBody)) {
-        if (counts && presence.queued) continue;
+      this.lookout.start(zone.entity.home, sensor.getBounds(area));
+      for (
+        let presence = this.lookout.nextSensed(zone.hasBody);
+        presence !== null;
+        presence = this.lookout.nextSensed(zone.hasBody)
+      ) {
+        if ((counts && presence.queued) || presence.visitor === zone.self) continue;
         figure.become(presence.collider);
         this.confirm(presence, sensor, stamp, counts);
       }
@@ -308,9 +253,13 @@ export class Sensing {
   private noteOverruns(zone: Zone, trigger: AnyCollider, trail: Trail): void {
     const { overruns } = this;
     while (trail.previous()) {
-      this.lookIn(trail.scope as AnyScope, overruns.begin(trigger, trail));
+      this.lookout.start(trail.scope as AnyScope, overruns.begin(trigger, trail));
       const hasBody = trail.owner?.body !== 'none';
-      for (let presence = this.next(hasBody); presence !== null; presence = this.next(hasBody))
+      for (
+        let presence = this.lookout.nextSensed(hasBody);
+        presence !== null;
+        presence = this.lookout.nextSensed(hasBody)
+      )
         overruns.consider(presence, zone, trail);
     }
   }
@@ -342,6 +291,8 @@ export class Sensing {
     figure.become(collider);
     const near = sensors.near(measuring ? survey.begin(figure, collider) : figure.bounds);
     for (let leaf = near.next(); leaf !== Leaf.None; leaf = near.next()) {
+      // A volume that it carries is always near, and would leave it no leeway.
+      if (sensors.roams(leaf) && !senses(sensors.at(leaf).zone.self, presence.visitor, collider)) continue;
       const verdict = measuring ? survey.consider(figure, sensors, leaf, entity.home.dimensions) : Verdict.Unsure;
       if (verdict !== Verdict.Miss) this.confirm(presence, sensors.at(leaf), stamp, true, verdict === Verdict.Hit);
     }

@@ -49,6 +49,8 @@ export class Sensor {
   leaf = 0;
   model: Model | null = null;
   roams = false;
+  /** Whether its leaf has been hung since the last step, so that leeways take no account of it. */
+  isNew = false;
 
   constructor(
     readonly zone: Zone,
@@ -91,18 +93,23 @@ export class Sensor {
     half.y += margin;
     half.z += margin;
     home.add(this, swept);
+    this.isNew = true;
   }
 }
 
 /** The sensors of one scope. A visitor rules most of them out by their rows, and never reads their objects. */
 export class Sensors {
-  /** Leeways hold only for the version that they were measured against. */
-  version = 0;
+  /** No leeway in the scope is longer. */
+  longestLeeway = NaN;
   rows = new Float64Array(0);
   private readonly tree = new Tree();
   private readonly byLeaf: (Sensor | null)[] = [];
   private readonly freeLeaves = new List<number>();
   private readonly solid = new SolidRef();
+
+  constructor() {
+    this.longestLeeway = 0;
+  }
 
   add(sensor: Sensor, bounds: Bounds): void {
     const leaf = this.freeLeaves.length > 0 ? this.freeLeaves.pop() : this.byLeaf.length;
@@ -121,7 +128,6 @@ export class Sensors {
     sensor.leaf = leaf;
     this.byLeaf[leaf] = sensor;
     this.tree.add(leaf, bounds);
-    this.voidLeeways();
   }
 
   remove(sensor: Sensor): void {
@@ -129,11 +135,10 @@ export class Sensors {
     this.byLeaf[sensor.leaf] = null;
     this.freeLeaves.push(sensor.leaf);
     this.tree.remove(sensor.leaf);
-    this.voidLeeways();
   }
 
-  voidLeeways(): void {
-    this.version = (this.version + 1) & 0x3fffffff;
+  roams(leaf: number): boolean {
+    return this.rows[leaf * Row.Size + Row.Roams] === 1;
   }
 
   at(leaf: number): Sensor {

@@ -1,5 +1,4 @@
-// Measures how far a root can move before any volume could notice. Until it has used that leeway up, a step skips it.
-
+// Measures a collider's leeway: how far it can move before any volume could notice.
 import { Verdict } from '../geometry/quick/verdict.js';
 import { Stance } from '../history/stance.js';
 import { Bounds } from '../math/bounds.js';
@@ -15,16 +14,6 @@ const RADII_AHEAD = 8;
 /** Taken off every leeway (metres), to cover rounding. */
 const CAUTION = 1e-6;
 
-/** Starts a root's leeway at no limit, for the survey of each of its colliders to narrow. */
-export function openLeeway(entity: AnyEntity): void {
-  const { stance, travel } = entity;
-  const version = entity.home.sensors?.version ?? -1;
-  stance[Stance.Overdrawn] = entity.leewayVersion === version ? Math.min(travel, -stance[Stance.Leeway]) : travel;
-  stance[Stance.Leeway] = entity.above === null && entity.volumes === null ? 1 / 0 : -1 / 0;
-  stance[Stance.Reach] = 0;
-  entity.leewayVersion = version;
-}
-
 export class Survey {
   /** The radius about its entity's origin that holds the collider. */
   reach = NaN;
@@ -38,7 +27,7 @@ export class Survey {
     figure.form.measureReach(this, offset.position);
     const { reach } = this;
     const { half } = this.area.copy(figure.bounds);
-    const range = Math.min(MOVES_AHEAD * entity.travel, RADII_AHEAD * reach) + reach / 4;
+    const range = Math.min(MOVES_AHEAD * entity.stance[Stance.Pace], RADII_AHEAD * reach) + reach / 4;
     half.x += range;
     half.y += range;
     half.z += range;
@@ -57,22 +46,21 @@ export class Survey {
         Math.max(0, Math.abs(rows[at + Row.Z] - center.z) - rows[at + Row.HalfZ] - half.z) ** 2,
     );
     const mayMatter = gap < this.toEnter || gap <= CAUTION;
-    if (mayMatter && rows[at + Row.Roams] === 0 && figure.measureClearance(sensors.solidAt(leaf), dimensions))
+    if (mayMatter && !sensors.roams(leaf) && figure.measureClearance(sensors.solidAt(leaf), dimensions))
       gap = figure.clearance;
     if (gap < 0) this.toLeave = Math.min(this.toLeave, -gap);
     else this.toEnter = Math.min(this.toEnter, gap);
     return gap > CAUTION ? Verdict.Miss : gap < -CAUTION ? Verdict.Hit : Verdict.Unsure;
   }
 
-  narrow(entity: AnyEntity, { version }: Sensors): void {
-    const { stance } = entity;
+  narrow({ stance }: AnyEntity, sensors: Sensors): void {
     stance[Stance.Leeway] = Math.min(stance[Stance.Leeway], this.toEnter - CAUTION, this.toLeave - CAUTION);
     stance[Stance.Reach] = Math.max(stance[Stance.Reach], this.reach);
-    entity.leewayVersion = version;
+    sensors.longestLeeway = Math.max(sensors.longestLeeway, stance[Stance.Leeway]);
   }
 
   /** Whether the travel beyond the old leeway was too short to have touched anything that the collider is now outside. */
-  isPathClear({ route, stance }: AnyEntity): boolean {
-    return stance[Stance.Overdrawn] < this.toEnter && (route === null || route.length === 0);
+  isPathClear({ stance }: AnyEntity): boolean {
+    return stance[Stance.Overdrawn] < this.toEnter;
   }
 }

@@ -14,16 +14,20 @@ it.each(seeds(3))('every corner of strolling, swinging bodies is found at any ke
   const { world, scope } = emptyScene({ historyTicks: 20 });
   const hits = createHits(64);
   const parts = [];
+  // It carries too many to move with them as one, and mostly rests.
+  const deckStroller = new Stroller(random, 5);
+  const deck = { entity: scope.createEntity(deckStroller.pose), parent: null, poses: [deckStroller.pose] };
+  for (const _ of range(40)) place(scope, box(0.01), vec(0, -99), { parent: deck.entity });
   for (const _ of range(12)) {
     // A root, then a limb on it and a hand on the limb, of which some are left out.
-    for (let depth = 0, parent = null, limbs = random.below(3); depth <= limbs; depth++) {
+    for (let depth = 0, parent = random.chance(0.5) ? deck : null, limbs = random.below(3); depth <= limbs; depth++) {
       const stroller = new Stroller(random, depth === 0 ? 10 : 0.5);
       const { position, rotation } = stroller.pose;
       const collider = place(scope, box(HALF.x, HALF.y, HALF.z), position, {
         rotation,
-        parent: parent?.collider.entity,
+        parent: parent?.entity,
       });
-      parent = { collider, parent, stroller, poses: [stroller.pose] };
+      parent = { collider, entity: collider.entity, parent, stroller, poses: [stroller.pose] };
       parts.push(parent);
     }
   }
@@ -39,6 +43,12 @@ it.each(seeds(3))('every corner of strolling, swinging bodies is found at any ke
   };
 
   for (const _ of range(400)) {
+    if (random.chance(0.1)) {
+      const { position, rotation } = deckStroller.next();
+      deck.entity.moveTo(position, rotation);
+      isFound(parts[0], world.tick);
+    }
+    deck.poses.push(deckStroller.pose);
     for (const { collider, stroller, poses } of parts) {
       const { position, rotation } = stroller.next();
       collider.entity.moveTo(position, rotation);

@@ -252,3 +252,13 @@ describe('a handler that sends its visitor away', () => {
     expect(walk(ball, 10)).toBe('trap+a trap-a (5)+a (5)-a');
   });
 });
+
+it('a body that is older than every volume keeps its first path when it is given a shape', () => {
+  const { body, volume, step } = yard();
+  const runner = body('runner', -5);
+  volume();
+  step();
+  runner.moveTo(vec(5));
+  runner.colliders[0].setShape(sphere(0.2));
+  expect(step()).toBe('+runner -runner');
+});

@@ -5,6 +5,7 @@ import type { Bounds } from '../../math/bounds.js';
 import { Index } from '../../math/constants.js';
 import { Pose } from '../../math/pose.js';
 import type { AnyEntity } from '../entity.js';
+import { isOnTheMove } from '../motion.js';
 import { Spot } from './spots.js';
 
 export const EPOCH_TICKS = 8;
@@ -53,14 +54,15 @@ export function isForeseen(rows: Float64Array, row: number, { position: { x, y, 
 export function forecast(rows: Float64Array, row: number, { center, half }: Bounds, anchor: AnyEntity): void {
   const at = row + Spot.Guess;
   const reach = rows[row + Spot.Radius];
-  const { clock, log } = anchor.scene;
-  const { movedAt, route } = anchor;
+  const { scene, movedAt, route } = anchor;
+  const { clock } = scene;
   const isWalking = movedAt >= Math.max(clock.tick - 1, clock.oldestTick) && (route === null || route.length === 0);
   rows[at + Guess.HalfX] = -1;
-  if (!isWalking || anchor.above !== null) return;
+  // The way of one that is being carried is not straight between its moves.
+  if (!isWalking || isOnTheMove(anchor.above)) return;
 
-  const { position, rotation } = anchor.getPose(now);
-  const { position: from, rotation: q } = log.poseAt(anchor, lastStep.setTick(movedAt), before);
+  const { position, rotation } = anchor.getWorldPose(now);
+  const { position: from, rotation: q } = scene.worldPose(before, anchor, lastStep.setTick(movedAt));
   const ticks = Math.min(
     EPOCH_TICKS - ((movedAt + 1) % EPOCH_TICKS),
     (FARTHEST * reach) / (anchor.travel + Number.MIN_VALUE),

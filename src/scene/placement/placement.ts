@@ -109,7 +109,7 @@ export class Placement {
   moved(entity: AnyEntity, to: Pose, way: Way): void {
     const { rig } = entity;
     if (rig === null) this.movedAbove(entity, entity, way);
-    else if (way !== Way.Travel || (entity === rig.anchor ? rig.anchorMoved(to) : rig.partMoved(entity)))
+    else if (way !== Way.Travel || (entity === rig.anchor ? rig.anchorMoved(entity, to) : rig.partMoved(entity)))
       this.rigMoved(rig, entity, way);
     else rig.movedAt = entity.movedAt;
   }

@@ -91,9 +91,10 @@ export class Rig {
     return this.index.owners[this.recordOf(part)] as AnyCollider;
   }
 
-  /** Notes that the anchor has moved. Returns whether the leaf may have to grow. */
-  anchorMoved(pose: Pose): boolean {
+  /** Notes that the anchor has moved to a local pose. Returns whether the leaf may have to grow. */
+  anchorMoved(anchor: AnyEntity, to: Pose): boolean {
     const { spots, row } = this;
+    const pose = anchor.above === null ? to : anchor.getWorldPose(now);
     pose.store(spots.rows, row + Spot.Pose);
     return !isForeseen(spots.rows, row, pose);
   }
@@ -238,7 +239,7 @@ export class Rig {
 
   /**
    * Writes a box that holds it now, and wherever it has been in this step if the past can see that.
-   * A root's box also takes in where it is heading.
+   * It also takes in where it is heading.
    */
   measure(out: Bounds): Bounds {
     const anchor = this.anchor as AnyEntity;

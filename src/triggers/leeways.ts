@@ -1,0 +1,117 @@
+// An entity's leeway is how far it can move before any volume could notice its own colliders. Its moves use that up,
+// and so do those of the entities that carry it. Until then a step skips it.
+import { Stance } from '../history/stance.js';
+import { Bounds } from '../math/bounds.js';
+import { Place } from '../math/pose.js';
+import type { AnyEntity } from '../scene/entity.js';
+import { MAX_DEPTH } from '../scene/hierarchy.js';
+import { hasJumped, isOnTheMove } from '../scene/motion.js';
+import type { Scene } from '../scene/scene.js';
+import type { Agenda } from './agenda.js';
+import type { Lookout } from './lookout.js';
+import { presenceOf, reachesAll, senses } from './presence.js';
+import type { Sensor, Sensors } from './sensors.js';
+
+// What things cost, in colliders looked at. A step spends no more on cutting leeways than voiding them all would take.
+const LOOKING = 16;
+const SURVEYING = 8;
+const ALLOWANCE = 256;
+
+/** Per level of the hierarchy at hand: the most that its frame has moved in this step, and a point 1 m out has by turning. */
+const ways = new Float64Array(MAX_DEPTH + 1);
+const turns = new Float64Array(MAX_DEPTH + 1);
+const area = new Bounds();
+
+export class Leeways {
+  /** Leeways hold only for the version that they were measured in. */
+  private version = 0;
+  private budget = 0;
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly agenda: Agenda,
+    private readonly lookout: Lookout,
+  ) {}
+
+  voidAll(): void {
+    this.version = (this.version + 1) & 0x3fffffff;
+  }
+
+  /** Puts on the agenda the volumes that were moved, and the colliders that have run out of leeway. */
+  spend(): void {
+    const { agenda } = this;
+    const { moved } = this.scene;
+    this.budget = ALLOWANCE + SURVEYING * moved.length;
+    for (let i = 0; i < moved.length && agenda.zoneCount > 0; i++) {
+      const entity = moved.at(i);
+      if (isOnTheMove(entity.above)) continue;
+      if (entity.volumes !== null || entity.below.length > 0 || !this.isExcused(entity)) this.carry(entity, 0);
+    }
+  }
+
+  /** Ends the leeways that a sensor, which is new where it is, may be within. */
+  cutAround(sensor: Sensor): void {
+    const { agenda, lookout } = this;
+    const { zone } = sensor;
+    const sensors = sensor.home as Sensors;
+    if (sensors.longestLeeway === 0 || this.budget < 0) return;
+    const { half } = sensors.getLeafBox(area, sensor.leaf);
+    half.x += sensors.longestLeeway;
+    half.y += sensors.longestLeeway;
+    half.z += sensors.longestLeeway;
+    lookout.start(zone.entity.home, area);
+    this.budget -= LOOKING;
+    for (let collider = lookout.next(); collider !== null && --this.budget >= 0; collider = lookout.next()) {
+      const { presence, entity } = collider;
+      if (presence === null || !senses(zone.self, presence.visitor, collider)) continue;
+      entity.stance[Stance.Leeway] = -1 / 0;
+      if (isOnTheMove(entity)) agenda.addCollider(presence);
+    }
+    if (this.budget >= 0) return;
+    sensors.longestLeeway = 0;
+    this.voidAll();
+    this.spend();
+    this.budget = -1;
+  }
+
+  private isExcused({ stance, leewayVersion }: AnyEntity): boolean {
+    return stance[Stance.Leeway] > 0 && leewayVersion === this.version;
+  }
+
+  /** Charges an entity for the moves above it, and then its children for those and its own. */
+  private carry(entity: AnyEntity, depth: number): void {
+    if (!entity.live || entity.colliderCount === 0) return;
+    const { stance, volumes, below } = entity;
+    const hasMoved = entity.movedAt === this.scene.clock.tick;
+    const travel = hasMoved ? stance[Stance.Travel] : 0;
+    const lever = Math.sqrt(stance[Place.X] ** 2 + stance[Place.Y] ** 2 + stance[Place.Z] ** 2) + travel;
+    const carried = ways[depth] + turns[depth] * lever;
+    stance[Stance.Leeway] -= carried + turns[depth] * stance[Stance.Reach];
+    ways[depth + 1] = hasJumped(entity) ? 1 / 0 : carried + travel;
+    turns[depth + 1] = turns[depth] + (hasMoved ? stance[Stance.Turn] : 0);
+    for (let i = 0; volumes !== null && i < volumes.length; i++) this.agenda.addZone(volumes[i].zone);
+    if (!this.isExcused(entity)) this.reopen(entity, depth + 1);
+    for (let i = 0; i < below.length; i++) this.carry(below.at(i), depth + 1);
+  }
+
+  /** Starts a leeway at no limit, for the survey of each collider to narrow. */
+  private reopen(entity: AnyEntity, depth: number): void {
+    const { agenda } = this;
+    const { stance, ownColliders, home } = entity;
+    const way = ways[depth];
+    // After a longer way than any leeway, `cutAround` would miss it where it has ended.
+    const wasSafe =
+      entity.leewayVersion === this.version && way <= (home.sensors === null ? 0 : home.sensors.longestLeeway);
+    stance[Stance.Overdrawn] = wasSafe ? Math.min(way, -stance[Stance.Leeway]) : way;
+    stance[Stance.Pace] = way;
+    stance[Stance.Leeway] = 1 / 0;
+    stance[Stance.Reach] = 0;
+    entity.leewayVersion = this.version;
+    for (let i = 0; i < ownColliders.length; i++) {
+      const collider = ownColliders.at(i);
+      if (collider.isTrigger) continue;
+      const presence = presenceOf(collider);
+      if (reachesAll(presence.visitor, collider) || agenda.bodyCount > 0) agenda.addCollider(presence);
+    }
+  }
+}
