@@ -57,7 +57,7 @@ export async function openStreams(connection: Connection, prefix: string, replic
       }),
     );
     checkReplicas(connection, config.num_replicas, `The stream ${name} has`);
-    const stream = new Stream(connection, name, root);
+    const stream = new Stream(connection, name, root, config.num_replicas > 1);
     // A new stream is described before it has a leader, and until then reads go unanswered.
     await persist(name, () => stream.latest('any'));
     return stream;

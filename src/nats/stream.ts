@@ -1,17 +1,21 @@
 import { JetStreamApiCodes, type StoredMsg } from '@nats-io/jetstream';
 import type { MsgHdrs } from '@nats-io/transport-node';
 import type { Connection } from './connection.js';
-import { hasCode } from './errors.js';
+import { hasCode, LeaderBehind } from './errors.js';
 
 /** How the server says that there is no such message to delete: alone, and in a cluster. */
 const NOT_DELETED = [10057, 10043];
 
 /** A JetStream stream, which is also what a KV bucket is. A path is what follows `root` in a subject. */
 export class Stream {
+  /** The highest sequence that a consumer has given this process. */
+  delivered = 0;
+
   constructor(
     readonly connection: Connection,
     readonly name: string,
     readonly root: string,
+    private readonly isReplicated: boolean,
   ) {}
 
   pathOf(subject: string): string {
@@ -30,10 +34,15 @@ export class Stream {
     }
   }
 
-  /** It asks the stream's leader, since a replica can be behind. */
+  /** It asks the stream's leader, since a replica can be behind. One can also be ahead, so it waits for that. */
   latest(path: string): Promise<StoredMsg | null> {
-    const { connection } = this;
-    return connection.call(() => connection.manager.streams.getMessage(this.name, { last_by_subj: this.root + path }));
+    const { connection, name, delivered } = this;
+    const { streams } = connection.manager;
+    return connection.call(async () => {
+      if (this.isReplicated && delivered > 0 && (await streams.info(name)).state.last_seq < delivered)
+        throw new LeaderBehind();
+      return streams.getMessage(name, { last_by_subj: this.root + path });
+    });
   }
 
   /** The paths that match a pattern and hold a message. */

@@ -79,6 +79,7 @@ class Tail {
       if (isCurrent() && message.info.deliverySequence !== ++received) this.resume();
       if (!isCurrent() || message.seq <= this.position) return;
       this.position = message.seq;
+      this.stream.delivered = Math.max(this.stream.delivered, message.seq);
       deliver(this.handler, message);
       this.reach(message.seq);
     };

@@ -1,5 +1,5 @@
 import { natsBus } from 'portalcast/nats';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { certificateForTest } from '../support/certificate.js';
 import { CAN_REPLICATE, connectForTest, startNatsCluster, startServerForTest } from '../support/nats-server.js';
 import { findProgram } from '../support/programs.js';
@@ -93,6 +93,44 @@ describe.skipIf(!program)('natsBus', () => {
     await expect(connectForTest(server)).rejects.toThrow(/self.signed certificate/);
     const bus = await connectForTest(server, { tls: { caFile: certificate } });
     expect(await bus.leases.write('k', bytes(''))).toBe(1);
+  });
+
+  it('repeats an append that the server puts off because a rival is on its way', async () => {
+    const server = await startServerForTest();
+    const [bus, { nats, manager }] = [await connectForTest(server), await connectBare(server)];
+    const name = await findStream(manager, 'handovers');
+    const { subjects } = (await manager.streams.info(name)).config;
+    // No server can be made to give this answer at will, so a client gives it once in the stream's place.
+    await manager.streams.update(name, { subjects: ['elsewhere'] });
+    const requests = nats.subscribe(subjects[0], { max: 1 });
+    await nats.flush();
+    const appended = bus.handovers.append('t', bytes('once'), 0);
+    for await (const request of requests) {
+      await manager.streams.update(name, { subjects });
+      request.respond(JSON.stringify({ error: { code: 400, err_code: 10164, description: 'wrong last sequence' } }));
+    }
+    expect(await appended).toBe(1);
+    expect(await followed(bus.handovers)).toEqual([['t', 'once', 1]]);
+  });
+
+  it.runIf(CAN_REPLICATE)('reads nothing older than a watcher has been given, though the leader lags', async () => {
+    const servers = await startNatsCluster();
+    onTestFinished(() => servers.stop());
+    const { leases } = await connectForTest(servers, { replicas: 3 });
+    const { nats, manager } = await connectBare(servers);
+    const name = await findStream(manager, 'leases');
+    const entries = await watched(leases);
+    // The lag is too brief to meet at will, so the leader's answers from before the write are given once more.
+    const early = new Map([
+      [`$JS.API.STREAM.INFO.${name}`, await nats.request(`$JS.API.STREAM.INFO.${name}`)],
+      [`$JS.API.STREAM.MSG.GET.${name}`, await nats.request(`$JS.API.STREAM.MSG.GET.${name}`, '{"seq":1}')],
+    ]);
+    await leases.write('k', bytes('held'));
+    await until(() => expect(entries).toHaveLength(1));
+    const requests = vi.spyOn(Object.getPrototypeOf(nats), 'request');
+    onTestFinished(() => requests.mockRestore());
+    requests.mockImplementationOnce(async (subject) => early.get(subject));
+    expect(await leases.read('k')).toEqual({ key: 'k', value: bytes('held'), revision: 1 });
   });
 
   it('takes replicas from 2.10 on, and before that refuses them, asked for or found', async () => {

@@ -28,7 +28,7 @@ export interface Messages {
 
 /** Small durable values by key, each at most 512 kB. */
 export interface Table {
-  /** `null` if the key has no value. */
+  /** `null` if the key has never been written, or is purged. It is never older than what `watch` has given. */
   read(key: string): Promise<Entry | null>;
   /**
    * @param expected write only if this is the key's revision; 0 if it has never been written
