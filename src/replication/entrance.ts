@@ -4,6 +4,7 @@ import { Moment } from '../history/clock.js';
 import { Path, Way } from '../history/path.js';
 import { NEVER } from '../history/pose-log.js';
 import { Pose } from '../math/pose.js';
+import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { withDescendants } from '../scene/hierarchy.js';
 import { hasJumped } from '../scene/motion.js';
@@ -17,6 +18,8 @@ export interface Entrance {
   readonly time: number;
   /** The local poses from which it blends to that tick, by id. */
   readonly before: Map<number, PoseState>;
+  /** For each collider that was not yet there at `time`, by id: the first tick that shows it. */
+  readonly late?: Map<number, number>;
 }
 
 const path = new Path();
@@ -28,7 +31,8 @@ const scratch = new Pose();
 export function findEntrance(root: AnyEntity, tick: number): Entrance {
   const { clock } = root.scene;
   const isKept = tick <= clock.tick && tick > clock.oldestTick && root.movedAt >= tick - 1;
-  return (isKept ? traceStep(root, tick) : null) ?? { tick, time: tick, before: new Map() };
+  const entrance = (isKept ? traceStep(root, tick) : null) ?? { tick, time: tick, before: new Map() };
+  return isKept ? withLateColliders(root, entrance) : entrance;
 }
 
 /**
@@ -47,8 +51,27 @@ export function findApproach(top: AnyEntity, changed: ReadonlySet<AnyEntity>): E
     if (hasJumped(above)) return null;
     isMoving ||= hasMoved(above);
   }
-  if (hasMoved(top)) return traceStep(top, tick + 1);
-  return isMoving ? { tick: tick + 1, time: tick, before: startsBelow(top, tick + 1) } : null;
+  if (!hasMoved(top)) return isMoving ? { tick: tick + 1, time: tick, before: startsBelow(top, tick + 1) } : null;
+  const entrance = traceStep(top, tick + 1);
+  return entrance && hasJumped(top) ? withLateColliders(top, entrance) : entrance;
+}
+
+/** Looks up in history when each collider of a subtree that has just moved was first there. */
+function withLateColliders(top: AnyEntity, entrance: Entrance): Entrance {
+  const { tick, time } = entrance;
+  const colliders = withDescendants([top]).flatMap((entity) => entity.colliders.filter(({ live }) => live));
+  const late = new Map(colliders.map(({ id }) => [id, top.scene.clock.tick + 1]));
+  const rigs = top.home.index.moving.inUse;
+  // The newest come last, so this is soon over unless one is late.
+  for (let i = rigs.length - 1; i >= 0 && late.size > 0; i--) {
+    const { from, to, parts, count } = rigs.at(i);
+    for (let part = 0; to > time && part < count; part++) {
+      const { id } = parts[part].collider as AnyCollider;
+      if (from < tick || from === time) late.delete(id);
+      else if (from < (late.get(id) ?? 0)) late.set(id, from);
+    }
+  }
+  return late.size > 0 ? { ...entrance, late } : entrance;
 }
 
 function startsBelow(top: AnyEntity, tick: number): Entrance['before'] {
@@ -91,5 +114,9 @@ export function showFromEntrance(root: AnyEntity, entrance: Entrance): void {
     const start = entrance.before.get(entity.id);
     if (start && blends && entity.movedAt === NEVER) log.backfill(entity, tick - 1, readPoseState(pose, start));
   }
-  for (const entity of subtree) for (const collider of entity.colliders) backdate(collider, tick, blends ? time : tick);
+  for (const collider of subtree.flatMap(({ colliders }) => colliders)) {
+    const since = entrance.late?.get(collider.id);
+    if (since === undefined) backdate(collider, tick, blends ? time : tick);
+    else backdate(collider, since + lag, since + lag);
+  }
 }

@@ -1,7 +1,10 @@
 import { memoryBus } from 'portalcast/cluster';
 import { describe, expect, it } from 'vitest';
 import { vec } from '../support/math.js';
+import { sphere } from '../support/shapes.js';
 import { addBall, shoot, startTown, ticksPass } from './town.js';
+
+const SHIELD = { shape: sphere(0.5) };
 
 /** A slow tick, so that a busy machine still brings each frame in time. */
 function start(contents) {
@@ -73,6 +76,56 @@ describe('a shot that is rewound to between ticks, and asks no other worker', ()
     else ball.colliders[0].enabled = true;
     await ticksPass(2, a, b);
     expect([0, 0.9, 1].map((share) => seenFromHall({ b, hall, tick }, share))).toEqual([null, null, 4]);
+  });
+
+  /** Each prepares a ball, and gives what then puts a shield on it. */
+  const SHIELDINGS = {
+    added: (ball) => () => ball.addCollider(SHIELD),
+    enabled(ball) {
+      const shield = Object.assign(ball.addCollider(SHIELD), { enabled: false });
+      return () => Object.assign(shield, { enabled: true });
+    },
+    'made on a new child': (ball) => () => ball.scope.createEntity({ parent: ball }).addCollider(SHIELD),
+  };
+
+  describe.each(Object.keys(SHIELDINGS))('does not show a collider before it was %s', (how) => {
+    it.each([
+      ['in the step of a handover', [0.25, 0.5, 0.5]],
+      ['by a handler of that crossing', [0.25, 0.25, 0.5]],
+    ])('%s', async (when, radii) => {
+      const { a, b, street, hall } = await start({});
+      const ball = addBall(street, 'ball', vec(0, 0, 4));
+      const addShield = SHIELDINGS[how](ball);
+      await ticksPass(2, a, b);
+      const { tick } = a.world;
+      if (when.includes('handler')) a.world.on('crossed', addShield);
+      else addShield();
+      ball.moveTo(vec(0, 0, 6));
+      await ticksPass(4, a, b);
+      const seen = [0.75, 1, 2].map((share) => {
+        const z = 4 + 2 * Math.min(share, 1);
+        const back = shoot(b, hall, { from: vec(0, 0, 110), along: vec(0, 0, -1), tick: tick + share });
+        return [z - shoot(a, street, { tick: tick + share }).distance, 10 - z - back.distance];
+      });
+      expect(seen).toEqual(radii.map((radius) => Array(2).fill(expect.closeTo(radius, 9))));
+    });
+
+    it('in the step that a door brings it into the band', async () => {
+      const [near, far] = [vec(9, 0, 4), vec(0, 0, 3.5)].map((position) => ({ scope: 'street', position }));
+      const portals = [{ id: 'hatch', near, halfWidth: 1, halfHeight: 1, links: [{ far, open: true }] }];
+      const { a, b, street, hall } = await start({ portals });
+      const ball = addBall(street, 'ball', vec(9, 0, 3.5));
+      const addShield = SHIELDINGS[how](ball);
+      await ticksPass(2, a, b);
+      const { tick } = a.world;
+      addShield();
+      ball.moveTo(vec(9, 0, 4.5));
+      await ticksPass(2, a, b);
+      expect([0.75, 1].map((share) => seenFromHall({ b, hall, tick }, share))).toEqual([
+        how.includes('child') ? null : 3.75,
+        4.25,
+      ]);
+    });
   });
 
   it('follows a ghost around a bend', async () => {
