@@ -1,7 +1,7 @@
 // An entity as plain data. Ghosts, handovers, checkpoints and clients all use this one form.
 import type { Body, Party } from '../index.js';
 import { readRotation, readVector } from '../math/input.js';
-import { IDENTITY, Place, type Pose } from '../math/pose.js';
+import { IDENTITY, Place, Pose } from '../math/pose.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { packValue } from './encoding.js';
@@ -49,6 +49,10 @@ export interface EntityState extends Values {
 
 export function writePose({ position: { x, y, z }, rotation }: Pose): PoseState {
   return [x, y, z, rotation.x, rotation.y, rotation.z, rotation.w];
+}
+
+export function writeWorldPose(entity: AnyEntity): PoseState {
+  return writePose(entity.getWorldPose(new Pose()));
 }
 
 /** `Pose.load` serves queries, and would box its doubles once it had seen other kinds of array. */

@@ -1,6 +1,5 @@
 // Finds where an entity is now, on whichever worker, so that a teleporter can send its visitors there.
-import { Pose } from '../../math/pose.js';
-import { type PoseState, writePose } from '../../replication/state.js';
+import { type PoseState, writeWorldPose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { Line } from '../bus/post.js';
 import type { Parts } from '../parts.js';
@@ -17,7 +16,7 @@ export class Seeker {
   constructor(private readonly parts: Parts) {
     this.line = parts.post.line('pose', (id, reply) => {
       const entity = parts.census.find(id);
-      reply(entity ? [entity.home.id, writePose(entity.getWorldPose(new Pose()))] : null);
+      reply(entity ? [entity.home.id, writeWorldPose(entity)] : null);
     });
   }
 
@@ -41,7 +40,7 @@ export class Seeker {
       const [elsewhere] = (await mail.locate(entity.id)) ?? [];
       if (elsewhere !== undefined) sighting = await this.ask(elsewhere, entity.id);
       // With its owner down the pose is a guess, which the next owner puts right as the visitor lands.
-      if (sighting === undefined) sighting = [elsewhere ?? scopeId, writePose(last.getWorldPose(new Pose()))];
+      if (sighting === undefined) sighting = [elsewhere ?? scopeId, writeWorldPose(last)];
     }
     const scope = sighting && context.world.scope<2 | 3>(sighting[0]);
     if (!sighting || !scope) return null;

@@ -1,9 +1,8 @@
 // After each step, puts in the journal who has changed scope. Those who went to another worker's scope end here.
 
-import { Pose } from '../../math/pose.js';
 import { findEntrance } from '../../replication/entrance.js';
 import type { Replica } from '../../replication/replica.js';
-import { collectShapes, writePose } from '../../replication/state.js';
+import { collectShapes, writeWorldPose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import { rootOf, withDescendants } from '../../scene/hierarchy.js';
 import type { SceneObserver } from '../../scene/observer.js';
@@ -127,9 +126,7 @@ export class Departures implements SceneObserver {
       const state = describer.describe(entity);
       // A parent that does not come with it may be in no checkpoint.
       const isTop = entity.above === null || !group.has(entity.above);
-      passage.entities.push(
-        isTop && entity.above ? { ...state, parent: 0, pose: writePose(entity.getWorldPose(new Pose())) } : state,
-      );
+      passage.entities.push(isTop && entity.above ? { ...state, parent: 0, pose: writeWorldPose(entity) } : state);
       collectShapes(passage.shapes, entity.colliders);
       if (to.remote && entity.above === null)
         passage.entrances.set(entity.id, findEntrance(entity, trips.get(entity)?.tick ?? world.tick + 1));

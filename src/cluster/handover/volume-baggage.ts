@@ -1,6 +1,6 @@
 // What the ready-made volumes remember goes along in handovers and checkpoints.
 import { Pose } from '../../math/pose.js';
-import { type PoseState, writePose } from '../../replication/state.js';
+import { type PoseState, writeWorldPose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import { lastCheckpoint, setLastCheckpoint } from '../../triggers/ready-made/checkpoint-volume.js';
 import { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
@@ -35,7 +35,7 @@ export function packVolumeBaggage(entity: AnyEntity): void {
   const { home, id, name } = checkpoint;
   entity.baggage = {
     ...entity.baggage,
-    checkpoint: [home.id, id, name, writePose(checkpoint.getWorldPose(new Pose()))],
+    checkpoint: [home.id, id, name, writeWorldPose(checkpoint)],
   };
 }
 
