@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { BUSES } from '../support/nats-server.js';
-import { CELLAR, eventually, owns, QUICK, startForTest, ticksPass, townLevel } from './town.js';
+import { breakable, CELLAR, eventually, holding, owns, QUICK, startForTest, ticksPass, townLevel } from './town.js';
 
 /** Markers are kept for a number of leases. */
 const BRIEF = { ...QUICK, leaseMs: 400 };
@@ -68,5 +68,61 @@ describe.each(BUSES)('what has been destroyed, on $name,', ({ use }) => {
     makeDen(b);
     await owns(b, 'hall', 'den');
     await eventually(() => expect(a.world.portal('burrow')?.links).toHaveLength(1));
+  });
+});
+
+describe.each(BUSES)('a part whose write was fenced on its way, on $name,', ({ use }) => {
+  const newGame = use();
+  const DEN = '["scope","den"]';
+
+  /** Holds up the `nth` write of a den by `a`, and has `b` take a scope meanwhile: that of `a` if it `crashes`. */
+  async function fenceDen({ nth, crashes }) {
+    const [connect, level] = [newGame(), await townLevel()];
+    const bus = await connect();
+    let writes = 0;
+    const slow = holding(await connect(), 'shared', 'write', (key) => key === DEN && ++writes === nth);
+    const line = breakable(slow.bus);
+    const a = await startForTest('a', ['street'], level, line.bus, crashes ? QUICK : {});
+    a.world.createScope('den');
+    await slow.reached();
+    if (crashes) line.cut();
+    const scope = crashes ? 'street' : 'hall';
+    const b = await startForTest('b', [scope], level, await connect(), BRIEF);
+    await owns(b, scope);
+    const purged = async () => {
+      // The table's latest entry is never purged.
+      const [link] = b.world.portal('door').links;
+      link[link.isOpen ? 'close' : 'open']();
+      await eventually(async () => expect(await keysOf(bus.shared)).toEqual(['["link","door",null]']));
+    };
+    return { a, b, bus, slow, purged };
+  }
+
+  it.each([1, 2])('leaves nothing in the store, and still cannot land by its write number %i', async (nth) => {
+    const { b, slow, purged } = await fenceDen({ nth, crashes: true });
+    await purged();
+    slow.release();
+    await ticksPass(10, b);
+    expect(layoutOf(b)).toEqual(['door', 'hall', 'street']);
+    await purged();
+  });
+
+  it('can be made by another worker, over the fence', async () => {
+    const { b, bus, slow } = await fenceDen({ nth: 2, crashes: true });
+    expect(await keysOf(bus.shared)).toEqual([DEN]);
+    makeDen(b);
+    await new Promise((resolve) => b.on('acquired', resolve));
+    const record = await bus.shared.read(DEN);
+    slow.release();
+    await ticksPass(10, b);
+    expect([b.stats.scopes, await bus.shared.read(DEN)]).toEqual([['street', 'den'], record]);
+  });
+
+  it.each(['is there', 'has been purged'])('is written by a maker that lives on, when the fence %s', async (state) => {
+    const { a, b, slow, purged } = await fenceDen({ nth: 2, crashes: false });
+    if (state === 'has been purged') await purged();
+    slow.release();
+    await eventually(() => expect(layoutOf(b)).toContain('den'));
+    expect(a.stats.scopes).toEqual(['street', 'den']);
   });
 });

@@ -59,6 +59,7 @@ export class LayoutSync implements SceneObserver {
       shown: this.shown,
       describe: (key, change) => this.describe(key, change),
       catchUp: (keys) => this.catchUp(keys),
+      isInLevel: (key) => this.isInLevel(key),
       written: (part) => part instanceof Scope && this.unrecorded.delete(part),
     });
   }
@@ -81,11 +82,7 @@ export class LayoutSync implements SceneObserver {
 
   /** Only the marker of a part that the level has says more than no record would. */
   tidy(): Promise<void> {
-    const isNeeded = (key: string) => {
-      const [kind, id] = JSON.parse(key) as PartName;
-      const isInLevel = kind === 'scope' ? this.contents.source(id) !== undefined : this.fromLevel.has(key);
-      return isInLevel || this.writer.isPending(key);
-    };
+    const isNeeded = (key: string) => this.isInLevel(key) || this.writer.isPending(key);
     return this.table.tidy(isNeeded, (key) => {
       if (this.table.get(key)?.revision !== this.shown.get(key)) this.catchUp([key]);
     });
@@ -169,6 +166,11 @@ export class LayoutSync implements SceneObserver {
     }
     this.writer.add(part);
     if (part instanceof Scope && !part.destroyed) this.onScopeMade(part);
+  }
+
+  private isInLevel(key: string): boolean {
+    const [kind, id] = JSON.parse(key) as PartName;
+    return kind === 'scope' ? this.contents.source(id) !== undefined : this.fromLevel.has(key);
   }
 
   private recordOf(scope: AnyScope): ScopeRecord | null | undefined {

@@ -54,7 +54,7 @@ export class LayoutTable {
   }
 
   /** @returns the record's revision, or `null` if another has come since `expected`, which `get` then gives */
-  async write(key: string, record: PartRecord, expected: number): Promise<number | null> {
+  async write(key: string, record: Known['record'], expected: number): Promise<number | null> {
     const { shared } = this.context.bus;
     const bytes = store(record);
     let revision = await shared.write(key, bytes, expected);
@@ -107,7 +107,8 @@ export class LayoutTable {
     const changedAt = isSameBytes(bytes, known.bytes) ? known.changedAt : revision;
     // A copy, as the bytes may be a view of a far larger buffer.
     this.known.set(key, { record, bytes: Uint8Array.from(bytes), revision, changedAt });
-    if (record === null) this.markers.add(key, revision);
+    // A bare fence goes as a marker does.
+    if (!record) this.markers.add(key, revision);
     else this.markers.delete(key);
     return true;
   }

@@ -20,8 +20,8 @@ interface Write {
   readonly key: string;
   readonly change: Change;
   readonly record: PartRecord;
-  /** Whether the part was known to be destroyed when this made it again. */
-  readonly isOverMarker: boolean;
+  /** Whether the part was known to have no live record when this was made. */
+  readonly isNew: boolean;
   expected: number;
   isOver: boolean;
   /** Whether the table's latest record is now this one. */
@@ -37,6 +37,8 @@ interface Source {
   /** The revision of each key that the world showed before it was changed here. */
   readonly shown: Map<string, number>;
   written(part: LayoutPart): void;
+  /** Whether the level has the part, so that its key is not purged. */
+  isInLevel(key: string): boolean;
   /** Makes the world match the table under these keys. */
   catchUp(keys: Iterable<string>): void;
 }
@@ -123,8 +125,8 @@ export class LayoutWriter {
       const writes = round.map(([key, change]): Write => {
         const [record, expected] = [source.describe(key, change), source.shown.get(key) ?? 0];
         const known = this.table.get(key);
-        const isOverMarker = known?.record === null && known.revision === expected;
-        return { key, change, record, expected, isOverMarker, isOver: false, isLatest: false };
+        const isNew = !known?.record && (known?.revision ?? 0) === expected;
+        return { key, change, record, expected, isNew, isOver: false, isLatest: false };
       });
       for (const [key, change] of round) {
         unwritten.delete(key);
@@ -143,6 +145,7 @@ export class LayoutWriter {
   /** @returns those that are to be tried again */
   private async attempt(writes: Write[]): Promise<Write[]> {
     const isOpen = ({ key, isOver }: Write) => !isOver && this.inFlight.has(key);
+    await Promise.all(writes.filter(isOpen).map((write) => this.reserve(write)));
     const withdraw = await this.declare(writes.filter(isOpen).map(({ key, expected }) => [key, expected]));
     const outcomes = await Promise.allSettled(writes.filter(isOpen).map((write) => this.send(write)));
     // A write that got no answer may yet land, so it stays declared.
@@ -151,23 +154,37 @@ export class LayoutWriter {
     return writes.filter(isOpen);
   }
 
+  /** A write that expects no key could land late, once its fence was purged. So it goes over a bare fence of its own. */
+  private async reserve(write: Write): Promise<void> {
+    while (write.expected === 0 && !write.isOver && !this.source.isInLevel(write.key)) {
+      await this.table.write(write.key, undefined, 0);
+      this.reconsider(write);
+    }
+  }
+
   private async send(write: Write): Promise<void> {
     const { table, source } = this;
     const { key, change, record } = write;
     const revision = await table.write(key, record, write.expected);
-    write.expected = table.get(key)?.revision ?? 0;
-    write.isOver = revision !== null || !this.mayOverwrite(write);
+    this.reconsider(write);
+    write.isOver ||= revision !== null;
     if (revision === null || !this.inFlight.has(key)) return;
     write.isLatest = revision === write.expected;
     source.shown.set(key, revision);
     source.written(change.part);
   }
 
+  /** Aims a write at its key's latest record, or gives it up. */
+  private reconsider(write: Write): void {
+    write.expected = this.table.get(write.key)?.revision ?? 0;
+    write.isOver = !this.mayOverwrite(write);
+  }
+
   /** Whether a change beats a record that this worker had not seen when it made it. */
-  private mayOverwrite({ key, change: { part, madeAt }, isOverMarker }: Write): boolean {
+  private mayOverwrite({ key, change: { part, madeAt }, isNew }: Write): boolean {
     const known = this.table.get(key);
-    // Only a fence came between, or the purge of a marker.
-    if (known ? known.changedAt <= (this.source.shown.get(key) ?? 0) : isOverMarker) return true;
+    // Only a fence came between, or a purge.
+    if (known ? known.changedAt <= (this.source.shown.get(key) ?? 0) : isNew) return true;
     // There may be entities in another worker's scope.
     if (part instanceof Scope) return !known?.record;
     return performance.now() < madeAt + this.context.settings.leaseMs;
