@@ -170,7 +170,16 @@ export class LayoutSync implements SceneObserver {
 
   private isInLevel(key: string): boolean {
     const [kind, id] = JSON.parse(key) as PartName;
-    return kind === 'scope' ? this.contents.source(id) !== undefined : this.fromLevel.has(key);
+    return kind === 'scope'
+      ? this.contents.source(id) !== undefined
+      : this.fromLevel.has(key) || this.comesWithCopy(key);
+  }
+
+  /** Whether each worker makes the part itself, as it lays out a copy of a template. */
+  private comesWithCopy(key: string): boolean {
+    const [kind, id, party] = JSON.parse(key) as PartName;
+    const copy = kind === 'scope' ? undefined : this.contents.copyWithPortal(id);
+    return copy !== undefined && (kind === 'portal' || party === copy.party);
   }
 
   private recordOf(scope: AnyScope): ScopeRecord | null | undefined {
@@ -213,6 +222,7 @@ export class LayoutSync implements SceneObserver {
     this.stalled.delete(key);
     const isDone = world.scene.mirror(() => {
       if (kind === 'scope') return isStored ? this.applyScope(id, record as ScopeRecord | null) : this.resetScope(id);
+      if (!isStored && this.comesWithCopy(key)) return true;
       if (kind === 'portal') return this.applyPortal(id, record as PortalState | null);
       return this.applyLink(key, id, party, record as LinkRecord | null);
     });

@@ -1,8 +1,10 @@
 // What the level puts in a worker's scopes. An entity's id comes from its name and its place in the hierarchy, so it
 // is the same on every worker and survives edits to the rest of the level.
 import type { World } from '../../index.js';
-import type { LevelEntity, LevelPortal, LevelScope } from '../../level/index.js';
+import type { LevelEntity, LevelPortal, LevelScope, LevelTrigger } from '../../level/index.js';
 import { listEntities, poseInScope } from '../../level/list-entities.js';
+import { copyId, possibleOriginals } from '../../level/room-copies.js';
+import { portalOf, targetsOf } from '../../level/trigger-references.js';
 import { type Copy, type Witness, WorldBuilder } from '../../level/world-builder.js';
 import type { AnyPortal } from '../../portals/portal.js';
 import { Hash } from '../../replication/hash.js';
@@ -34,6 +36,8 @@ export class LevelContents implements Witness {
   private readonly sources: Map<string, LevelScope>;
   private readonly portals: readonly LevelPortal[];
   private readonly ids = new WeakMap<AnyScope, Map<LevelEntity, number>>();
+  /** The scope that `fill` is at work on. */
+  private filling: AnyScope | null = null;
 
   /** @param keyOf tells apart scopes that have had the same id */
   constructor(
@@ -43,7 +47,9 @@ export class LevelContents implements Witness {
     this.world = world;
     this.portals = level.portals;
     this.sources = new Map(level.scopes.map((scope) => [scope.id, scope]));
-    this.builder = new WorldBuilder(world, level, { triggerFilter });
+    this.builder = new WorldBuilder(world, level, {
+      triggerFilter: (trigger) => triggerFilter?.(trigger) !== false && !this.namesWhatIsGone(trigger),
+    });
     this.builder.witness = this;
     for (const { entity } of listEntities(level.scopes))
       for (const { shape } of entity.colliders) shapes.addFromLevel(shape);
@@ -57,7 +63,22 @@ export class LevelContents implements Witness {
   /** Builds what the level has for a scope, if anything. */
   fill(scope: AnyScope): void {
     const source = this.sourceOf(scope);
-    if (source) this.builder.fill([source], this.builder.copies.get(scope));
+    this.filling = scope;
+    try {
+      if (source) this.builder.fill([source], this.builder.copies.get(scope));
+    } finally {
+      this.filling = null;
+    }
+  }
+
+  /** The live copy of a template that a portal of this id comes with, if any. */
+  copyWithPortal(portalId: string): Copy | undefined {
+    for (const id of possibleOriginals(portalId)) {
+      const original = this.portals.find((portal) => portal.id === id);
+      const scope = original && this.world.scope<2 | 3>(original.near.scope + portalId.slice(id.length));
+      if (scope) return this.builder.copies.get(scope);
+    }
+    return undefined;
   }
 
   /** Call when a scope comes to stand for another of its id, which may be a `copy` of a template. */
@@ -91,6 +112,20 @@ export class LevelContents implements Witness {
 
   filled(entities: ReadonlyMap<LevelEntity, AnyEntity>): void {
     this.onBuilt(entities);
+  }
+
+  /** The game may have destroyed a portal or a scope since the level was first built, and its volumes would be refused. */
+  private namesWhatIsGone(trigger: LevelTrigger): boolean {
+    const { world, filling } = this;
+    if (filling === null) return false;
+    const [portal, copy] = [portalOf(trigger), this.builder.copies.get(filling)];
+    if (portal !== undefined && !world.portal(portal) && !(copy && world.portal(copyId(portal, copy.party))))
+      return true;
+    const ownId = copy?.templateId ?? filling.id;
+    return targetsOf(trigger, ownId).some(({ scope: id }) => {
+      const scope = id === ownId ? filling : world.scope<2 | 3>(id);
+      return !scope || !this.sourceOf(scope);
+    });
   }
 
   private sourceOf(scope: AnyScope): LevelScope | undefined {
