@@ -32,8 +32,11 @@ addExtension({
   write: (value) => structuredClone(value),
 });
 
+// A subclass of Map would be packed as an object, without its entries.
+addExtension({ Class: Map, write: (map) => new Map(map) });
+
 const messages = new Packr({ moreTypes: true });
-const values = new Packr({ structuredClone: true, writeFunction: () => refuse('a function') });
+const values = new Packr({ structuredClone: true, useToJSON: false, writeFunction: () => refuse('a function') });
 
 export function encode<Message>(message: Message): Uint8Array {
   return messages.pack(message);

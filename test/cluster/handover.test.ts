@@ -58,6 +58,21 @@ describe.each(BUSES)('a handover, on $name', ({ use }) => {
     expect([a.stats.handoversOut, b.stats.handoversIn]).toEqual([1, 1]);
   });
 
+  it("copies instances of the game's classes as structuredClone does", async () => {
+    const { b, street } = await startTown(newGame());
+    class Purse {
+      coins = 3;
+      toJSON() {
+        return 'a purse';
+      }
+    }
+    const bag = new (class Bag extends Map {})([['purse', new Purse()]]);
+    bag.set('itself', bag);
+    const runner = addBall(street, 'runner', vec(0, 0, 4), { data: { bag } });
+    runner.moveTo(vec(0, 0, 6));
+    expect((await arrival(b, runner.id)).data).toStrictEqual(structuredClone({ bag }));
+  });
+
   it('carries an entity that is too large for one message', async () => {
     const { b, street } = await startTown(newGame());
     const barge = addBall(street, 'barge', vec(0, 0, 4), { data: new Uint8Array(3_000_000).fill(7) });
