@@ -261,6 +261,20 @@ describe.each(BUSES)('exact queries, on $name', ({ use }) => {
     ]);
   });
 
+  it('give a collider once that an overlap meets on one worker now, and on another in the past', async () => {
+    const { a, b, street, hall } = await startTown(newGame(), {}, { historyTicks: 2000 });
+    const ball = addBall(hall, 'ball', vec(0, 0, 106));
+    await ticksPass(2, a, b);
+    const options = { tick: b.world.tick, rewindNear: false };
+    ball.moveTo(vec(0, 0, 104));
+    await eventually(() => expect(a.entity(ball.id)).toBeDefined());
+    await ticksPass(2, a, b);
+    const hits = createHits(4);
+    expect(await a.exact.overlapSphere(null, street, vec(0, 0, 3), 4, hits, options)).toBe(1);
+    expect(await b.exact.overlapSphere(null, b.world.scope('street'), vec(0, 0, 3), 4, hits, options)).toBe(1);
+    expect([hits[0].entity.id, hits[0].distance]).toEqual([ball.id, 0.75]);
+  });
+
   it("put first, at a seam between tiles, the one that has the floor's normal", async () => {
     const hall = [solid('ahead', vec(0, -5, 110), box(1)), solid('under', vec(0, -5, 108), box(1))];
     const { a, street } = await startTown(newGame(), { hall });

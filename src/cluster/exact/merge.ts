@@ -46,14 +46,16 @@ export function mergeCast(hits: AnyHit[]): AnyHit[] {
   return end < 0 ? hits : hits.slice(0, end + 1);
 }
 
-/** An overlap's hits in order, with each collider and face once. */
+/** An overlap's hits in order, with each collider and face once. Two workers may each have a life of one collider. */
 export function mergeOverlap(hits: AnyHit[]): AnyHit[] {
-  const seen = new Set<unknown>();
+  const seen = new Set<number>();
   const kept: AnyHit[] = [];
   for (const hit of hits.sort(compare)) {
-    const isFace = (hit.flags & Flag.Aperture) !== 0;
-    const isRepeat = isFace ? kept.some((other) => isSameFace(hit, other)) : seen.has(hit.collider ?? hit);
-    seen.add(hit.collider);
+    const { collider, flags } = hit;
+    const isRepeat = collider
+      ? seen.has(collider.id)
+      : (flags & Flag.Aperture) !== 0 && kept.some((other) => isSameFace(hit, other));
+    if (collider) seen.add(collider.id);
     if (!isRepeat) kept.push(hit);
   }
   return kept;
