@@ -59,6 +59,7 @@ export class LayoutSync implements SceneObserver {
       shown: this.shown,
       describe: (key, change) => this.describe(key, change),
       catchUp: (keys) => this.catchUp(keys),
+      isInLevel: (key) => this.isInLevel(key),
       written: (part) => part instanceof Scope && this.unrecorded.delete(part),
     });
   }
@@ -81,11 +82,7 @@ export class LayoutSync implements SceneObserver {
 
   /** Only the marker of a part that the level has says more than no record would. */
   tidy(): Promise<void> {
-    const isNeeded = (key: string) => {
-      const [kind, id] = JSON.parse(key) as PartName;
-      const isInLevel = kind === 'scope' ? this.contents.source(id) !== undefined : this.fromLevel.has(key);
-      return isInLevel || this.writer.isPending(key);
-    };
+    const isNeeded = (key: string) => this.isInLevel(key) || this.writer.isPending(key);
     return this.table.tidy(isNeeded, (key) => {
       if (this.table.get(key)?.revision !== this.shown.get(key)) this.catchUp([key]);
     });
@@ -171,6 +168,20 @@ export class LayoutSync implements SceneObserver {
     if (part instanceof Scope && !part.destroyed) this.onScopeMade(part);
   }
 
+  private isInLevel(key: string): boolean {
+    const [kind, id] = JSON.parse(key) as PartName;
+    return kind === 'scope'
+      ? this.contents.source(id) !== undefined
+      : this.fromLevel.has(key) || this.comesWithCopy(key);
+  }
+
+  /** Whether each worker makes the part itself, as it lays out a copy of a template. */
+  private comesWithCopy(key: string): boolean {
+    const [kind, id, party] = JSON.parse(key) as PartName;
+    const copy = kind === 'scope' ? undefined : this.contents.copyWithPortal(id);
+    return copy !== undefined && (kind === 'portal' || party === copy.party);
+  }
+
   private recordOf(scope: AnyScope): ScopeRecord | null | undefined {
     return this.table.get(keyOfPart(scope))?.record as ScopeRecord | null | undefined;
   }
@@ -211,6 +222,7 @@ export class LayoutSync implements SceneObserver {
     this.stalled.delete(key);
     const isDone = world.scene.mirror(() => {
       if (kind === 'scope') return isStored ? this.applyScope(id, record as ScopeRecord | null) : this.resetScope(id);
+      if (!isStored && this.comesWithCopy(key)) return true;
       if (kind === 'portal') return this.applyPortal(id, record as PortalState | null);
       return this.applyLink(key, id, party, record as LinkRecord | null);
     });
