@@ -4,7 +4,6 @@ import { Moment } from '../history/clock.js';
 import { Path, Way } from '../history/path.js';
 import { NEVER } from '../history/pose-log.js';
 import { Pose } from '../math/pose.js';
-import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { withDescendants } from '../scene/hierarchy.js';
 import { hasJumped } from '../scene/motion.js';
@@ -64,9 +63,10 @@ function withLateColliders(top: AnyEntity, entrance: Entrance): Entrance {
   const rigs = top.home.index.moving.inUse;
   // The newest come last, so this is soon over unless one is late.
   for (let i = rigs.length - 1; i >= 0 && late.size > 0; i--) {
-    const { from, to, parts, count } = rigs.at(i);
+    const rig = rigs.at(i);
+    const { from, to, count } = rig;
     for (let part = 0; to > time && part < count; part++) {
-      const { id } = parts[part].collider as AnyCollider;
+      const { id } = rig.colliderOf(part);
       if (from < tick || from === time) late.delete(id);
       else if (from < (late.get(id) ?? 0)) late.set(id, from);
     }
