@@ -22,7 +22,7 @@ const ROUGH_SHARE = 0.6;
 const FLAT = 1e-16;
 
 /** A corner of the simplex: a difference, and the target's point in it. */
-class Corner {
+export class Corner {
   readonly difference = new Vec3();
   readonly onTarget = new Vec3();
 
@@ -45,7 +45,7 @@ const own = new Vec3();
 let size = 0;
 
 /** Writes the corner that lies farthest against the unit direction `toward`. */
-function findCorner({ difference, onTarget }: Corner, probe: Probe, target: Target): void {
+export function findCorner({ difference, onTarget }: Corner, probe: Probe, target: Target, toward: Vec3): void {
   if (target.clip === null) target.support(onTarget, toward);
   else target.clip.support(onTarget, target, toward);
   difference.difference(probe.center, onTarget);
@@ -167,7 +167,7 @@ function start(gap: Gap, probe: Probe, target: Target): void {
     if (target.clip === null) target.support(toward, probe.center);
     else toward.clear();
     toward.difference(probe.center, toward).normalize();
-    findCorner(simplex[0], probe, target);
+    findCorner(simplex[0], probe, target, toward);
     size = 1;
   }
   lastCenter.copy(probe.center);
@@ -191,7 +191,7 @@ export function gjk(gap: Gap, probe: Probe, target: Target): void {
     toward.y = span.y / distance;
     toward.z = span.z / distance;
     const corner = simplex[size];
-    findCorner(corner, probe, target);
+    findCorner(corner, probe, target, toward);
     const { x, y, z } = corner.difference;
     const atLeast = x * toward.x + y * toward.y + z * toward.z;
     if (distance - atLeast <= ACCURACY) return;

@@ -8,6 +8,7 @@ import { type Probe, ProbeKind } from '../probe.js';
 import type { Target } from '../target.js';
 import { GRAZE, PARALLEL, SKIN } from '../tolerances.js';
 import { hitsFromCore } from './thin-start.js';
+import { findWayOut } from './way-out.js';
 
 const MAX_STEPS = 48;
 /** A probe this close (metres) has arrived. Steps aim half of it short, so that the gap keeps its direction. */
@@ -24,6 +25,7 @@ gap.keepsWarm = true;
 const origin = new Vec3();
 const fullHalf = new Vec3();
 const spanInBox = new Vec3();
+const way = new Vec3();
 
 /** Sweeps from `probe.start`, before which the two are known not to touch. */
 export function advance(probe: Probe, target: Target, contact: Contact): boolean {
@@ -45,6 +47,7 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
   let reach = radius;
   // Once the shapes touch at a glancing angle, the sweep goes on with a thinner probe, to see whether it digs in.
   let touched = false;
+  let mayStartDeep = false;
   let hit = true;
   for (let step = 0; step < MAX_STEPS; step++) {
     center.x = origin.x + dirX * travelled;
@@ -64,17 +67,18 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
       travelled = 0;
       continue;
     }
-    const approach = -(x * dirX + y * dirY + z * dirZ) / distance;
-    if (approach <= PARALLEL) {
-      hit = false;
-      break;
-    }
-
     if (rounding > 0 && !touched) {
       // The sharp corner reaches the plane before the rounded one that stands for it.
       const { x: onX, y: onY, z: onZ } = probe.toOwnAxes(spanInBox, gap.span);
       reach = radius + rounding * ((Math.abs(onX) + Math.abs(onY) + Math.abs(onZ)) / distance - 1);
     }
+    const approach = -(x * dirX + y * dirY + z * dirZ) / distance;
+    if (approach <= PARALLEL) {
+      hit = false;
+      mayStartDeep = reach - distance > SKIN;
+      break;
+    }
+
     const arrived = distance - reach <= ARRIVED;
     if (!touched && (arrived || step === MAX_STEPS - 1 || radius < SKIN)) {
       const { normal, point } = contact;
@@ -106,5 +110,19 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
   }
   center.copy(origin);
   half.copy(fullHalf);
+  // A box's corner can dig in where the rounded one that stands for it does not.
+  if (!hit && rounding > SKIN / 2 && (touched || mayStartDeep)) hit = digsIn(probe, target, touched, contact);
   return hit && contact.distance <= probe.limit;
+}
+
+/** Judges a box by its true depth. Unless it `hasContact` from a step, it starts on the target. */
+function digsIn(box: Probe, target: Target, hasContact: boolean, contact: Contact): boolean {
+  if (findWayOut(way.copy(gap.span).normalize(), box, target, true)) return false;
+  if (hasContact) return true;
+  contact.startInside(box);
+  if (!findWayOut(way, box, target, false)) return true;
+  contact.normal.copy(way);
+  contact.point.copy(gap.point);
+  contact.inside = false;
+  return true;
 }
