@@ -89,8 +89,10 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
 }
 
 /** An edge may be a seam or a valley, so a box that is only skin deep in a triangle's plane gets that normal. */
-function preferFace(box: Probe, { a, b, c }: Target, { outline }: Mesh, { distance, normal }: Contact): void {
-  const across = outline === null ? corner.difference(c, a) : UNIT_Z;
+function preferFace(box: Probe, target: Target, mesh: Mesh, triangle: number, { distance, normal }: Contact): void {
+  target.loadTriangle(mesh, triangle);
+  const { a, b, c } = target;
+  const across = mesh.outline === null ? corner.difference(c, a) : UNIT_Z;
   const { x, y, z } = facing.cross(facing.difference(b, a), across).normalize();
   const speed = box.direction.x * x + box.direction.y * y + box.direction.z * z;
   if (speed < 0) facing.opposite(facing);
@@ -118,6 +120,8 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
   // A polygon's walls are met as lines, or the edges that split them into triangles would tilt normals out of the plane.
   if (mesh.outline !== null) size.z = 0;
   let hit = false;
+  /** The triangle that is met, if its normal may be in doubt. */
+  let doubtful = -1;
   for (let run = walk.next(); run !== Leaf.None; run = walk.next()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       target.loadTriangle(mesh, i);
@@ -130,11 +134,11 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
       contact.copy(trial);
       if (trial.inside) return true;
       // A wall's contact ranks late only if its normal does not suit the next wall.
-      if (probe.kind === ProbeKind.Box && (!isWall || distance > trial.distance))
-        preferFace(probe, target, mesh, contact);
+      doubtful = !isWall || distance > trial.distance ? i : -1;
       hit = true;
       walk.limit = probe.limit = Math.min(probe.limit, distance);
     }
   }
+  if (probe.kind === ProbeKind.Box && doubtful >= 0) preferFace(probe, target, mesh, doubtful, contact);
   return hit;
 }
