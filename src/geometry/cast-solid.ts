@@ -15,6 +15,7 @@ import { Kind } from './shapes.js';
 import type { SolidRef } from './solid.js';
 import { startsWithin } from './starts-within.js';
 import { sweepCaps } from './sweep/polygon-caps.js';
+import { settleOnSide } from './sweep/settle-on-side.js';
 import { sweepConvex } from './sweep/sweep-convex.js';
 import { sweepMesh } from './sweep/sweep-mesh.js';
 import { Target } from './target.js';
@@ -41,7 +42,13 @@ function rayConvex(contact: Contact): boolean {
   if (kind === Kind.Box) return rayBox(local, target, contact);
   if (kind === Kind.Cylinder) return rayCylinder(local, target, contact);
   const hull = target.hull as Hull;
-  return hull.planes.length > 0 ? rayHull(local, target, hull, contact) : rayFlatHull(local, target, contact);
+  return hull.hasVolume ? rayHull(local, target, hull, contact) : rayFlatHull(local, target, contact);
+}
+
+function sweepSolid(clip: Clip | null, contact: Contact): boolean {
+  if (!sweepConvex(local, target, clip, contact)) return false;
+  const isSharp = local.kind === ProbeKind.Box && target.kind > Kind.Capsule;
+  return !isSharp || contact.inside || settleOnSide(local, target, contact);
 }
 
 function localize(clip: Clip, depth: number): Clip {
@@ -75,7 +82,7 @@ function castInFrame(probe: Probe, solid: SolidRef, clip: Clip | null, contact: 
   localClip?.place(true);
   let hit: boolean;
   if (target.kind === Kind.Mesh) hit = castMesh(solid.model as Mesh, localClip, contact);
-  else hit = isRay ? rayConvex(contact) : sweepConvex(local, target, localClip, contact);
+  else hit = isRay ? rayConvex(contact) : sweepSolid(localClip, contact);
   if (!hit) return false;
 
   const { position, rotation } = solid.getPose(frame);

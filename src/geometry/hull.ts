@@ -51,8 +51,9 @@ export class Hull {
   readonly vertices: readonly number[];
   /** The centre and half sizes of `bounds`, then for each octant x, y, z of its outermost corners. */
   readonly numbers: number[];
-  /** None for a hull with no volume. */
+  /** A flat hull has only its front and back, and a line has none. */
   readonly planes: number[];
+  readonly hasVolume: boolean;
   readonly bounds = new Bounds();
 
   constructor(positions: ArrayLike<number>) {
@@ -60,8 +61,8 @@ export class Hull {
       vec3(positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]),
     );
     const faces = quickhull(points);
-    const corners =
-      faces.length > 0 ? [...new Set(faces.flatMap((face) => face.corners.map((i) => points[i])))] : points;
+    this.hasVolume = faces.length > 2;
+    const corners = this.hasVolume ? [...new Set(faces.flatMap((face) => face.corners.map((i) => points[i])))] : points;
     this.vertices = flatten(corners);
     const { center, half } = this.bounds.aroundPoints(this.vertices);
     const octants = Array.from({ length: 8 }, (_, octant) => flatten(outermost(corners, octant)));

@@ -42,7 +42,7 @@ function best(indices: Iterable<number>, score: (index: number) => number): numb
   return winner;
 }
 
-/** The hull's triangles, or none if the points lie in one plane. */
+/** The hull's triangles, or the two sides of one if the points lie in a plane, or none if they lie on a line. */
 export function quickhull(points: readonly Vec3[]): HullFace[] {
   const offset = new Vec3();
   const faces: HullFace[] = [];
@@ -61,7 +61,7 @@ export function quickhull(points: readonly Vec3[]): HullFace[] {
   const base = new Vec3().cross(line, from(a, c)).normalize();
   const d = best(points.keys(), (i) => Math.abs(dot(base, from(a, i))));
   const apex = dot(base, from(a, d));
-  if (offLine(c) <= 10 * tolerance || Math.abs(apex) <= 10 * tolerance) return [];
+  if (offLine(c) <= 10 * tolerance) return [];
 
   const snap = (part: number): bigint => BigInt(Math.round((part / size) * GRID_STEPS));
   const grid = points.map((_, i): Exact => {
@@ -94,6 +94,7 @@ export function quickhull(points: readonly Vec3[]): HullFace[] {
     for (const point of candidates) among.find((face) => height(face, point) > tolerance)?.outside.push(point);
   }
 
+  if (Math.abs(apex) <= 10 * tolerance) return [addFace(a, b, c), addFace(a, c, b)];
   const [p, q] = apex > 0 ? [c, b] : [b, c];
   shareOut(points.keys(), [addFace(a, p, q), addFace(p, a, d), addFace(q, p, d), addFace(a, q, d)]);
 

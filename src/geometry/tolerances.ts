@@ -11,6 +11,9 @@ export const GRAZE = 1e-9;
 /** A direction component below this is taken as no movement. */
 export const PARALLEL = 1e-12;
 
+/** A cast that meets a side at a smaller slope than this may be placed a micrometre out. */
+export const GLANCING = 1e-5;
+
 /**
  * A piece of a solid is cut where the solid has no edge, which can tilt its normal. So it replaces a contact only if it
  * is met this much sooner (metres).
@@ -18,7 +21,7 @@ export const PARALLEL = 1e-12;
 export const TIE = 1e-5;
 
 /**
- * A cast that comes in over a box's edge could have either side's normal, so it counts as this much later (metres). At a
+ * A cast that comes in over a solid's edge could have either side's normal, so it counts as this much later (metres). At a
  * seam between tiles, the one that it was over then wins.
  */
 export const OVER_EDGE = GRAZE / 2;

@@ -40,8 +40,8 @@ export function cutConvex(points: readonly Vec3[], cut: Cut): readonly Vec3[] {
   if (!reachesPast(points, cut)) return [];
   if (points.every((point) => heightOver(cut, point) >= 0)) return points;
   const sides = quickhull(points).map(({ corners }) => corners.map((index) => points[index]));
-  // A flat hull has no sides, but its edges are among the lines between its points.
-  const polygons = sides.length > 0 ? sides : points.flatMap((from) => points.map((to) => [from, to]));
+  // A flat hull has no sides around it, but its edges are among the lines between its points.
+  const polygons = sides.length > 2 ? sides : points.flatMap((from) => points.map((to) => [from, to]));
   const kept = polygons.flatMap((polygon) => cutPolygon(polygon, cut));
   return [...new Map(kept.map((point) => [flatten([point]).join(), point])).values()];
 }

@@ -4,17 +4,15 @@ import type { Contact } from '../contact.js';
 import { type Hull, Plane } from '../hull.js';
 import type { Probe } from '../probe.js';
 import { advance } from '../sweep/advance.js';
+import { settleOnSide } from '../sweep/settle-on-side.js';
 import type { Target } from '../target.js';
-import { GRAZE, OVER_EDGE, PARALLEL } from '../tolerances.js';
+import { GLANCING, GRAZE, OVER_EDGE, PARALLEL } from '../tolerances.js';
 import { isOn, NEAR_MISS } from './near-miss.js';
-
-/** A ray that meets a side at a smaller slope than this may be placed a micrometre out. */
-const GLANCING = 1e-5;
 
 const FAR_OFF = 1e200;
 
-/** The stretch of the ray inside the shape. */
-const inside = { enter: NaN, exit: NaN };
+/** The stretch of the ray inside the shape, and where it passes the last side but one on its way in. */
+const inside = { enter: NaN, exit: NaN, enterOther: NaN };
 
 /** Whether the ray touches the shape at either end of what it has of the stretch. If so, the stretch becomes that place. */
 function grazes(ray: Probe, target: Target, contact: Contact): boolean {
@@ -33,7 +31,7 @@ function judge(ray: Probe, target: Target, contact: Contact): boolean {
   if (miss > 0 && (miss > NEAR_MISS || !grazes(ray, target, contact))) return false;
   const { enter, exit } = inside;
   if (enter < -GRAZE) return exit > GRAZE && contact.startInside(ray);
-  contact.distance = Math.max(0, enter);
+  contact.distance = Math.max(0, enter) + OVER_EDGE * +(enter - inside.enterOther <= GRAZE);
   contact.inside = false;
   return true;
 }
@@ -62,13 +60,12 @@ export function rayBox(ray: Probe, target: Target, contact: Contact): boolean {
   }
   inside.enter = enter;
   inside.exit = exit;
+  inside.enterOther = enterOther;
   const { normal } = contact;
   normal.x = entryAxis === 0 ? -Math.sign(direction.x) : 0;
   normal.y = entryAxis === 1 ? -Math.sign(direction.y) : 0;
   normal.z = entryAxis === 2 ? -Math.sign(direction.z) : 0;
-  if (!judge(ray, target, contact)) return false;
-  if (!contact.inside && enter - enterOther <= GRAZE) contact.distance += OVER_EDGE;
-  return true;
+  return judge(ray, target, contact);
 }
 
 export function rayCylinder(ray: Probe, target: Target, contact: Contact): boolean {
@@ -94,6 +91,7 @@ export function rayCylinder(ray: Probe, target: Target, contact: Contact): boole
     inside.exit = Math.min(inside.exit, (Math.sign(dirY) * halfHeight - y) / dirY);
   } else if (Math.abs(y) > halfHeight + GRAZE) return false;
   inside.enter = Math.max(cap, side);
+  inside.enterOther = Math.min(cap, side);
 
   normal.clear();
   if (cap >= side) normal.y = -Math.sign(dirY);
@@ -105,9 +103,9 @@ export function rayCylinder(ray: Probe, target: Target, contact: Contact): boole
   return judge(ray, target, contact);
 }
 
-/** A hull with no volume has no planes, so the ray closes in on it. At a slant, rounding can put that past its end. */
+/** A hull with no volume has no planes around it, so the ray closes in on it. At a slant, rounding can put that past its end. */
 export function rayFlatHull(ray: Probe, target: Target, contact: Contact): boolean {
-  if (advance(ray, target, contact)) return true;
+  if (advance(ray, target, contact) && (contact.inside || settleOnSide(ray, target, contact))) return true;
   contact.distance = ray.limit;
   return ray.limit < FAR_OFF && isOn(ray, target, contact);
 }
@@ -124,6 +122,7 @@ export function rayHull(ray: Probe, target: Target, { planes }: Hull, contact: C
   let enter = -Infinity;
   let exit = Infinity;
   let entry = 0;
+  let enterOther = -Infinity;
   for (let plane = 0; plane < planes.length; plane += Plane.Size) {
     const normalX = planes[plane + Plane.X];
     const normalY = planes[plane + Plane.Y];
@@ -138,12 +137,14 @@ export function rayHull(ray: Probe, target: Target, { planes }: Hull, contact: C
     const crossing = -height / rise;
     const from = Math.min(crossing, -rise * FAR_OFF);
     entry ^= (entry ^ plane) & (0 - +(from > enter));
+    enterOther = Math.max(enterOther, Math.min(enter, from));
     enter = Math.max(enter, from);
     exit = Math.min(exit, Math.max(crossing, -rise * FAR_OFF));
     if (enter > exit + NEAR_MISS) return false;
   }
   inside.enter = enter;
   inside.exit = exit;
+  inside.enterOther = enterOther;
   const { normal } = contact;
   normal.x = planes[entry + Plane.X] / scale.x;
   normal.y = planes[entry + Plane.Y] / scale.y;

@@ -6,7 +6,7 @@ import type { Contact } from '../contact.js';
 import type { Probe } from '../probe.js';
 import { Kind } from '../shapes.js';
 import type { Target } from '../target.js';
-import { GRAZE, OVER_EDGE, PARALLEL, SKIN } from '../tolerances.js';
+import { GRAZE, PARALLEL, SKIN } from '../tolerances.js';
 
 /** Edges whose cross product is this much shorter than they are (squared) are parallel, and give no axis. */
 const PARALLEL_EDGES = 1e-18;
@@ -62,9 +62,6 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
   let touch = 0;
   let enter = -Infinity;
   let exit = probe.horizon;
-  // When it enters by the last of the target's own sides, and by the one before.
-  let lastSide = -Infinity;
-  let otherSide = -Infinity;
 
   // Five groups of three: the target's normals, the probe's normals, and each target edge across the probe's edges.
   for (let group = 0; group < 5; group++) {
@@ -114,10 +111,6 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
       const meets = Math.min(low * pace, high * pace);
       touch = Math.max(touch, meets);
       exit = Math.min(exit, Math.max(low * pace, high * pace) - margin);
-      if (group === 0) {
-        otherSide = Math.max(otherSide, Math.min(lastSide, meets + margin));
-        lastSide = Math.max(lastSide, meets + margin);
-      }
       if (meets + margin > enter) {
         enter = meets + margin;
         const facing = (speed > 0 ? -1 : 1) / length;
@@ -130,8 +123,7 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
   }
   if (contact === null) return true;
   if (enter < -2 * GRAZE) return contact.startInside(probe);
-  const isOverEdge = !isTriangle && (enter > lastSide + GRAZE ? lastSide : otherSide) > touch;
-  contact.distance = touch + OVER_EDGE * +isOverEdge;
+  contact.distance = touch;
   contact.inside = false;
   probe.fromOwnAxes(contact.normal, contact.normal);
   return true;
