@@ -8,8 +8,8 @@ import { GRAZE, SKIN } from './tolerances.js';
 /** How far (metres) ahead of a point and behind it the polygon must reach, so that a point on its edge does not count. */
 const AHEAD = 1e-6;
 const BEHIND = GRAZE / 2;
-/** How far toward its ends a thin probe is sampled: a share that corners laid out on a grid will not fall on. */
-const OFF_CENTER = 0.618034;
+/** A corner this near (metres) to a thin probe's middle line may be no more than skin deep in it. */
+const BESIDE = 2 * SKIN;
 
 const sample = new Vec3();
 const spot = new Vec3();
@@ -41,12 +41,20 @@ export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null):
   const { center, half } = probe;
   if (clip?.keeps(center) !== false && holdsCenter(probe, outline)) return true;
   if (probe.kind < ProbeKind.Capsule || probe.radius + Math.min(half.x, half.y) > SKIN) return false;
-  // A thin probe can get in at a corner, without cutting either wall there.
-  for (let side = -1; side <= 1; side += 2) {
-    spot.x = half.x * side * OFF_CENTER;
-    spot.y = half.y * side * OFF_CENTER;
-    spot.z = 0;
-    if (holdsDeep(probe.fromOwnAxes(spot, spot).sum(spot, center), outline, clip)) return true;
+  // A thin probe can get in at a corner, without cutting either wall there. So each stretch between corners is sampled.
+  const isUpright = half.y >= half.x;
+  const { x, y } = isUpright ? probe.axisY : probe.axisX;
+  const end = Math.max(half.x, half.y);
+  const { points } = outline;
+  for (let from = -end, to = end; from < end; from = to, to = end) {
+    for (let i = 0; i < points.length; i++) {
+      spot.difference(points[i], center);
+      const along = spot.x * x + spot.y * y;
+      if (along > from && along < to && Math.abs(spot.x * y - spot.y * x) <= BESIDE) to = along;
+    }
+    spot.x = center.x + (x * (from + to)) / 2;
+    spot.y = center.y + (y * (from + to)) / 2;
+    if (holdsDeep(spot, outline, clip)) return true;
   }
   return false;
 }

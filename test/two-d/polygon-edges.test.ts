@@ -281,3 +281,32 @@ it('a rectangle of no width that slides into a valley gets the normal of the wal
   const hit = cast(scope, rectangle(0, 0.5), from(-0.5, 1), xy(-1, -1), 9);
   expectHit(hit, { distance: Math.SQRT1_2, normal: unit(vec(-1, 2)) });
 });
+
+const outline = (...coordinates) => coordinates.map(([x, y]) => xy(x, y));
+
+describe.each([1, -1])('a thin shape beside a wall that it is nearly parallel to, wound %i', (winding) => {
+  const wound = (points) => scopeWith(winding > 0 ? points : points.toReversed());
+
+  it.each([0, 1e-6])('is stopped if it is a rectangle %d wide that overlaps only its end', (halfWidth) => {
+    for (const lean of [5e-5, 1e-6, -1e-6, -2e-5]) {
+      const scope = wound(outline([lean, 0], [0, 1], [1, 1.5], [2, 0]));
+      const hit = cast(scope, rectangle(halfWidth, 1.5), from(-3e-5, 2), xy(1, 1), 9);
+      expectHit(hit, { distance: 0, normal: vec(-1, 0, 0), flags: [] });
+    }
+  });
+
+  it('is stopped if it is a rod that comes from afar', () => {
+    const scope = wound(outline([0, -64], [-64, 0], [0, 96], [96, -1e-6]));
+    const hit = cast(scope, capsule(5e-5, 32), { position: xy(192, 160), rotation: Math.PI / 4 }, xy(-2, -1), 576);
+    expectHit(hit, { distance: (256 / 3) * Math.sqrt(5) });
+  });
+});
+
+it.each([rectangle(0, 45), capsule(0, 45)])(
+  'a thin $type along an edge, with its tip past a corner, is inside',
+  (shape) => {
+    const scope = scopeWith(outline([128, 0], [-32, 96], [-64, 32], [-32.000001, -1e-6], [-32, -96], [32, -32]));
+    const hit = cast(scope, shape, { position: xy(-32, -32), rotation: Math.PI }, xy(-1, 0), 576);
+    expectHit(hit, { distance: 0, flags: ['StartedInside'] });
+  },
+);

@@ -30,7 +30,12 @@ export function segmentEdge({ point, span }: Gap, { center, axisY: axis, half }:
   const acrossZ = edgeZ - axis.z * slant;
   const across = acrossX * acrossX + acrossY * acrossY + acrossZ * acrossZ + Number.MIN_VALUE;
   const length = edgeX * edgeX + edgeY * edgeY + edgeZ * edgeZ + Number.MIN_VALUE;
-  const guess = Math.min(1, Math.max(0, (offX * acrossX + offY * acrossY + offZ * acrossZ) / across));
+  // When the two are nearly parallel, what rounding leaves of `across` along the axis would outweigh the rest.
+  const stray = axis.x * acrossX + axis.y * acrossY + axis.z * acrossZ;
+  const guess = Math.min(
+    1,
+    Math.max(0, (offX * acrossX + offY * acrossY + offZ * acrossZ - offAlong * stray) / across),
+  );
   const along = Math.min(half.y, Math.max(-half.y, slant * guess - offAlong));
   const share = Math.min(1, Math.max(0, (offX * edgeX + offY * edgeY + offZ * edgeZ + along * slant) / length));
   point.x = from.x + edgeX * share;

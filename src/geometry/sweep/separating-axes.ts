@@ -6,7 +6,7 @@ import type { Contact } from '../contact.js';
 import type { Probe } from '../probe.js';
 import { Kind } from '../shapes.js';
 import type { Target } from '../target.js';
-import { GRAZE, PARALLEL, SKIN } from '../tolerances.js';
+import { GLANCING, GRAZE, PARALLEL, SKIN } from '../tolerances.js';
 
 /** Edges whose cross product is this much shorter than they are (squared) are parallel, and give no axis. */
 const PARALLEL_EDGES = 1e-18;
@@ -51,6 +51,8 @@ function describe(probe: Probe, target: Target): void {
 export function separatingAxes(probe: Probe, target: Target, contact: Contact | null): boolean {
   describe(probe, target);
   const isTriangle = target.kind === Kind.Triangle;
+  // A polygon is solid behind its walls, so a probe that is nearly through one is not leaving it.
+  const isWall = isTriangle && target.outerSide !== 0;
   const { x: halfX, y: halfY, z: halfZ } = probe.half;
   const { x: dirX, y: dirY, z: dirZ } = probe.toOwnAxes(heading, probe.direction);
   const { x: firstX, y: firstY, z: firstZ } = first;
@@ -60,8 +62,10 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
   const thinnest = Math.min(halfX, halfY, halfZ);
   // When the shapes first touch, and from when to when they overlap by more than the skin.
   let touch = 0;
-  let enter = -Infinity;
+  let dig = 0;
   let exit = probe.horizon;
+  // When it is last skin deep on some axis, which gives the normal.
+  let enter = -Infinity;
 
   // Five groups of three: the target's normals, the probe's normals, and each target edge across the probe's edges.
   for (let group = 0; group < 5; group++) {
@@ -97,9 +101,9 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
       }
 
       const length = Math.sqrt(lengthSquared);
-      // A probe thinner than the skin gets a thinner one, or it could slip between two triangles. Coming from afar, it
-      // goes by its thinnest way, or it could pass through a triangle that it is nearly parallel to.
-      const thickness = Math.max(low, -high) > SKIN * length ? thinnest * length : reach;
+      // A probe thinner than the skin gets a thinner one, or it could slip between two triangles. Unless it starts
+      // near, it goes by its thinnest way, or it could pass through a triangle that it is nearly parallel to.
+      const thickness = Math.abs(Math.max(low, -high)) > SKIN * length ? thinnest * length : reach;
       const skin = Math.min(SKIN * length, thickness / 2 - GRAZE * length);
       const speed = dirX * x + dirY * y + dirZ * z;
       if (Math.abs(speed) <= PARALLEL * length) {
@@ -109,8 +113,22 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
       const pace = 1 / speed;
       const margin = skin * Math.abs(pace);
       const meets = Math.min(low * pace, high * pace);
+      let digMargin = margin;
+      if (
+        thinnest < SKIN &&
+        Math.abs(speed) > GLANCING * length &&
+        (speed * (low + high) > 0 || (isWall && group > 1))
+      ) {
+        // For the same reason, one that heads in is spared only the skin's length at its ends.
+        const ends =
+          Math.min(SKIN, halfX) * Math.abs(x) +
+          Math.min(SKIN, halfY) * Math.abs(y) +
+          Math.min(SKIN, halfZ) * Math.abs(z);
+        digMargin = Math.min(skin, ends) * Math.abs(pace);
+      }
       touch = Math.max(touch, meets);
-      exit = Math.min(exit, Math.max(low * pace, high * pace) - margin);
+      dig = Math.max(dig, meets + digMargin);
+      exit = Math.min(exit, Math.max(low * pace, high * pace) - digMargin);
       if (meets + margin > enter) {
         enter = meets + margin;
         const facing = (speed > 0 ? -1 : 1) / length;
@@ -118,7 +136,7 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
         contact.normal.y = y * facing;
         contact.normal.z = z * facing;
       }
-      if (touch > limit || exit < Math.max(enter, 0)) return false;
+      if (touch > limit || exit < dig) return false;
     }
   }
   if (contact === null) return true;
