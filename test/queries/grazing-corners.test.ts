@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { expectHit, expectMiss } from '../support/expectations.js';
-import { add, along, dot, range, rotate, subtract, unit, vec, X, Y, Z } from '../support/math.js';
+import { add, along, cross, dot, range, rotate, subtract, unit, vec, X, Y, Z } from '../support/math.js';
 import { at, boxProbe } from '../support/probes.js';
 import { Random, seeds } from '../support/random.js';
 import { emptyScene, openPortal, place } from '../support/scenes.js';
@@ -93,3 +93,16 @@ it.each(seeds(1))(
     expect(hits).toBeGreaterThan(1000);
   },
 );
+
+it.each([0.1, 1, 5000])('a corner passes the rim of a cylinder of radius %d at 0.1 mm deep', (radius) => {
+  const random = new Random('rim', radius);
+  const { cast } = sceneWith(cylinder(radius, 1));
+  for (const _ of range(1000)) {
+    const outward = unit({ ...random.direction(), y: 0 });
+    const normal = unit(along(outward, Y, random.pick([0, random.between(0, 3)])));
+    const direction = unit(cross(normal, random.direction()));
+    const deepest = cornerAt(random, along(along(Y, outward, radius), normal, -1e-4), normal);
+    const start = moved(deepest, direction, random.pick([0, -3]));
+    expectMiss(cast(start, direction, Infinity), JSON.stringify([start, direction]));
+  }
+});

@@ -2,14 +2,15 @@
 // than a side. The differences between the target's points and the moving box's are a convex set, and the box is only
 // skin deep if a plane that near the origin bounds them. A polytope grows within the set until it finds such a plane,
 // or has no side that near.
+import { List } from '../../math/list.js';
 import { Vec3 } from '../../math/vec3.js';
 import { Corner, findCorner } from '../nearest/gjk.js';
 import type { Probe } from '../probe.js';
 import type { Target } from '../target.js';
 import { GRAZE, SKIN } from '../tolerances.js';
 
-/** One for each bit of an entry in `lostEdges`. */
-const MAX_CORNERS = 32;
+/** Flat-sided targets need a dozen, and vast curved ones most of these. */
+const MAX_CORNERS = 128;
 /** The depth is known to this much (metres), which ends the search on a curved target. */
 const ACCURACY = 1e-6;
 
@@ -25,8 +26,8 @@ class Side {
 const corners = Array.from({ length: MAX_CORNERS }, () => new Vec3());
 const sides: Side[] = [];
 let sideCount = 0;
-/** For each corner, a bit for each that it led to on a side that was just removed. */
-const lostEdges = new Int32Array(MAX_CORNERS);
+/** The edges around the sides that were just removed, each as `from * MAX_CORNERS + to`. */
+const rim = new List<number>();
 const found = new Corner();
 const edge = new Vec3();
 
@@ -42,22 +43,29 @@ function addSide(a: number, b: number, c: number): void {
   side.depth = normal.x * from.x + normal.y * from.y + normal.z * from.z;
 }
 
+function openEdge(from: number, to: number): void {
+  const twin = rim.indexOf(to * MAX_CORNERS + from);
+  if (twin < 0) rim.push(from * MAX_CORNERS + to);
+  else rim.removeAt(twin);
+}
+
 /** Replaces the sides that a new corner sees by a fan from their rim. */
 function growTo(corner: number): void {
   const { x, y, z } = corners[corner];
-  lostEdges.fill(0);
   for (let i = sideCount - 1; i >= 0; i--) {
     const side = sides[i];
     const { a, b, c, normal } = side;
     if (normal.x * x + normal.y * y + normal.z * z <= side.depth + GRAZE) continue;
-    lostEdges[a] |= 1 << b;
-    lostEdges[b] |= 1 << c;
-    lostEdges[c] |= 1 << a;
+    openEdge(a, b);
+    openEdge(b, c);
+    openEdge(c, a);
     sides[i] = sides[--sideCount];
     sides[sideCount] = side;
   }
-  for (let a = 0; a < corner; a++)
-    for (let b = 0; b < corner; b++) if ((lostEdges[a] >> b) & ~(lostEdges[b] >> a) & 1) addSide(a, b, corner);
+  while (rim.length > 0) {
+    const ends = rim.pop();
+    addSide((ends / MAX_CORNERS) | 0, ends % MAX_CORNERS, corner);
+  }
 }
 
 /**
@@ -83,7 +91,8 @@ export function findWayOut(way: Vec3, box: Probe, target: Target, isMoving: bool
   addSide(0, 1, 2);
   addSide(0, 2, 1);
 
-  for (let count = 3; count < MAX_CORNERS; count++) {
+  // More sides than a convex polytope can have would mean that rounding has folded it.
+  for (let count = 3; count < MAX_CORNERS && sideCount <= 2 * MAX_CORNERS; count++) {
     findCorner(found, box, target, way);
     const travelled = way.x * direction.x + way.y * direction.y + way.z * direction.z < 0 ? length : 0;
     const corner = corners[count];
