@@ -34,13 +34,15 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
   const targetRadius = target.clip === null ? target.radius : 0;
   const rounding =
     probe.kind === ProbeKind.Box && targetRadius < ROUNDING ? Math.min(ROUNDING, half.x, half.y, half.z) : 0;
-  const radius = probe.radius + targetRadius + rounding;
+  const ownRadius = probe.radius;
+  const radius = ownRadius + targetRadius + rounding;
   gap.isWarm = false;
   origin.copy(center);
   fullHalf.copy(half);
   half.x -= rounding;
   half.y -= rounding;
   half.z -= rounding;
+  probe.radius += rounding;
 
   let travelled = probe.start;
   let { limit } = probe;
@@ -59,7 +61,8 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
     const { x, y, z } = gap.span;
     const distance = Math.sqrt(x * x + y * y + z * z);
     if (distance <= GRAZE || distance < radius - SKIN) {
-      if (travelled === 0) hit = radius < SKIN ? hitsFromCore(probe, target, contact) : contact.startInside(probe);
+      mayStartDeep = travelled === 0;
+      if (mayStartDeep) hit = radius < SKIN ? hitsFromCore(probe, target, contact) : contact.startInside(probe);
       // On a vast target, rounding can close the last of the gap. The step before had the normal, but not the point.
       if (step > 0 && !touched && radius < SKIN) contact.point.copy(gap.point);
       if (step > 0 || travelled === 0) break;
@@ -110,6 +113,7 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
   }
   center.copy(origin);
   half.copy(fullHalf);
+  probe.radius = ownRadius;
   // A box's corner can dig in where the rounded one that stands for it does not.
   if (!hit && rounding > SKIN / 2 && (touched || mayStartDeep)) hit = digsIn(probe, target, touched, contact);
   return hit && contact.distance <= probe.limit;
@@ -124,5 +128,5 @@ function digsIn(box: Probe, target: Target, hasContact: boolean, contact: Contac
   contact.normal.copy(way);
   contact.point.copy(gap.point);
   contact.inside = false;
-  return true;
+  return way.x * box.direction.x + way.y * box.direction.y + way.z * box.direction.z < 0;
 }

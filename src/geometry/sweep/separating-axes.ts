@@ -103,7 +103,8 @@ export function separatingAxes(probe: Probe, target: Target, contact: Contact | 
       const length = Math.sqrt(lengthSquared);
       // A probe thinner than the skin gets a thinner one, or it could slip between two triangles. Unless it starts
       // near, it goes by its thinnest way, or it could pass through a triangle that it is nearly parallel to.
-      const thickness = Math.abs(Math.max(low, -high)) > SKIN * length ? thinnest * length : reach;
+      const thickness =
+        Math.abs(Math.max(low, -high)) > SKIN * length ? thinnest * length : reach + (isTriangle ? 0 : spread);
       const skin = Math.min(SKIN * length, thickness / 2 - GRAZE * length);
       const speed = dirX * x + dirY * y + dirZ * z;
       if (Math.abs(speed) <= PARALLEL * length) {

@@ -26,11 +26,13 @@ export function findTouchPoint(box: Probe, target: Target, { distance, normal, p
   center.y = box.center.y + direction.y * distance;
   center.z = box.center.z + direction.z * distance;
   box.toOwnAxes(own, own.difference(target.support(point, normal), center));
-  if (Math.max(Math.abs(own.x) - half.x, Math.abs(own.y) - half.y, Math.abs(own.z) - half.z) <= TOUCHING) return;
+  const outside = Math.max(Math.abs(own.x) - half.x, Math.abs(own.y) - half.y, Math.abs(own.z) - half.z);
+  if (outside <= TOUCHING) return;
 
   const { x, y, z } = box.toOwnAxes(own, normal);
   const side = Math.abs(x) >= Math.max(Math.abs(y), Math.abs(z)) ? 0 : Math.abs(y) >= Math.abs(z) ? 1 : 2;
-  let shortest = 1 / 0;
+  // The corner may poke right through a box that is thinner than the skin.
+  let shortest = outside * outside;
   // The first two edges meet at the corner that leads toward the target, and the other two are opposite them.
   for (let i = 0; i < 4 && shortest > TOUCHING * TOUCHING; i++) {
     const along = (side + 1 + (i & 1)) % 3;
