@@ -90,8 +90,9 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
       if (distance < -GRAZE || distance > walk.limit + NEAR_MISS) continue;
       if (distance > walk.limit && found >= 0) continue;
       contact.distance = Math.max(0, Math.min(distance, walk.limit));
-      // Just past the ray's end, or on a triangle seen all but edge-on, the distance is not to be trusted.
-      const isDoubtful = distance > walk.limit || Math.abs(area) <= margin;
+      // Just past the ray's end, just beside a triangle, or on one seen all but edge-on, the distance is not to be trusted.
+      const isBeside = Math.min(areaA, areaB, areaC) * Math.max(areaA, areaB, areaC) < 0;
+      const isDoubtful = distance > walk.limit || isBeside || Math.abs(area) <= margin;
       if (isDoubtful && !isOnTriangle(ray, target, mesh, i, contact)) continue;
       walk.limit = contact.distance;
       found = i;

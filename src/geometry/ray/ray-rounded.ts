@@ -41,8 +41,10 @@ export function rayRounded(ray: Probe, { radius, size }: Target, contact: Contac
   normal.x = x + dirX * distance;
   normal.y = y + dirY * distance - axisY;
   normal.z = z + dirZ * distance;
-  if (radius > GRAZE) normal.normalize();
-  else if (level <= PARALLEL && Math.abs(y) < halfHeight) return contact.startInside(ray);
+  if (radius > GRAZE) {
+    normal.normalize();
+    if (distance === 0 && normal.x * dirX + normal.y * dirY + normal.z * dirZ > GRAZE) return false;
+  } else if (level <= PARALLEL && Math.abs(y) < halfHeight) return contact.startInside(ray);
   else if (level <= PARALLEL && axisY * dirY > 0) return false;
   else {
     // A bare segment has no surface, so the normal is as near to facing the ray as is square to it.

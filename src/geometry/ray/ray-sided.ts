@@ -130,7 +130,8 @@ export function rayHull(ray: Probe, target: Target, { planes }: Hull, contact: C
     const height = normalX * x + normalY * y + normalZ * z - planes[plane + Plane.Offset];
     const rise = normalX * dirX + normalY * dirY + normalZ * dirZ;
     if (Math.abs(rise) <= PARALLEL) {
-      if (height > GRAZE) return false;
+      const perMetre = Math.sqrt((normalX / scale.x) ** 2 + (normalY / scale.y) ** 2 + (normalZ / scale.z) ** 2);
+      if (height > GRAZE * perMetre) return false;
       continue;
     }
     // A plane bounds one end of the stretch and leaves the other far off. By arithmetic, as a branch would be a coin toss.

@@ -1,0 +1,59 @@
+import { expect, it } from 'vitest';
+import { expectHit, expectMiss } from '../support/expectations.js';
+import { ORIGIN, turn, vec, X, Z } from '../support/math.js';
+import { at, boxProbe, rayFrom } from '../support/probes.js';
+import { emptyScene, place } from '../support/scenes.js';
+import { box, boxHull, boxMesh, capsule, cylinder, sphere } from '../support/shapes.js';
+
+it.each([box(1), boxHull(1)])('a plate thinner than the skin cannot slide through the edge of a $type', (shape) => {
+  const { scope, cast } = emptyScene();
+  place(scope, shape);
+  const plate = at(boxProbe(0.5, 0.5, 8e-5), vec(-1.5 + 1.5e-4, -0.5, -1));
+  expectHit(cast(plate, vec(0, 1, 1), 4), { distance: 0, flags: [] });
+  expectMiss(cast(plate, vec(0, 1, -1), 4));
+});
+
+it.each([box(1), boxHull(1)])('a speck that slides along a $type is stopped if its corner is too deep', (shape) => {
+  const { scope, cast } = emptyScene();
+  place(scope, shape);
+  const start = vec(0, 1, 1);
+  expectMiss(cast(at(boxProbe(8e-5), start), vec(1, 0, -1), 4));
+  expectHit(cast(at(boxProbe(8e-5), start, turn(Z, Math.PI / 4)), vec(1, 0, -1), 4), { distance: 0, flags: [] });
+});
+
+it('a plate that a corner just pokes through touches that corner', () => {
+  const { scope, cast } = emptyScene();
+  place(scope, box(1));
+  const plate = at(boxProbe(1, 0.5, 1e-6), vec(1, -1, 0.99995), turn(vec(1, 1), Math.PI / 4));
+  expectHit(cast(plate, vec(1, -1, -2), 4), { distance: 0, flags: [], point: vec(1, -1, 1) });
+});
+
+it('a needle that lies in the side of a cylinder can leave it', () => {
+  const { scope, cast } = emptyScene();
+  place(scope, cylinder(1, 1));
+  expectMiss(cast(at(boxProbe(8e-5, 1, 8e-5), vec(1, -1), turn(Z, 1e-8)), vec(2, -1), 4));
+});
+
+it.each([sphere(1), capsule(1, 1)])('a ray that starts on a $type and all but follows it away misses', (shape) => {
+  const { scope, cast } = emptyScene();
+  place(scope, shape);
+  expectMiss(cast(rayFrom(5e-7, 0, -1), X));
+  expectHit(cast(rayFrom(0, 0, -1), X), { distance: 0 });
+  expectHit(cast(rayFrom(5e-7, 0, -1), Z), { distance: 0 });
+});
+
+it('a ray that skims the plane of a vastly scaled mesh is not stopped short of it', () => {
+  const { scope, cast } = emptyScene();
+  place(scope, boxMesh(1), ORIGIN, { scale: vec(-5000, 5000, 2500) });
+  for (const dip of [5e-8, 1e-7, 1e-6]) {
+    const hit = cast(rayFrom(5001, 5000, 2499.5), vec(-1, -dip, -1), 4);
+    expect(hit.distance).toBeCloseTo(Math.SQRT2, 6);
+  }
+});
+
+it('a ray that runs just over a vastly scaled hull misses it', () => {
+  const { scope, cast } = emptyScene();
+  place(scope, boxHull(1), ORIGIN, { scale: vec(-5000, 5000, 2500) });
+  expectMiss(cast(rayFrom(0, 5000 + 2e-6, 0), X));
+  expectHit(cast(rayFrom(-5001, 5000, 0), X), { distance: 1 });
+});
