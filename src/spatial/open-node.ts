@@ -107,28 +107,26 @@ export function openAlong(walk: Walk, inSlot: number, atNode: number): void {
       Math.min(Math.max(reachX * inverseX, clearX * inverseX), Math.max(reachY * inverseY, clearY * inverseY)),
       Math.min(Math.max(reachZ * inverseZ, clearZ * inverseZ), limit),
     );
-    const isWide = maxX - minX + maxZ - minZ > WIDE * limit;
-    const stretch = (exit - enter) * (isWide ? 1 : 1 / STRETCHES);
+    const stretches = maxX - minX + maxZ - minZ > WIDE * limit ? 1 : STRETCHES;
+    const stretch = (exit - enter) / stretches;
 
     // From here on lengths are in bins.
+    const { x, y, z } = walk.direction;
     const scaleX = Bins.Span / (maxX - minX);
     const scaleY = Bins.Span / (maxY - minY);
     const scaleZ = Bins.Span / (maxZ - minZ);
-    const x = walk.direction.x * scaleX;
-    const y = walk.direction.y * scaleY;
-    const z = walk.direction.z * scaleZ;
-    const stepX = x * stretch;
-    const stepY = y * stretch;
-    const stepZ = z * stretch;
-    let fromX = (lowX - minX) * scaleX + x * enter + Math.min(0, stepX);
-    let fromY = (lowY - minY) * scaleY + y * enter + Math.min(0, stepY);
-    let fromZ = (lowZ - minZ) * scaleZ + z * enter + Math.min(0, stepZ);
-    let toX = x * enter - reachX * scaleX + Math.max(0, stepX);
-    let toY = y * enter - reachY * scaleY + Math.max(0, stepY);
-    let toZ = z * enter - reachZ * scaleZ + Math.max(0, stepZ);
+    const stepX = x * scaleX * stretch;
+    const stepY = y * scaleY * stretch;
+    const stepZ = z * scaleZ * stretch;
+    let fromX = (x * enter - clearX) * scaleX + Bins.Span + Math.min(0, stepX);
+    let fromY = (y * enter - clearY) * scaleY + Bins.Span + Math.min(0, stepY);
+    let fromZ = (z * enter - clearZ) * scaleZ + Bins.Span + Math.min(0, stepZ);
+    let toX = (x * enter - reachX) * scaleX + Math.max(0, stepX);
+    let toY = (y * enter - reachY) * scaleY + Math.max(0, stepY);
+    let toZ = (z * enter - reachZ) * scaleZ + Math.max(0, stepZ);
     const sieve = node + Node.Sieve;
     mask = 0;
-    for (let left = isWide ? 1 : STRETCHES; ; ) {
+    for (let left = stretches; ; ) {
       mask |=
         links[sieve + Sieve.UnfinishedX + (Math.max(fromX, 0) & Sieve.LastBin)] &
         links[sieve + Sieve.UnfinishedY + (Math.max(fromY, 0) & Sieve.LastBin)] &
