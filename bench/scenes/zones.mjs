@@ -6,7 +6,8 @@ const LAP_TICKS = 300;
 const LAP_RADIUS = 4;
 const SINES = Float64Array.from({ length: LAP_TICKS }, (_, tick) => Math.sin((2 * Math.PI * tick) / LAP_TICKS));
 
-export function makeZones({ count, dimensions = 3 }) {
+/** The first `carried` visitors each take one of the zones along, which senses all the others. */
+export function makeZones({ count, dimensions = 3, carried = 0 }) {
   const random = new Random('zones');
   const flat = dimensions === 2;
   const half = 5 * Math.sqrt(count);
@@ -36,5 +37,6 @@ export function makeZones({ count, dimensions = 3 }) {
   };
   const shape = flat ? { type: 'circle', radius: PLAYER.radius } : PLAYER;
   const visitors = list(count, (visitor) => ({ shape, position: { ...positionAt(visitor, 0) }, rotation }));
+  for (const [visitor, { shape }] of zones.splice(0, carried).entries()) visitors[visitor].zone = shape;
   return { dimensions, zones, visitors, positionAt };
 }

@@ -1,4 +1,5 @@
-import { cost } from '../harness/rows.mjs';
+import { SAME_TOTALS } from '../harness/agreement.mjs';
+import { cost, race, spell } from '../harness/rows.mjs';
 import { triggerRaces, triggerTasks } from '../tasks/triggers.mjs';
 
 export const summary =
@@ -6,6 +7,16 @@ export const summary =
 
 export const plan = () => [
   ...triggerRaces({ dimensions: 3, peers: ['Rapier', 'Rapier, next pose', 'Jolt', 'Havok'], goal: 3 }),
+  ...[10, 1000].map((carried) =>
+    race({
+      name: `1,000 x 1,000, with ${spell(carried)} volumes carried`,
+      scene: { count: 1000, carried },
+      task: 'tick',
+      peers: ['Rapier', 'Rapier, next pose'],
+      goal: 2,
+      agreement: SAME_TOTALS,
+    }),
+  ),
   cost({
     name: 'idle step of 10,000 volumes x 10,000 visitors',
     scene: { count: 10_000 },

@@ -13,6 +13,10 @@ export const start = () => (scene, events) => {
 
   const { world, scope } = makeWorld({ dimensions: scene.dimensions });
   for (const zone of scene.zones) new CountingVolume(addEntity(scope, zone, { isTrigger: true }));
-  const visitors = scene.visitors.map((visitor) => addEntity(scope, visitor, { body: 'character' }));
+  const visitors = scene.visitors.map((visitor) => {
+    const entity = addEntity(scope, visitor, { body: 'character' });
+    if (visitor.zone) new CountingVolume(entity.addCollider({ shape: visitor.zone, isTrigger: true }).entity);
+    return entity;
+  });
   return { move: (visitor, position) => visitors[visitor].moveTo(position), step: () => world.step() };
 };

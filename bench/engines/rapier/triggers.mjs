@@ -9,14 +9,17 @@ export async function start({ nextPose, ...options }) {
   const { rapier, describe, describePlaced, makeWorld } = await loadRapier(options);
   return (scene, events) => {
     const world = makeWorld([]);
-    for (const zone of scene.zones) {
-      const sensor = describePlaced(zone).setSensor(true).setCollisionGroups(ZONE_GROUPS);
-      sensor.setActiveCollisionTypes(rapier.ActiveCollisionTypes.KINEMATIC_FIXED);
-      world.createCollider(sensor.setActiveEvents(rapier.ActiveEvents.COLLISION_EVENTS));
-    }
-    const bodies = scene.visitors.map(({ shape, position: { x, y, z } }) => {
+    const { KINEMATIC_FIXED, KINEMATIC_KINEMATIC } = rapier.ActiveCollisionTypes;
+    const addZone = (description, body) => {
+      const sensor = description.setSensor(true).setCollisionGroups(ZONE_GROUPS);
+      sensor.setActiveCollisionTypes(body ? KINEMATIC_KINEMATIC : KINEMATIC_FIXED);
+      world.createCollider(sensor.setActiveEvents(rapier.ActiveEvents.COLLISION_EVENTS), body);
+    };
+    for (const zone of scene.zones) addZone(describePlaced(zone));
+    const bodies = scene.visitors.map(({ shape, zone, position: { x, y, z } }) => {
       const body = world.createRigidBody(rapier.RigidBodyDesc.kinematicPositionBased().setTranslation(x, y, z));
       world.createCollider(describe(shape).setCollisionGroups(VISITOR_GROUPS), body);
+      if (zone) addZone(describe(zone), body);
       return body;
     });
 
