@@ -48,14 +48,6 @@ export class Bounds {
     );
   }
 
-  contains({ center, half }: Bounds): boolean {
-    return (
-      Math.abs(center.x - this.center.x) <= this.half.x - half.x &&
-      Math.abs(center.y - this.center.y) <= this.half.y - half.y &&
-      Math.abs(center.z - this.center.z) <= this.half.z - half.z
-    );
-  }
-
   /** Becomes the box around a flat array of x, y, z triples. */
   aroundPoints(points: ArrayLike<number>): this {
     const { center, half } = this;

@@ -1,16 +1,23 @@
 // An entity's leeway is how far it can move before any volume could notice its own colliders. Its moves use that up,
-// and so do those of the entities that carry it. Until then a step skips it.
+// and so do those of the entities that carry it. Until then a step skips it. A volume that moves has one too: how far
+// it can go within its leaf before it could notice any collider that stays put.
 import { Stance } from '../history/stance.js';
 import { Bounds } from '../math/bounds.js';
 import { Place } from '../math/pose.js';
+import { scratch } from '../math/scratch.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { MAX_DEPTH } from '../scene/hierarchy.js';
 import { hasJumped, isOnTheMove } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
 import type { Agenda } from './agenda.js';
+import { Figure } from './figure.js';
+import { Journey } from './journey.js';
 import type { Lookout } from './lookout.js';
-import { presenceOf, reachesAll, senses } from './presence.js';
+import { isStraight } from './moves.js';
+import { type Presence, presenceOf, reachesAll, senses } from './presence.js';
 import type { Sensor, Sensors } from './sensors.js';
+import { CAUTION, Survey } from './survey.js';
+import type { Zone } from './zone.js';
 
 // What things cost, in colliders looked at. A step spends no more on cutting leeways than voiding them all would take.
 const LOOKING = 16;
@@ -21,6 +28,9 @@ const ALLOWANCE = 256;
 const ways = new Float64Array(MAX_DEPTH + 1);
 const turns = new Float64Array(MAX_DEPTH + 1);
 const area = new Bounds();
+const figure = scratch(new Figure());
+const journey = new Journey();
+const survey = new Survey();
 
 export class Leeways {
   /** Leeways hold only for the version that they were measured in. */
@@ -37,7 +47,7 @@ export class Leeways {
     this.version = (this.version + 1) & 0x3fffffff;
   }
 
-  /** Puts on the agenda the volumes that were moved, and the colliders that have run out of leeway. */
+  /** Puts on the agenda the volumes and colliders that have run out of leeway. */
   spend(): void {
     const { agenda } = this;
     const { moved } = this.scene;
@@ -49,9 +59,9 @@ export class Leeways {
     }
   }
 
-  /** Ends the leeways that a sensor, which is new where it is, may be within. */
+  /** Cuts short the leeways that reach the leaf of a sensor which is new where it is. */
   cutAround(sensor: Sensor): void {
-    const { agenda, lookout } = this;
+    const { lookout } = this;
     const { zone } = sensor;
     const sensors = sensor.home as Sensors;
     if (sensors.longestLeeway === 0 || this.budget < 0) return;
@@ -62,16 +72,26 @@ export class Leeways {
     lookout.start(zone.entity.home, area);
     this.budget -= LOOKING;
     for (let collider = lookout.next(); collider !== null && --this.budget >= 0; collider = lookout.next()) {
-      const { presence, entity } = collider;
-      if (presence === null || !senses(zone.self, presence.visitor, collider)) continue;
-      entity.stance[Stance.Leeway] = -1 / 0;
-      if (isOnTheMove(entity)) agenda.addCollider(presence);
+      const { presence } = collider;
+      if (presence !== null && senses(zone.self, presence.visitor, collider)) this.cut(presence, sensor);
     }
     if (this.budget >= 0) return;
     sensors.longestLeeway = 0;
     this.voidAll();
     this.spend();
     this.budget = -1;
+  }
+
+  private cut(presence: Presence, sensor: Sensor): void {
+    const { entity } = presence.collider;
+    const { stance } = entity;
+    figure.become(presence.collider);
+    survey.measureToLeaf(figure, sensor.home as Sensors, sensor.leaf);
+    const room = survey.gap - CAUTION;
+    const isClear = journey.measure(entity).isUnbroken && room > journey.length;
+    stance[Stance.Leeway] = isClear ? Math.min(stance[Stance.Leeway], room) : -1 / 0;
+    if (!isClear && journey.carrier !== null) this.agenda.addCollider(presence);
+    journey.carrier = null;
   }
 
   private isExcused({ stance, leewayVersion }: AnyEntity): boolean {
@@ -89,9 +109,16 @@ export class Leeways {
     stance[Stance.Leeway] -= carried + turns[depth] * stance[Stance.Reach];
     ways[depth + 1] = hasJumped(entity) ? 1 / 0 : carried + travel;
     turns[depth + 1] = turns[depth] + (hasMoved ? stance[Stance.Turn] : 0);
-    for (let i = 0; volumes !== null && i < volumes.length; i++) this.agenda.addZone(volumes[i].zone);
+    for (let i = 0; volumes !== null && i < volumes.length; i++) this.carryZone(volumes[i].zone, depth + 1);
     if (!this.isExcused(entity)) this.reopen(entity, depth + 1);
     for (let i = 0; i < below.length; i++) this.carry(below.at(i), depth + 1);
+  }
+
+  private carryZone(zone: Zone, depth: number): void {
+    zone.way = ways[depth];
+    zone.leeway -= ways[depth] + turns[depth] * zone.reach;
+    if (zone.leeway > 0 && !zone.queued && isStraight(zone.entity)) zone.poseSensors();
+    else this.agenda.addZone(zone);
   }
 
   /** Starts a leeway at no limit, for the survey of each collider to narrow. */

@@ -61,3 +61,10 @@ export function hasStoodSince(entity: AnyEntity, mark: number): boolean {
   const { x, y, z } = step.difference(entity.getWorldPose(now).position, before.position);
   return x * x + y * y + z * z < ROUNDING ** 2 && lastMark(entity, JUMP_OR_PORTAL) < 0;
 }
+
+/** Whether an entity and those above it have each made at most one move, and that by plain travel. */
+export function isStraight(entity: AnyEntity | null): boolean {
+  if (entity === null) return true;
+  const isBent = entity.movedAt === entity.scene.clock.tick && (entity.waypoints > 1 || hasJumped(entity));
+  return !isBent && isStraight(entity.above);
+}

@@ -12,8 +12,9 @@ import { Seek, Walk } from '../spatial/walk.js';
 import { Journey } from './journey.js';
 import type { Zone } from './zone.js';
 
-/** A sensor that moves gets a leaf this many times its size, so that most moves leave the tree alone. */
-const MOVING_LEAF = 1.5;
+/** A sensor that moves gets a leaf with this share of its size to spare, and a new one once that is down to the next. */
+const ROOM = 0.5;
+const LEAST_ROOM = 0.1;
 /** A leaf that a dash has left more than this many times too large is made anew. */
 const LOOSEST_LEAF = 8;
 
@@ -37,11 +38,8 @@ const walk = new Walk();
 const swept = new Bounds();
 const leafBox = new Bounds();
 const journey = new Journey();
-
-function fitsSnugly(leaf: Bounds, box: Bounds): boolean {
-  const { x, y, z } = box.half;
-  return leaf.contains(box) && Math.max(leaf.half.x, leaf.half.y, leaf.half.z) <= LOOSEST_LEAF * Math.max(x, y, z);
-}
+/** Of the sensor at hand: the radius about its entity's origin that holds it, and how far it is from its leaf's sides. */
+const measured = { reach: NaN, room: NaN };
 
 /** One trigger collider of one volume. Where it stands is in its row of `home`. */
 export class Sensor {
@@ -62,14 +60,9 @@ export class Sensor {
     return (this.home as Sensors).solidAt(this.leaf);
   }
 
-  getBounds(out: Bounds): Bounds {
-    const { solid } = this;
-    return boundsOf(out, solid.getForm(form), solid.getPose(pose));
-  }
-
-  /** Catches up with its collider, which is in the scope of `home`. */
+  /** Catches up with its collider, which is in the scope of `home`, and narrows its zone's leeway to its leaf. */
   place(home: Sensors): void {
-    const { collider } = this;
+    const { collider, zone } = this;
     boundsOf(swept, collider.readForm(form), collider.getWorldPose(pose));
     // Its leaf holds where it began the step too, so that the trails of colliders find it all along its way.
     if (journey.measure(collider.entity).isUnbroken) {
@@ -77,21 +70,40 @@ export class Sensor {
       swept.include(leafBox);
     }
     journey.carrier = null;
-    if (this.home !== home || !this.roams || !fitsSnugly(home.getLeafBox(leafBox, this.leaf), swept)) this.hangIn(home);
+    if (this.home !== home || !this.roams || !this.fitsLeaf(home)) this.hangIn(home);
     const { solid } = this;
     solid.setForm(form);
     solid.setPose(pose);
     this.model = form.model;
+    form.measureReach(measured, collider.offset.position);
+    zone.reach = Math.max(zone.reach, measured.reach);
+    zone.leeway = Math.min(zone.leeway, measured.room);
+  }
+
+  pose(): void {
+    this.solid.setPose(this.collider.getWorldPose(pose));
+  }
+
+  private fitsLeaf(home: Sensors): boolean {
+    const { center, half } = home.getLeafBox(leafBox, this.leaf);
+    const { x, y, z } = swept.half;
+    const size = Math.max(x, y, z);
+    measured.room = Math.min(
+      half.x - x - Math.abs(center.x - swept.center.x),
+      half.y - y - Math.abs(center.y - swept.center.y),
+      half.z - z - Math.abs(center.z - swept.center.z),
+    );
+    return measured.room >= LEAST_ROOM * size && Math.max(half.x, half.y, half.z) <= LOOSEST_LEAF * size;
   }
 
   private hangIn(home: Sensors): void {
     this.roams ||= this.home !== null || journey.length > 0;
     this.home?.remove(this);
     const { half } = swept;
-    const margin = this.roams ? (MOVING_LEAF - 1) * Math.max(half.x, half.y, half.z) : 0;
-    half.x += margin;
-    half.y += margin;
-    half.z += margin;
+    measured.room = this.roams ? ROOM * Math.max(half.x, half.y, half.z) : 0;
+    half.x += measured.room;
+    half.y += measured.room;
+    half.z += measured.room;
     home.add(this, swept);
     this.isNew = true;
   }

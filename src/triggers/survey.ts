@@ -6,61 +6,91 @@ import type { Dimensions } from '../math/input.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { Figure } from './figure.js';
-import { Row, type Sensors } from './sensors.js';
+import { Row, type Sensor, type Sensors } from './sensors.js';
 
 /** A survey looks about this many moves ahead, but no more than this many of the collider's own radii past one move. */
 const MOVES_AHEAD = 48;
 const RADII_AHEAD = 8;
 /** Taken off every leeway (metres), to cover rounding. */
-const CAUTION = 1e-6;
+export const CAUTION = 1e-6;
 
 export class Survey {
   /** The radius about its entity's origin that holds the collider. */
   reach = NaN;
-  /** How far it is to the nearest sensor that it is outside, and to the way out of those it is in. */
-  private toEnter = NaN;
-  private toLeave = NaN;
+  /** From the figure to the sensor at hand. */
+  gap = NaN;
+  /** Whether the roaming sensor that was taken in last may have touched the figure on its way. */
+  isWithinZonesWay = false;
+  /** How far it can go before it may enter or leave a sensor, and how far it must have come to have been through one. */
+  private leeway = NaN;
+  private toPass = NaN;
   private readonly area = new Bounds();
 
-  /** Returns the box in which to look for sensors. */
-  begin(figure: Figure, { entity, offset }: AnyCollider): Bounds {
+  /** Returns the box in which to look for sensors. It looks ahead only for an entity whose leeway has been reopened. */
+  begin(figure: Figure, { entity: { stance }, offset }: AnyCollider): Bounds {
     figure.form.measureReach(this, offset.position);
     const { reach } = this;
     const { half } = this.area.copy(figure.bounds);
-    const range = Math.min(MOVES_AHEAD * entity.stance[Stance.Pace], RADII_AHEAD * reach) + reach / 4;
+    const ahead = Math.min(MOVES_AHEAD * stance[Stance.Pace], RADII_AHEAD * reach) + reach / 4;
+    const range = stance[Stance.Leeway] > 0 ? ahead : 0;
     half.x += range;
     half.y += range;
     half.z += range;
-    this.toEnter = this.toLeave = range;
+    this.leeway = this.toPass = range;
     return this.area;
   }
 
-  /** Takes in a sensor, and tells whether the figure touches it. */
-  consider(figure: Figure, sensors: Sensors, leaf: number, dimensions: Dimensions): Verdict {
-    const { rows } = sensors;
-    const at = leaf * Row.Size;
-    const { center, half } = figure.bounds;
-    let gap = Math.sqrt(
-      Math.max(0, Math.abs(rows[at + Row.X] - center.x) - rows[at + Row.HalfX] - half.x) ** 2 +
-        Math.max(0, Math.abs(rows[at + Row.Y] - center.y) - rows[at + Row.HalfY] - half.y) ** 2 +
-        Math.max(0, Math.abs(rows[at + Row.Z] - center.z) - rows[at + Row.HalfZ] - half.z) ** 2,
-    );
-    const mayMatter = gap < this.toEnter || gap <= CAUTION;
-    if (mayMatter && !sensors.roams(leaf) && figure.measureClearance(sensors.solidAt(leaf), dimensions))
-      gap = figure.clearance;
-    if (gap < 0) this.toLeave = Math.min(this.toLeave, -gap);
-    else this.toEnter = Math.min(this.toEnter, gap);
-    return gap > CAUTION ? Verdict.Miss : gap < -CAUTION ? Verdict.Hit : Verdict.Unsure;
+  /** Takes in a sensor that has never moved, and tells whether the figure touches it. */
+  considerResting(figure: Figure, sensors: Sensors, leaf: number, dimensions: Dimensions): Verdict {
+    this.measureToLeaf(figure, sensors, leaf);
+    const mayMatter = this.gap < this.toPass || this.gap <= CAUTION;
+    if (mayMatter && figure.measureClearance(sensors.solidAt(leaf), dimensions)) this.gap = figure.clearance;
+    this.leeway = Math.min(this.leeway, Math.abs(this.gap));
+    if (this.gap >= 0) this.toPass = Math.min(this.toPass, this.gap);
+    return this.verdict;
+  }
+
+  /** The same for one that may be anywhere in its leaf by the next step. */
+  considerRoaming(figure: Figure, sensor: Sensor): Verdict {
+    this.measureToLeaf(figure, sensor.home as Sensors, sensor.leaf);
+    const toLeaf = this.gap;
+    this.leeway = Math.min(this.leeway, toLeaf);
+    this.isWithinZonesWay = false;
+    if (toLeaf <= CAUTION) this.narrowZone(figure, sensor);
+    if (this.gap >= 0) this.toPass = Math.min(this.toPass, Math.max(toLeaf, this.gap - sensor.zone.way));
+    return this.verdict;
+  }
+
+  /** Narrows the leeway of a sensor's zone to a figure in its leaf, and tells whether they touch. */
+  narrowZone(figure: Figure, { zone, solid }: Sensor): Verdict {
+    this.gap = figure.measureClearance(solid, zone.entity.home.dimensions) ? figure.clearance : 0;
+    zone.leeway = Math.min(zone.leeway, Math.abs(this.gap) - CAUTION);
+    this.isWithinZonesWay = this.gap <= zone.way + CAUTION;
+    return this.verdict;
   }
 
   narrow({ stance }: AnyEntity, sensors: Sensors): void {
-    stance[Stance.Leeway] = Math.min(stance[Stance.Leeway], this.toEnter - CAUTION, this.toLeave - CAUTION);
+    stance[Stance.Leeway] = Math.min(stance[Stance.Leeway], this.leeway - CAUTION);
     stance[Stance.Reach] = Math.max(stance[Stance.Reach], this.reach);
     sensors.longestLeeway = Math.max(sensors.longestLeeway, stance[Stance.Leeway]);
   }
 
   /** Whether the travel beyond the old leeway was too short to have touched anything that the collider is now outside. */
   isPathClear({ stance }: AnyEntity): boolean {
-    return stance[Stance.Overdrawn] < this.toEnter;
+    return this.toPass > 0 && stance[Stance.Overdrawn] < this.toPass;
+  }
+
+  private get verdict(): Verdict {
+    return this.gap > CAUTION ? Verdict.Miss : this.gap < -CAUTION ? Verdict.Hit : Verdict.Unsure;
+  }
+
+  /** Sets `gap` to that between the boxes. */
+  measureToLeaf({ bounds: { center, half } }: Figure, { rows }: Sensors, leaf: number): void {
+    const at = leaf * Row.Size;
+    this.gap = Math.sqrt(
+      Math.max(0, Math.abs(rows[at + Row.X] - center.x) - rows[at + Row.HalfX] - half.x) ** 2 +
+        Math.max(0, Math.abs(rows[at + Row.Y] - center.y) - rows[at + Row.HalfY] - half.y) ** 2 +
+        Math.max(0, Math.abs(rows[at + Row.Z] - center.z) - rows[at + Row.HalfZ] - half.z) ** 2,
+    );
   }
 }

@@ -2,7 +2,7 @@ import type { Dimensions } from '../math/input.js';
 import { List } from '../math/list.js';
 import type { Recipient } from '../scene/call-queue.js';
 import type { AnyEntity } from '../scene/entity.js';
-import type { Sensor } from './sensors.js';
+import { Sensor, sensorsOf } from './sensors.js';
 import type { TriggerVolume } from './trigger-volume.js';
 import type { Touch, Visit } from './visits.js';
 
@@ -28,6 +28,10 @@ export class Zone implements Recipient<null> {
   /** What counts as itself, and whether that is a body, which lets it sense scenery. */
   self: AnyEntity;
   hasBody = false;
+  /** Its leeway, the radius about its entity's origin that holds it, and how far it went when it last moved. */
+  leeway = NaN;
+  reach = NaN;
+  way = NaN;
 
   readonly sensors = new List<Sensor>();
   readonly touches = new List<Touch>();
@@ -43,12 +47,36 @@ export class Zone implements Recipient<null> {
     readonly rescanOnEnable: boolean,
   ) {
     this.self = entity;
+    this.way = 0;
     this.madeAt = entity.scene.clock.tick;
   }
 
   /** The mark from which its moves in this step leave a path. */
   get firstMark(): number {
     return this.changedTick === this.entity.scene.clock.tick ? this.changedMark : 0;
+  }
+
+  /** Gives each of its trigger colliders a sensor, and starts its leeway anew. */
+  placeSensors(): void {
+    const { sensors, entity } = this;
+    const { ownColliders } = entity;
+    let count = 0;
+    this.leeway = 1 / 0;
+    this.reach = 0;
+    for (let i = 0; i < ownColliders.length && this.on; i++) {
+      const collider = ownColliders.at(i);
+      if (!collider.isTrigger || !collider.live) continue;
+      if (count === sensors.length) sensors.push(new Sensor(this, collider));
+      sensors.at(count).collider = collider;
+      sensors.at(count++).place(sensorsOf(entity.home));
+    }
+    for (; count < sensors.length; count++) sensors.at(count).home?.remove(sensors.at(count));
+  }
+
+  /** Catches up with a move within its leeway. */
+  poseSensors(): void {
+    const { sensors } = this;
+    for (let i = 0; i < sensors.length && sensors.at(i).home !== null; i++) sensors.at(i).pose();
   }
 
   listVisitors(): readonly AnyEntity[] {

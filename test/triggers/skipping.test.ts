@@ -100,3 +100,21 @@ it('a blade on a turning hub enters a volume on time, though its middle stands s
   });
   expect(calls.indexOf('+hub')).toBe(60);
 });
+
+it.each([
+  ['rested there', -1],
+  ['has just appeared', 30],
+])('a slow volume notices a speck that %s, though it grazes it for less than a step', (_, appearsAt) => {
+  const { scope, zone, volume, walk } = yard();
+  const aura = zone(0, { shape: sphere(2) });
+  volume({}, aura);
+  const addSpeck = () => place(scope, sphere(0.01), vec(3.05, 2.0095), { name: 'speck', body: 'rigid' });
+  if (appearsAt < 0) addSpeck();
+  const calls = range(40).map((tick) => {
+    const seen = walk(aura, tick / 10);
+    if (tick === appearsAt - 1) addSpeck();
+    return seen;
+  });
+  expect(calls.filter(Boolean)).toEqual(['+speck -speck']);
+  expect(calls[31]).toBe('+speck -speck');
+});

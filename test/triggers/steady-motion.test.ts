@@ -1,7 +1,7 @@
-// A step skips visitors that are known to be far from any edge. This checks that it never skips one too many.
+// A step skips visitors and volumes that are known to be far from any edge. This checks that it never skips one too many.
 import { createHits, createTrigger } from 'portalcast';
 import { expect, it } from 'vitest';
-import { add, range, rotate, vec } from '../support/math.js';
+import { add, distance, range, rotate, vec } from '../support/math.js';
 import { Random, seeds } from '../support/random.js';
 import { emptyScene, place } from '../support/scenes.js';
 import { box, boxHull, capsule, cylinder, sphere } from '../support/shapes.js';
@@ -54,6 +54,48 @@ it.each(seeds(3))('strolling visitors are in exactly the volumes that they overl
       const overlapped = hits.slice(0, overlap(stroller.pose)).map((hit) => hit.entity.id);
       const visited = volumes.filter(({ volume }) => volume.visitors.includes(entity)).map((zone) => zone.entity.id);
       expect(visited.toSorted(), `at tick ${tick}`).toEqual(overlapped.toSorted());
+    }
+  }
+  expect(enters).toBeGreaterThan(50);
+});
+
+it.each(seeds(3))('strolling volumes hold exactly the balls that they overlap, seed %i', (seed) => {
+  const random = new Random('strolling volumes', seed);
+  const { world, scope } = emptyScene();
+  const addBall = () => {
+    const stroller = new Stroller(random, 8);
+    const { entity } = place(scope, sphere(0.2), stroller.pose.position, { body: 'rigid' });
+    return { entity, stroller, strolls: random.chance(0.1) };
+  };
+  const balls = range(40).map(addBall);
+  let enters = 0;
+  const auras = range(12).map((index) => {
+    const stroller = new Stroller(random, 8);
+    const carrier = scope.createEntity(stroller.pose);
+    const entity = index % 2 ? carrier : scope.createEntity({ parent: carrier, position: vec(0, 1, 0) });
+    const [radius, offset] = [random.pick([0.5, 2]), vec(random.pick([0, 2]))];
+    entity.addCollider({ shape: sphere(radius), position: offset, isTrigger: true });
+    const volume = createTrigger(entity, { kind: 'event', onEnter: () => enters++ });
+    return { carrier, entity, stroller, radius, offset, volume };
+  });
+
+  for (const tick of range(1000)) {
+    for (const { carrier, stroller } of auras) {
+      const { position, rotation } = stroller.next();
+      carrier.moveTo(position, rotation);
+    }
+    for (const { entity, stroller, strolls } of balls) if (strolls) entity.moveTo(stroller.next().position);
+    if (random.chance(0.2)) {
+      balls.shift().entity.destroy();
+      balls.push(addBall());
+    }
+    world.step();
+    for (const { entity, radius, offset, volume } of auras) {
+      const centre = add(entity.worldPosition, rotate(entity.worldRotation, offset));
+      const inside = balls.filter((ball) => distance(ball.entity.position, centre) < radius + 0.2);
+      expect(new Set(volume.visitors.map(({ id }) => id)), `at tick ${tick}`).toEqual(
+        new Set(inside.map((ball) => ball.entity.id)),
+      );
     }
   }
   expect(enters).toBeGreaterThan(50);

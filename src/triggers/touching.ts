@@ -1,0 +1,173 @@
+// Finds which colliders touch which volumes. A volume looks for colliders around it and along its trail, and a collider
+// looks for volumes in the same way.
+import { Verdict } from '../geometry/quick/verdict.js';
+import { Bounds } from '../math/bounds.js';
+import type { List } from '../math/list.js';
+import { scratch } from '../math/scratch.js';
+import type { AnyCollider } from '../scene/collider.js';
+import type { AnyEntity } from '../scene/entity.js';
+import type { Scene } from '../scene/scene.js';
+import type { AnyScope } from '../scene/scope.js';
+import { Leaf } from '../spatial/nodes.js';
+import type { Cuts } from './cuts.js';
+import { Figure } from './figure.js';
+import type { Lookout } from './lookout.js';
+import { isStraight } from './moves.js';
+import { Overruns } from './overruns.js';
+import { Passes } from './passes.js';
+import { type Presence, presenceOf, senses } from './presence.js';
+import { type Sensor, type Sensors, sensorsOf } from './sensors.js';
+import { Survey } from './survey.js';
+import { Trail } from './trail.js';
+import type { Touch, Visits } from './visits.js';
+import type { Zone } from './zone.js';
+
+const figure = scratch(new Figure());
+const area = new Bounds();
+const survey = new Survey();
+
+export class Touching {
+  private readonly passes: Passes;
+  private readonly overruns: Overruns;
+  private readonly trail = new Trail();
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly visits: Visits,
+    private readonly lookout: Lookout,
+  ) {
+    this.passes = new Passes(visits);
+    this.overruns = new Overruns(visits);
+  }
+
+  /** Unless it `counts`, those that it finds must leave and come back before they do. */
+  senseZone(zone: Zone, counts: boolean): void {
+    const { lookout, trail } = this;
+    const { entity, sensors, hasBody } = zone;
+    const stamp = this.scene.nextStamp();
+    for (let i = 0; i < sensors.length && sensors.at(i).home !== null; i++) {
+      const sensor = sensors.at(i);
+      // Its leaf holds the whole of a straight path.
+      let needsPath = !isStraight(entity);
+      lookout.start(entity.home, (sensor.home as Sensors).getLeafBox(area, sensor.leaf));
+      for (let presence = lookout.nextSensed(hasBody); presence !== null; presence = lookout.nextSensed(hasBody)) {
+        if (!senses(zone.self, presence.visitor, presence.collider)) continue;
+        figure.become(presence.collider);
+        const verdict = survey.narrowZone(figure, sensor);
+        if (!(counts && presence.queued)) this.confirm(presence, sensor, stamp, counts, verdict);
+        needsPath ||= survey.isWithinZonesWay && presence.touchOf(zone) === null;
+      }
+      if (counts && needsPath && trail.begin(sensor.collider, zone.firstMark))
+        this.noteOverruns(zone, sensor.collider, trail);
+    }
+    this.dropUnconfirmed(zone.touches, stamp);
+  }
+
+  senseCollider(presence: Presence): void {
+    const { collider } = presence;
+    const { entity } = collider;
+    presence.queued = false;
+    if (!collider.live) return;
+    const stamp = this.scene.nextStamp();
+    const touchCount = presence.touches.length;
+    const sensors = sensorsOf(entity.home);
+    figure.become(collider);
+    const near = sensors.near(survey.begin(figure, collider));
+    for (let leaf = near.next(); leaf !== Leaf.None; leaf = near.next()) {
+      const verdict = sensors.roams(leaf)
+        ? this.meetRoaming(presence, sensors.at(leaf))
+        : survey.considerResting(figure, sensors, leaf, entity.home.dimensions);
+      if (verdict !== Verdict.Miss) this.confirm(presence, sensors.at(leaf), stamp, true, verdict);
+    }
+    survey.narrow(entity, sensors);
+    // The path also puts a visitor's arrivals in order, if it may have more than one.
+    const arrivals = presence.touches.length - touchCount;
+    const needsOrder = arrivals > 1 || (arrivals > 0 && presence.visitor.colliderCount > 1);
+    if ((needsOrder || !survey.isPathClear(entity)) && this.trail.begin(collider, 0))
+      this.passes.note(presence, this.trail);
+    this.dropUnconfirmed(presence.touches, stamp);
+  }
+
+  private meetRoaming(presence: Presence, sensor: Sensor): Verdict {
+    const { trail, overruns } = this;
+    const { zone, collider } = sensor;
+    if (!senses(zone.self, presence.visitor, presence.collider)) return Verdict.Miss;
+    const verdict = survey.considerRoaming(figure, sensor);
+    // The zone may have been let off by a leeway from before this collider changed.
+    if (survey.isWithinZonesWay && presence.touchOf(zone) === null && trail.begin(collider, zone.firstMark)) {
+      while (trail.previous()) {
+        overruns.begin(collider, trail);
+        if (trail.scope === presence.collider.entity.home) overruns.consider(presence, zone, trail);
+      }
+    }
+    return verdict;
+  }
+
+  senseCuts(cuts: Cuts): void {
+    const { kept } = cuts;
+    for (let i = 0; i < kept.length; i++) {
+      const { trail, zone, vanishedMark } = kept.at(i);
+      const presence = kept.at(i).presence as Presence;
+      if (zone === null) {
+        const lifeBegan = presence.liveSinceTick === this.scene.clock.tick ? presence.liveSinceMark : -1;
+        if (vanishedMark > lifeBegan) this.passes.noteVanishing(presence, trail);
+        this.passes.note(presence, trail);
+      } else if (zone.on && presence.collider.live) this.noteOverruns(zone, presence.collider, trail);
+    }
+    cuts.clear();
+    this.visits.dropAbandoned();
+  }
+
+  /** Senses the chosen zones where a subtree has landed. Those that it is newly in do not count. */
+  land(entity: AnyEntity, isChosen: (zone: Zone) => boolean, stamp: number): void {
+    for (let i = 0; i < entity.ownColliders.length; i++) {
+      const collider = entity.ownColliders.at(i);
+      if (collider.isTrigger || !collider.live) continue;
+      const presence = presenceOf(collider);
+      const sensors = sensorsOf(entity.home);
+      figure.become(collider);
+      const near = sensors.near(figure.bounds);
+      for (let leaf = near.next(); leaf !== Leaf.None; leaf = near.next())
+        if (isChosen(sensors.at(leaf).zone)) this.confirm(presence, sensors.at(leaf), stamp, false, Verdict.Unsure);
+      for (let j = presence.touches.length - 1; j >= 0; j--) {
+        const touch = presence.touches.at(j);
+        if (touch.stamp !== stamp && isChosen(touch.zone)) this.visits.removeTouch(touch);
+      }
+    }
+    for (let i = 0; i < entity.below.length; i++) this.land(entity.below.at(i), isChosen, stamp);
+  }
+
+  /** Stamps or makes the touch of a collider and a sensor. If the verdict is unsure, `figure` must stand for the collider. */
+  private confirm(presence: Presence, sensor: Sensor, stamp: number, counts: boolean, verdict: Verdict): void {
+    const { zone } = sensor;
+    if (!senses(zone.self, presence.visitor, presence.collider)) return;
+    const touch = presence.touchOf(zone);
+    if (
+      touch?.stamp === stamp ||
+      verdict === Verdict.Miss ||
+      (verdict === Verdict.Unsure && !figure.meets(sensor.solid))
+    )
+      return;
+    // Its enter was called off, as it had been sent elsewhere, yet here it is.
+    if (touch?.visit?.settledInside === false) this.visits.markChanged(touch.visit);
+    (touch ?? this.visits.addTouch(zone, presence, counts)).stamp = stamp;
+  }
+
+  /** A collider that still has its turn to come keeps its touches: without them, its way out would look like a pass. */
+  private dropUnconfirmed(touches: List<Touch>, stamp: number): void {
+    for (let i = touches.length - 1; i >= 0; i--) {
+      const touch = touches.at(i);
+      if (touch.stamp !== stamp && !touch.presence.queued) this.visits.removeTouch(touch);
+    }
+  }
+
+  private noteOverruns(zone: Zone, trigger: AnyCollider, trail: Trail): void {
+    const { overruns, lookout } = this;
+    const hasBody = trail.owner?.body !== 'none';
+    while (trail.previous()) {
+      lookout.start(trail.scope as AnyScope, overruns.begin(trigger, trail));
+      for (let presence = lookout.nextSensed(hasBody); presence !== null; presence = lookout.nextSensed(hasBody))
+        overruns.consider(presence, zone, trail);
+    }
+  }
+}
