@@ -6,7 +6,7 @@ import { Channel } from './scene/events.js';
 import { Scene } from './scene/scene.js';
 import { type AnyScope, Scope } from './scene/scope.js';
 import type { TriggerEvent } from './triggers/ready-made/ready-made-volume.js';
-import { Sensing } from './triggers/sensing.js';
+import type { Sensing } from './triggers/sensing.js';
 import { Timers } from './triggers/timers.js';
 
 /** How to make a world. */
@@ -43,8 +43,8 @@ export class World {
   readonly scene: Scene;
   /** @internal */
   readonly crossings: Crossings;
-  /** @internal */
-  readonly sensing: Sensing;
+  /** @internal It comes with the first trigger volume, so that a bundle with none can leave its code out. */
+  sensing: Sensing | null = null;
   /** @internal */
   readonly timers: Timers;
   /** @internal */
@@ -61,13 +61,12 @@ export class World {
     this.historyTicks = requireInteger(historyTicks, 0, MAX_HISTORY_TICKS, 'historyTicks');
     this.scene = new Scene(historyTicks, {
       travel: (entity, goal) => this.crossings.travel(entity, goal, null),
-      pathBreaks: (entity, way) => this.sensing.pathBreaks(entity, way),
-      colliderChanged: (collider, isNew) => this.sensing.colliderChanged(collider, isNew),
-      settle: () => this.sensing.settle(),
-      volumeOwnerChanged: (entity) => this.sensing.ownerChanged(entity),
+      pathBreaks: (entity, way) => this.sensing?.pathBreaks(entity, way),
+      colliderChanged: (collider, isNew) => this.sensing?.colliderChanged(collider, isNew),
+      settle: () => this.sensing?.settle(),
+      volumeOwnerChanged: (entity) => this.sensing?.ownerChanged(entity),
     });
     this.crossings = new Crossings(this.scene);
-    this.sensing = new Sensing(this.scene);
     this.timers = new Timers(this.scene);
     this.triggerEvents = new Channel(this.scene.calls);
     this.queries = new Queries(this.scene);
@@ -156,7 +155,7 @@ export class World {
     scene.requireWritable();
     if (scene.calls.delivering) throw new Error('step() cannot be called from inside a handler');
     this.crossings.postEvents();
-    this.sensing.step();
+    this.sensing?.step();
     scene.endStep(ticks);
     this.timers.postDue(ticks);
     scene.calls.deliver();

@@ -4,7 +4,7 @@ import { Stance } from '../history/stance.js';
 import { List } from '../math/list.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
-import { visitorOf } from '../scene/hierarchy.js';
+import { visitorOf, withDescendants } from '../scene/hierarchy.js';
 import { isOnTheMove } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
 import { Agenda } from './agenda.js';
@@ -160,4 +160,13 @@ export class Sensing {
       sensors.at(i).isNew = false;
     }
   }
+}
+
+/** The sensing of an entity's world. A new one hears of the colliders that are already switched off. */
+export function sensingOf({ scope: { world } }: AnyEntity): Sensing {
+  if (world.sensing !== null) return world.sensing;
+  world.sensing = new Sensing(world.scene);
+  for (const { ownColliders } of withDescendants(world.scopes.flatMap(({ roots }) => roots.toArray())))
+    for (const collider of ownColliders.toArray()) if (!collider.live) world.sensing.colliderChanged(collider, false);
+  return world.sensing;
 }

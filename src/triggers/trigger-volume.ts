@@ -1,5 +1,6 @@
 import { type Dimensions, invalid, requireBoolean, requireMask, requireObject, requireString } from '../math/input.js';
 import { Entity } from '../scene/entity.js';
+import { sensingOf } from './sensing.js';
 import { Zone } from './zone.js';
 
 /** Whom a volume admits, and how it wakes. */
@@ -36,7 +37,7 @@ export abstract class TriggerVolume<D extends Dimensions = 3> {
     this.requiredTag = requiredTag;
     entity.volumes ??= [];
     entity.volumes.push(this);
-    entity.scope.world.sensing.refresh(this.zone);
+    sensingOf(entity).refresh(this.zone);
   }
 
   /** How many visitors have had their enter and not yet their exit. */
@@ -77,7 +78,7 @@ export abstract class TriggerVolume<D extends Dimensions = 3> {
     if (this.destroyed) throw new RangeError(`volume of entity ${this.entity.label} has been destroyed`);
     this.entity.scene.requireWritable();
     this.zone.enabled = requireBoolean(enabled, 'enabled');
-    this.entity.scope.world.sensing.refresh(this.zone);
+    sensingOf(this.entity).refresh(this.zone);
     this.entity.scene.finishChange();
   }
 
@@ -99,7 +100,7 @@ export abstract class TriggerVolume<D extends Dimensions = 3> {
     entity.scene.requireWritable();
     zone.removed = true;
     entity.volumes = entity.volumes?.filter((volume) => volume !== this) ?? null;
-    entity.scope.world.sensing.refresh(zone);
+    sensingOf(entity).refresh(zone);
     entity.scene.finishChange();
   }
 

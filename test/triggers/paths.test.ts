@@ -262,3 +262,15 @@ it('a body that is older than every volume keeps its first path when it is given
   runner.colliders[0].setShape(sphere(0.2));
   expect(step()).toBe('+runner -runner');
 });
+
+it('a collider that was switched off before there was any volume has no path until it is switched on', () => {
+  const { volume, body, step } = yard();
+  const runner = body('runner', -5);
+  const [collider] = runner.colliders;
+  collider.enabled = false;
+  volume();
+  step();
+  runner.moveTo(vec(5));
+  collider.enabled = true;
+  expect(step()).toBe('');
+});

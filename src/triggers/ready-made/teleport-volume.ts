@@ -70,5 +70,5 @@ export function teleportTo(visitor: AnyEntity, target: AnyEntity): void {
 
 /** Has the teleporters that a visitor is in ignore it until it has left and come back. */
 export function landOnTeleporters(visitor: AnyEntity): void {
-  visitor.scope.world.sensing.land(visitor, isTeleporter);
+  visitor.scope.world.sensing?.land(visitor, isTeleporter);
 }
