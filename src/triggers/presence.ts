@@ -26,6 +26,8 @@ export class Presence {
   wasLive = true;
   /** How many parts of its trail are kept for the next step. */
   cutCount = 0;
+  /** Its place on the lookout's roll, or -1. */
+  place = -1;
   visitor: AnyEntity;
 
   constructor(readonly collider: AnyCollider) {

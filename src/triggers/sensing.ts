@@ -11,7 +11,7 @@ import { Agenda } from './agenda.js';
 import { Cuts } from './cuts.js';
 import { Leeways } from './leeways.js';
 import { Lookout } from './lookout.js';
-import { presenceOf } from './presence.js';
+import { presenceOf, reachesAll } from './presence.js';
 import { Touching } from './touching.js';
 import { waysThatCut } from './trail.js';
 import { Visits } from './visits.js';
@@ -20,6 +20,7 @@ import type { Zone } from './zone.js';
 export class Sensing {
   private readonly visits: Visits;
   private readonly agenda = new Agenda();
+  private readonly lookout: Lookout;
   private readonly leeways: Leeways;
   private readonly touching: Touching;
   private readonly cuts = new Cuts();
@@ -28,9 +29,9 @@ export class Sensing {
 
   constructor(private readonly scene: Scene) {
     this.visits = new Visits(scene.calls);
-    const lookout = new Lookout(scene);
-    this.leeways = new Leeways(scene, this.agenda, lookout);
-    this.touching = new Touching(scene, this.visits, lookout);
+    this.lookout = new Lookout(scene);
+    this.leeways = new Leeways(scene, this.agenda, this.lookout);
+    this.touching = new Touching(scene, this.visits, this.lookout);
   }
 
   ownerChanged({ volumes }: AnyEntity): void {
@@ -84,8 +85,11 @@ export class Sensing {
       return;
     }
     const hasPath = this.agenda.zoneCount > 0 && isOnTheMove(entity);
+    const matters = live
+      ? this.agenda.zoneCount > 0 || reachesAll(collider.visitor, collider)
+      : !collider.destroyed || hasPath;
     // One that is switched off always has a presence, so one with none was on until now.
-    if (collider.presence === null && (live ? this.agenda.zoneCount === 0 : collider.destroyed && !hasPath)) return;
+    if (collider.presence === null && !matters) return;
     const presence = presenceOf(collider);
     const { visitor, touches } = presence;
     presence.visitor = collider.visitor;
@@ -94,6 +98,7 @@ export class Sensing {
       presence.liveSinceMark = this.scene.log.mark;
     } else if (!live && presence.wasLive && hasPath) this.cuts.keep(presence, null);
     presence.wasLive = live;
+    this.lookout.enrol(presence);
     if (live && this.agenda.zoneCount > 0) this.agenda.addCollider(presence);
     if (touches.length === 0 || (live && presence.visitor === visitor)) return;
     while (touches.length > 0) {
@@ -162,11 +167,11 @@ export class Sensing {
   }
 }
 
-/** The sensing of an entity's world. A new one hears of the colliders that are already switched off. */
+/** The sensing of an entity's world. A new one hears of all the colliders that there are. */
 export function sensingOf({ scope: { world } }: AnyEntity): Sensing {
   if (world.sensing !== null) return world.sensing;
   world.sensing = new Sensing(world.scene);
   for (const { ownColliders } of withDescendants(world.scopes.flatMap(({ roots }) => roots.toArray())))
-    for (const collider of ownColliders.toArray()) if (!collider.live) world.sensing.colliderChanged(collider, false);
+    for (const collider of ownColliders.toArray()) world.sensing.colliderChanged(collider, false);
   return world.sensing;
 }

@@ -68,6 +68,9 @@ it.each(seeds(3))('strolling volumes hold exactly the balls that they overlap, s
     return { entity, stroller, strolls: random.chance(0.1) };
   };
   const balls = range(40).map(addBall);
+  // A large volume holds more of this scenery than the world has bodies, and so looks at those instead.
+  for (const _ of range(1000)) place(scope, sphere(0.1), random.pose(8).position);
+  place(world.createScope('elsewhere'), sphere(5), vec(), { body: 'rigid' });
   let enters = 0;
   const auras = range(12).map((index) => {
     const stroller = new Stroller(random, 8);
