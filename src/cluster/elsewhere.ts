@@ -15,7 +15,7 @@ export function createElsewhere(parts: Parts): Elsewhere {
         packSecrets(entity, entity.colliders);
       }
     },
-    landmark: (scope, name) => contents.landmark(scope, name),
+    landmark: (scope, name) => contents.birthplaceOf(scope)?.landmark(scope, name),
     seek: (entity, then) => seeker.seek(entity, then),
     switch: ({ id }, action) => mail.send('switch', id, null, action),
   };

@@ -12,6 +12,7 @@ import { Arrivals } from './handover/arrivals.js';
 import { Census } from './handover/census.js';
 import { Departures } from './handover/departures.js';
 import { Journal } from './handover/journal.js';
+import { LevelVolumes } from './handover/level-volumes.js';
 import { Mail } from './handover/mail.js';
 import { Residents } from './handover/residents.js';
 import { packVolumeBaggage } from './handover/volume-baggage.js';
@@ -27,6 +28,7 @@ export class Parts {
   readonly census = new Census();
   readonly post: Post;
   readonly contents: LevelContents;
+  readonly volumes: LevelVolumes;
   readonly layout: LayoutSync;
   readonly leases: Leases;
   readonly journal: Journal;
@@ -54,6 +56,7 @@ export class Parts {
     this.residents = residents;
     this.post = new Post(context);
     this.contents = new LevelContents(context, (scope) => this.layout.keyOf(scope));
+    this.volumes = new LevelVolumes(context, this.contents, census);
     this.layout = new LayoutSync(context, this.contents);
     this.leases = new Leases(context, clock);
     this.journal = new Journal(context, this.leases);
@@ -71,7 +74,7 @@ export class Parts {
     this.relays = [bandRelay, new Relay(context, 'frames', this.broadcast, this.ownership, this.post)];
     this.checkpoints = new Checkpoints(context, residents);
     this.departures = new Departures(context, this.journal, this.ownership, this.ghosts.replica);
-    this.arrivals = new Arrivals(context, this.journal, residents, census, this.ghosts.replica, (key) =>
+    this.arrivals = new Arrivals(context, this.journal, residents, census, this.volumes, this.ghosts.replica, (key) =>
       this.ownership.running(key),
     );
     this.keeper = new ScopeKeeper(this);
@@ -98,9 +101,10 @@ export class Parts {
     const { scene } = context.world;
     scene.elsewhere = createElsewhere(this);
     const observers = [this.census, layout, this.bands, checkpoints, departures, this.arrivals, mail, this.excursions];
-    for (const observer of [...observers, { packing: packVolumeBaggage }]) scene.observers.add(observer);
+    for (const observer of [...observers, this.volumes, { packing: packVolumeBaggage }]) scene.observers.add(observer);
     ownership.keeper = this.keeper;
     contents.onBuilt = (entities) => checkpoints.noteBuilt(entities);
+    contents.onVolumeDue = (entity) => this.volumes.add(entity);
     layout.onScopeMade = (scope) => ownership.adopt(scope);
     layout.onScopeDestroyed = (scope) => context.waits.run(ownership.retire(scope));
     layout.onScopeBeaten = (scope) => context.waits.run(ownership.concede(scope));

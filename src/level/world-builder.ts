@@ -6,6 +6,7 @@ import {
   type Portal,
   type Scope,
   type TriggerConfig,
+  type TriggerVolume,
   type World,
 } from '../index.js';
 import { messageOf } from '../math/thrown.js';
@@ -36,9 +37,10 @@ export interface Copy {
   templateId: string;
 }
 
-/** Lets a worker choose the ids of a level's entities, and note how they were built. */
+/** Lets a worker choose the ids of a level's entities, make their volumes, and note how they were built. */
 export interface Witness {
   make(source: LevelEntity, scope: AnyScope, make: () => AnyEntity): AnyEntity;
+  addVolume(entity: AnyEntity): void;
   filled(entities: ReadonlyMap<LevelEntity, AnyEntity>): void;
 }
 
@@ -97,6 +99,13 @@ export class WorldBuilder {
     }
   }
 
+  /** The id of a portal that a trigger names. In a template's copy, the template's own portals are copies too. */
+  portalIdIn(copy: Copy | undefined, id: string): string {
+    const isCopied =
+      copy && this.level.portals.some((portal) => portal.id === id && portal.near.scope === copy.templateId);
+    return isCopied ? copyId(id, copy.party) : id;
+  }
+
   private gatherErrors(work: (attempt: Attempt) => void): void {
     const report = new Report();
     try {
@@ -124,14 +133,12 @@ export class WorldBuilder {
   private addContents(scopes: readonly LevelScope[], attempt: Attempt, copy?: Copy): void {
     const entities = this.addEntities(scopes, attempt, copy);
     // Volumes look up their targets, so they come last.
-    const portalIds = new Set(this.portalsIn(scopes).map(({ id }) => id));
-    const rename = {
-      scope: (id: string) => idIn(copy, id),
-      portal: (id: string) => (copy && portalIds.has(id) ? copyId(id, copy.party) : id),
-    };
+    const rename = { scope: (id: string) => idIn(copy, id), portal: (id: string) => this.portalIdIn(copy, id) };
     for (const [{ trigger, place }, entity] of entities) {
       if (!trigger || this.options.triggerFilter?.(trigger) === false) continue;
-      attempt(place, () => addVolume(entity, renameReferences(trigger, rename)));
+      attempt(place, () =>
+        this.witness ? this.witness.addVolume(entity) : addVolume(entity, renameReferences(trigger, rename)),
+      );
     }
     this.witness?.filled(entities);
   }
@@ -177,7 +184,8 @@ export class WorldBuilder {
   }
 }
 
-function idIn(copy: Copy | undefined, scopeId: string): string {
+/** The id of a scope that the level names, as seen from a template's copy. */
+export function idIn(copy: Copy | undefined, scopeId: string): string {
   return copy?.templateId === scopeId ? copyId(scopeId, copy.party) : scopeId;
 }
 
@@ -186,11 +194,12 @@ function copyOf(data: unknown): unknown {
   return typeof data === 'object' ? structuredClone(data) : data;
 }
 
-function addVolume(entity: AnyEntity, trigger: LevelTrigger): void {
-  if (trigger.kind !== 'custom') return void createTrigger(entity, trigger);
+/** @param found settings that take the place of the trigger's own */
+export function addVolume(entity: AnyEntity, trigger: LevelTrigger, found: object = {}): TriggerVolume<Dimensions> {
+  if (trigger.kind !== 'custom') return createTrigger(entity, { ...trigger, ...found });
   const { name, options, ...shared } = trigger;
   // The kinds that a game registers are known only at run time, where createTrigger checks them.
-  createTrigger(entity, { ...structuredClone(options), ...shared, kind: name } as TriggerConfig<Dimensions>);
+  return createTrigger(entity, { ...structuredClone(options), ...shared, kind: name } as TriggerConfig<Dimensions>);
 }
 
 /** Turns the world's refusal of an argument into a finding at the place that the argument came from. */

@@ -9,6 +9,7 @@ import type { Context } from '../context.js';
 import type { Tenure } from '../ownership/tenure.js';
 import type { Census } from './census.js';
 import type { Journal, JournalEntry, Passage } from './journal.js';
+import type { LevelVolumes } from './level-volumes.js';
 import type { Residents } from './residents.js';
 import { unpackVolumeBaggage } from './volume-baggage.js';
 
@@ -29,6 +30,7 @@ export class Arrivals implements SceneObserver {
     private readonly journal: Journal,
     private readonly residents: Residents,
     private readonly census: Census,
+    private readonly volumes: LevelVolumes,
     private readonly ghosts: Replica,
     private readonly running: (key: string) => Tenure | undefined,
   ) {}
@@ -83,6 +85,7 @@ export class Arrivals implements SceneObserver {
       const entrance = entrances.get(root.id);
       if (entrance) showFromEntrance(root, entrance);
     }
+    this.volumes.unpack(admitted);
     for (const entity of admitted) unpackVolumeBaggage(entity, this.census, false);
     for (const root of roots) this.onArrived(root, fromScope);
   }

@@ -36,10 +36,14 @@ export class Residents {
     return admitted;
   }
 
-  /** Destroys the entities of a scope that have these ids, but not their other children. */
-  evict(scope: AnyScope, ids: ReadonlySet<number>): void {
+  /**
+   * Destroys the entities of a scope that have these ids, but not their other children.
+   * @param mayLiveOn whether the volumes that target them are to look for them elsewhere
+   */
+  evict(scope: AnyScope, ids: ReadonlySet<number>, mayLiveOn = true): void {
     const leaving = [...ids].flatMap((id) => this.census.findIn(scope, id) ?? []);
     for (const child of leaving.flatMap((entity) => entity.children)) if (!ids.has(child.id)) child.setParent(null);
+    for (const entity of leaving) entity.departed = mayLiveOn;
     for (const entity of leaving) entity.destroy();
   }
 }

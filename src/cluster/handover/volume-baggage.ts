@@ -1,16 +1,13 @@
-// What the ready-made volumes remember goes along in handovers and checkpoints.
+// What the ready-made volumes remember of a visitor goes along in handovers and checkpoints.
 import { Pose } from '../../math/pose.js';
 import { type PoseState, writeWorldPose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import { lastCheckpoint, setLastCheckpoint } from '../../triggers/ready-made/checkpoint-volume.js';
-import { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
 import { landOnTeleporters, teleportTo } from '../../triggers/ready-made/teleport-volume.js';
 import { makeLandmark } from '../ghosts/stand-in.js';
 import type { Census } from './census.js';
 
 interface VolumeBaggage {
-  /** When the entity's volume acts again. */
-  readonly readyAt?: number;
   readonly checkpoint?: [scope: string, id: number, name: string, pose: PoseState];
   /** If a teleporter sent it: to which entity, and where that was thought to be. Older stores have only `true`. */
   readonly landing?: Landing | true;
@@ -27,10 +24,7 @@ function catchUpWithTarget(visitor: AnyEntity, [id, ...position]: Landing, censu
 }
 
 export function packVolumeBaggage(entity: AnyEntity): void {
-  const volume = entity.volumes?.[0];
   const checkpoint = lastCheckpoint(entity);
-  if (volume instanceof ReadyMadeVolume && volume.readyAt > entity.scene.clock.tick)
-    entity.baggage = { ...entity.baggage, readyAt: volume.readyAt };
   if (checkpoint === null) return;
   const { home, id, name } = checkpoint;
   entity.baggage = {
@@ -41,10 +35,8 @@ export function packVolumeBaggage(entity: AnyEntity): void {
 
 /** Call once an entity is in place. One that `wasRestored` had already met the teleporters that it stands in. */
 export function unpackVolumeBaggage(entity: AnyEntity, census: Census, wasRestored: boolean): void {
-  const { readyAt, checkpoint, landing, ...rest } = (entity.baggage ?? {}) as VolumeBaggage;
-  const volume = entity.volumes?.[0];
+  const { checkpoint, landing, ...rest } = (entity.baggage ?? {}) as VolumeBaggage;
   entity.baggage = Object.keys(rest).length > 0 ? rest : null;
-  if (readyAt !== undefined && volume instanceof ReadyMadeVolume) volume.readyAt = readyAt;
   if (Array.isArray(landing)) catchUpWithTarget(entity, landing, census);
   if (landing || (wasRestored && entity.body !== 'none')) landOnTeleporters(entity);
   if (checkpoint === undefined) return;

@@ -1,55 +1,39 @@
-// What the level puts in a worker's scopes. An entity's id comes from its name and its place in the hierarchy, so it
-// is the same on every worker and survives edits to the rest of the level.
+// What the level puts in a worker's scopes.
 import type { World } from '../../index.js';
-import type { LevelEntity, LevelPortal, LevelScope, LevelTrigger } from '../../level/index.js';
-import { listEntities, poseInScope } from '../../level/list-entities.js';
-import { copyId, possibleOriginals } from '../../level/room-copies.js';
-import { portalOf, targetsOf } from '../../level/trigger-references.js';
+import type { LevelEntity, LevelPortal, LevelScope } from '../../level/index.js';
+import { listEntities } from '../../level/list-entities.js';
+import { possibleOriginals } from '../../level/room-copies.js';
 import { type Copy, type Witness, WorldBuilder } from '../../level/world-builder.js';
 import type { AnyPortal } from '../../portals/portal.js';
-import { Hash } from '../../replication/hash.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Context } from '../context.js';
-import { makeLandmark } from '../ghosts/stand-in.js';
-
-/** The ids that workers count out stay below this. */
-const FIRST_ID = 2 ** 52;
-
-function chooseIds(entities: readonly LevelEntity[], above: string, ids: Map<LevelEntity, number>): void {
-  const namesakes = new Map<string, number>();
-  for (const entity of entities) {
-    const { name = '', children } = entity;
-    const occurrence = namesakes.get(name) ?? 0;
-    namesakes.set(name, occurrence + 1);
-    const id = FIRST_ID + new Hash().text(above).text(name).word(occurrence).finish();
-    ids.set(entity, id);
-    if (children.length > 0) chooseIds(children, `${id}`, ids);
-  }
-}
+import { Birthplace } from './birthplace.js';
 
 export class LevelContents implements Witness {
   readonly builder: WorldBuilder;
   /** Told of a scope's entities just after they are built. */
   onBuilt: (entities: ReadonlyMap<LevelEntity, AnyEntity>) => void = () => {};
+  /** Is to make the volume of an entity that has just been built. */
+  onVolumeDue: (entity: AnyEntity) => void = () => {};
+  /** Those of the scopes that are no templates, by id. */
+  readonly birthplaces = new Map<string, Birthplace>();
   private readonly world: World;
   private readonly sources: Map<string, LevelScope>;
   private readonly portals: readonly LevelPortal[];
-  private readonly ids = new WeakMap<AnyScope, Map<LevelEntity, number>>();
-  /** The scope that `fill` is at work on. */
-  private filling: AnyScope | null = null;
+  private readonly ofCopies = new WeakMap<AnyScope, Birthplace>();
 
   /** @param keyOf tells apart scopes that have had the same id */
   constructor(
-    { world, settings: { level, triggerFilter }, shapes }: Context,
+    { world, settings: { level }, shapes }: Context,
     private readonly keyOf: (scope: AnyScope) => string,
   ) {
     this.world = world;
     this.portals = level.portals;
     this.sources = new Map(level.scopes.map((scope) => [scope.id, scope]));
-    this.builder = new WorldBuilder(world, level, {
-      triggerFilter: (trigger) => triggerFilter?.(trigger) !== false && !this.namesWhatIsGone(trigger),
-    });
+    for (const source of level.scopes)
+      if (!source.template) this.birthplaces.set(source.id, new Birthplace(source, source.id, undefined));
+    this.builder = new WorldBuilder(world, level, {});
     this.builder.witness = this;
     for (const { entity } of listEntities(level.scopes))
       for (const { shape } of entity.colliders) shapes.addFromLevel(shape);
@@ -62,13 +46,23 @@ export class LevelContents implements Witness {
 
   /** Builds what the level has for a scope, if anything. */
   fill(scope: AnyScope): void {
-    const source = this.sourceOf(scope);
-    this.filling = scope;
-    try {
-      if (source) this.builder.fill([source], this.builder.copies.get(scope));
-    } finally {
-      this.filling = null;
-    }
+    const birthplace = this.birthplaceOf(scope);
+    if (birthplace) this.builder.fill([birthplace.source], birthplace.copy);
+  }
+
+  /** What the level has for a scope. It has nothing for one that the game made, whatever its id. */
+  birthplaceOf(scope: AnyScope): Birthplace | undefined {
+    const [key, copy] = [this.keyOf(scope), this.builder.copies.get(scope)];
+    if (!copy) return key === scope.id ? this.birthplaces.get(key) : undefined;
+    const birthplace = this.ofCopies.get(scope) ?? this.birthplaceOfCopy(key, copy);
+    if (birthplace) this.ofCopies.set(scope, birthplace);
+    return birthplace;
+  }
+
+  /** The same for a copy that may be gone. An edit to the level may have removed its template too. */
+  birthplaceOfCopy(key: string, copy: Copy): Birthplace | undefined {
+    const template = this.sources.get(copy.templateId);
+    return template && new Birthplace(template, key, copy);
   }
 
   /** The live copy of a template that a portal of this id comes with, if any. */
@@ -83,14 +77,14 @@ export class LevelContents implements Witness {
 
   /** Call when a scope comes to stand for another of its id, which may be a `copy` of a template. */
   forget(scope: AnyScope, copy: Copy | null): void {
-    this.ids.delete(scope);
+    this.ofCopies.delete(scope);
     if (copy) this.builder.copies.set(scope, copy);
     else this.builder.copies.delete(scope);
   }
 
   /** The ids of the entities that the level has for a scope. */
   idsIn(scope: AnyScope): Set<number> {
-    return new Set(this.idsOf(scope).values());
+    return new Set(this.birthplaceOf(scope)?.ids.values());
   }
 
   /** Has a portal of the level that was made again lead new parties to copies of its template, as the first did. */
@@ -98,53 +92,15 @@ export class LevelContents implements Witness {
     this.builder.offerCopies(portal, this.portals.find(({ id }) => id === portal.id) as LevelPortal);
   }
 
-  landmark(scope: AnyScope, name: string): AnyEntity | undefined {
-    const source = this.sourceOf(scope);
-    const item = source && listEntities([source]).find(({ entity }) => entity.name === name);
-    if (!item) return undefined;
-    const { position: p, rotation: q } = poseInScope(item);
-    return makeLandmark(scope, this.idOf(item.entity, scope), name, [p.x, p.y, p.z, q.x, q.y, q.z, q.w]);
+  make(source: LevelEntity, scope: AnyScope, make: () => AnyEntity): AnyEntity {
+    return this.world.scene.withId(this.birthplaceOf(scope)?.ids.get(source) as number, make);
   }
 
-  make(source: LevelEntity, scope: AnyScope, make: () => AnyEntity): AnyEntity {
-    return this.world.scene.withId(this.idOf(source, scope), make);
+  addVolume(entity: AnyEntity): void {
+    this.onVolumeDue(entity);
   }
 
   filled(entities: ReadonlyMap<LevelEntity, AnyEntity>): void {
     this.onBuilt(entities);
-  }
-
-  /** The game may have destroyed a portal or a scope since the level was first built, and its volumes would be refused. */
-  private namesWhatIsGone(trigger: LevelTrigger): boolean {
-    const { world, filling } = this;
-    if (filling === null) return false;
-    const [portal, copy] = [portalOf(trigger), this.builder.copies.get(filling)];
-    if (portal !== undefined && !world.portal(portal) && !(copy && world.portal(copyId(portal, copy.party))))
-      return true;
-    const ownId = copy?.templateId ?? filling.id;
-    return targetsOf(trigger, ownId).some(({ scope: id }) => {
-      const scope = id === ownId ? filling : world.scope<2 | 3>(id);
-      return !scope || !this.sourceOf(scope);
-    });
-  }
-
-  private sourceOf(scope: AnyScope): LevelScope | undefined {
-    const copy = this.builder.copies.get(scope);
-    if (copy) return this.sources.get(copy.templateId);
-    return this.keyOf(scope) === scope.id ? this.sources.get(scope.id) : undefined;
-  }
-
-  private idOf(source: LevelEntity, scope: AnyScope): number {
-    return this.idsOf(scope).get(source) as number;
-  }
-
-  private idsOf(scope: AnyScope): Map<LevelEntity, number> {
-    let ids = this.ids.get(scope);
-    if (ids === undefined) {
-      ids = new Map();
-      chooseIds(this.sourceOf(scope)?.entities ?? [], this.keyOf(scope), ids);
-      this.ids.set(scope, ids);
-    }
-    return ids;
   }
 }

@@ -59,7 +59,7 @@ export class ScopeKeeper implements Keeper {
       if (!layout.join(scope)) return;
       scope.scene.mirror(() => {
         // The other copy has these too.
-        residents.evict(scope, fromLevel);
+        residents.evict(scope, fromLevel, false);
         this.setRemote(scope, true);
       });
       departures.surrender(scope);
@@ -151,7 +151,7 @@ export class ScopeKeeper implements Keeper {
   }
 
   private fill(tenure: Tenure, bytes: Uint8Array | null): void {
-    const { contents, checkpoints, arrivals, ghosts, census, ownership } = this.parts;
+    const { contents, checkpoints, arrivals, ghosts, census, volumes, ownership } = this.parts;
     const { scope } = tenure;
     if (tenure.isOver || scope.destroyed || ownership.isStopping) throw new Abandoned();
     scope.scene.mirror(() => {
@@ -160,6 +160,7 @@ export class ScopeKeeper implements Keeper {
       contents.fill(scope);
       if (bytes) checkpoints.restore(scope, bytes);
       arrivals.replay(tenure);
+      volumes.unpack(scope.entities);
       for (const entity of scope.entities)
         if (bytes || entity.baggage) unpackVolumeBaggage(entity, census, bytes !== null);
     });

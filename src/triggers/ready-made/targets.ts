@@ -8,7 +8,13 @@ import type { Party } from '../../scene/party.js';
 /** An entity's name in the volume's own scope, or its name and the id of its scope. */
 export type Target = string | { readonly name: string; readonly scope?: string };
 
+/** @internal In place of a `Target`: a worker finds the level's targets by id, as they may have changed scope. */
+export class FoundTarget {
+  constructor(readonly entity: AnyEntity) {}
+}
+
 export function findTarget(owner: AnyEntity, target: Target, key: string): AnyEntity {
+  if (target instanceof FoundTarget) return target.entity;
   const { name, scope: id = owner.scope.id } =
     typeof target === 'string' ? { name: target } : requireObject(target, key);
   const scope = owner.scope.world.scope(requireString(id, `${key}.scope`));
