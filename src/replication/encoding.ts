@@ -2,9 +2,10 @@
 // spoils nothing else.
 import { addExtension, Packr } from 'msgpackr';
 import { Collider, Entity, Link, Portal, Scope, World } from '../index.js';
+import { packExactly, unpackExactly } from './exact-text.js';
 
 /** Rises whenever the meaning of a message between processes changes. Stored data has versions of its own. */
-export const PROTOCOL_VERSION = 2;
+export const PROTOCOL_VERSION = 3;
 
 function refuse(what: string): never {
   throw new TypeError(`it holds ${what}`);
@@ -39,24 +40,24 @@ const messages = new Packr({ moreTypes: true });
 const values = new Packr({ structuredClone: true, useToJSON: false, writeFunction: () => refuse('a function') });
 
 export function encode<Message>(message: Message): Uint8Array {
-  return messages.pack(message);
+  return packExactly(messages, message);
 }
 
 export function decode<Message>(bytes: Uint8Array): Message {
-  return messages.unpack(bytes);
+  return unpackExactly(messages, bytes) as Message;
 }
 
 /** Packs what `structuredClone` would copy, or throws a `TypeError` that calls it `name`. Nothing is `null`. */
 export function packValue(value: unknown, name: () => string): Uint8Array | null {
   try {
-    return value === undefined ? null : values.pack(value);
+    return value === undefined ? null : packExactly(values, value);
   } catch (cause) {
     throw new TypeError(`${name()} cannot be sent to another process: ${(cause as Error).message}`, { cause });
   }
 }
 
 export function unpackValue(bytes: Uint8Array | null): unknown {
-  return bytes === null ? undefined : values.unpack(bytes);
+  return bytes === null ? undefined : unpackExactly(values, bytes);
 }
 
 export function isSameBytes(a: Uint8Array | null, b: Uint8Array | null): boolean {
