@@ -1,3 +1,4 @@
+import { memoryBus } from 'portalcast/cluster';
 import { describe, expect, it } from 'vitest';
 import { BUSES } from '../support/nats-server.js';
 import { breakable, CELLAR, eventually, holding, owns, QUICK, startForTest, ticksPass, townLevel } from './town.js';
@@ -125,4 +126,25 @@ describe.each(BUSES)('a part whose write was fenced on its way, on $name,', ({ u
     await eventually(() => expect(layoutOf(b)).toContain('den'));
     expect(a.stats.scopes).toEqual(['street', 'den']);
   });
+});
+
+it('does not write a key again while its last write is on its way, when that of another fails', async () => {
+  const writes = [];
+  const slow = holding(memoryBus(), 'shared', 'write', (key) => key.includes('den') && writes.push(key));
+  let hasFailed = false;
+  const write = async (key, ...rest) => {
+    if (hasFailed || !key.includes('lair')) return slow.bus.shared.write(key, ...rest);
+    hasFailed = true;
+    throw new Error('no answer');
+  };
+  const bus = { ...slow.bus, shared: { ...slow.bus.shared, write } };
+  const a = await startForTest('a', ['street'], await townLevel(), bus, { onError() {} });
+  for (const id of ['den', 'lair']) a.world.createScope(id);
+  await eventually(() => expect(hasFailed).toBe(true));
+  await ticksPass(20, a);
+  const whileHeld = writes.length;
+  slow.release();
+  const b = await startForTest('b', [], await townLevel(), bus);
+  await eventually(() => expect(layoutOf(b)).toEqual(['den', 'door', 'hall', 'lair', 'street']));
+  expect(whileHeld).toBe(1);
 });

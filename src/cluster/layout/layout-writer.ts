@@ -49,6 +49,11 @@ function scopesUnder(part: LayoutPart): AnyScope[] {
   return part instanceof Portal ? [part.nearAt.current.scope] : [];
 }
 
+/** Rejects only once all are over, so that a second try never runs beside what is left of the first. */
+async function finishAll(work: Promise<void>[]): Promise<void> {
+  for (const outcome of await Promise.allSettled(work)) if (outcome.status === 'rejected') throw outcome.reason;
+}
+
 export class LayoutWriter {
   /**
    * Resolves once whoever takes a scope from this worker will fence these writes, or it has found that one has.
@@ -145,11 +150,10 @@ export class LayoutWriter {
   /** @returns those that are to be tried again */
   private async attempt(writes: Write[]): Promise<Write[]> {
     const isOpen = ({ key, isOver }: Write) => !isOver && this.inFlight.has(key);
-    await Promise.all(writes.filter(isOpen).map((write) => this.reserve(write)));
+    await finishAll(writes.filter(isOpen).map((write) => this.reserve(write)));
     const withdraw = await this.declare(writes.filter(isOpen).map(({ key, expected }) => [key, expected]));
-    const outcomes = await Promise.allSettled(writes.filter(isOpen).map((write) => this.send(write)));
     // A write that got no answer may yet land, so it stays declared.
-    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    await finishAll(writes.filter(isOpen).map((write) => this.send(write)));
     withdraw();
     return writes.filter(isOpen);
   }
