@@ -72,7 +72,11 @@ export class Server<D extends Dimensions = 3> {
     this.guests = new Guests(this.host, (client) =>
       this.seeOff(client, 'the worker that it was connected to has gone'),
     );
-    this.streams = new Streams(this.host, (tick) => this.afterTick(tick));
+    this.streams = new Streams(
+      this.host,
+      () => this.followParties(),
+      (tick) => this.afterTick(tick),
+    );
     this.cleanUps.push(
       this.streams.close,
       world.scene.observers.add(deathWatch),
@@ -213,6 +217,10 @@ export class Server<D extends Dimensions = 3> {
       entity && (this.guests.follow(entity) || [...this.sessions.values()].some((other) => other.follows(entity)));
     if (isTaken) client.entity = null;
     this.events.emit('leave', client, reason);
+  }
+
+  private followParties(): void {
+    for (const session of this.sessions.values()) session.followParty();
   }
 
   private afterTick(tick: number): void {

@@ -83,12 +83,17 @@ export class Session {
     else host.sendTo(this.forwardTo, letter);
   }
 
+  /** Call before a step's frames are picked, so that none of them is for a party that its entity has left. */
+  followParty(): void {
+    const { entity } = this.client;
+    if (entity?.gone === false) this.follow(entity.party);
+  }
+
   /** Call after each tick. A pulse also makes the client known to a new owner of its entity. */
   update(isPulseDue: boolean): void {
     const { client, connection } = this;
     const { scope } = this.post.place;
     if (client.entity?.gone && !diedHere(client.entity)) client.entity = null;
-    if (client.entity?.gone === false) this.follow(client.entity.party);
     if (isPulseDue) connection.checkPulse();
     if ((isPulseDue || scope !== this.lastScope) && connection.closedFor === null) this.tell({ kind: 'pulse' });
     this.lastScope = scope;

@@ -111,10 +111,12 @@ export class Streams {
 
   constructor(
     private readonly host: Host,
+    beforeFrames: () => void,
     private readonly afterTick: (tick: number) => void,
   ) {
     const { broadcast, world } = host;
     const prepare = () => {
+      beforeFrames();
       this.findStaleScopes();
       for (const stream of this.all) stream.prepare(this.surveyor, this.hasLayoutChanged, this.staleScopes);
       this.hasLayoutChanged = false;

@@ -241,8 +241,10 @@ describe('a client at a door with a room for each party', () => {
     const { world, player, client } = await atTheGate();
     expect(idsOf(client.world.scopes)).toEqual(['hall', 'red', 'street']);
     player.party = 'blue';
+    addBody(world.scope('red'), { name: 'SECRET' });
     run(world, [client]);
     expect([client.party, ...idsOf(client.world.scopes)]).toEqual(['blue', 'blue', 'hall', 'street']);
+    expect(Buffer.concat(client.wire.received).includes('SECRET')).toBe(false);
   });
 
   it('keeps a party that it was given', async () => {
