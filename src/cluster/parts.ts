@@ -110,13 +110,13 @@ export class Parts {
     layout.onScopeBeaten = (scope) => context.waits.run(ownership.concede(scope));
     layout.writer.declare = (intents) => ownership.declare(intents);
     leases.onChange = (key) => ownership.verify(key);
-    departures.onMoved = (ids, to) => mail.noteMoved(ids, to.id);
+    departures.onMoved = (ids, to) => mail.noteMoved(ids, { scopeId: to.id, key: layout.keyOf(to) });
     journal.onEntry = (entry) => {
       const { passage, sender } = entry;
       if (passage && sender !== context.address)
         mail.noteMoved(
           passage.entities.map(({ id }) => id),
-          passage.toScope,
+          { scopeId: passage.toScope, key: passage.to },
         );
       this.arrivals.offer(entry);
       this.takeArrivals();

@@ -16,8 +16,8 @@ const SILENT_SECONDS = 0.5;
 const SILENT_TICKS = 4;
 
 type Request = [scopeId: string, wantsSnapshot: boolean, bandDepth: number];
-/** A stream is a run of frames that each follow from the one before. */
-type Carried = [stream: number, serial: number, frame: PackedFrame];
+/** A stream is a run of frames that each follow from the one before. The key tells scopes of one id apart. */
+type Carried = [scopeKey: string, stream: number, serial: number, frame: PackedFrame];
 
 interface Forwarder {
   readonly viewer: Viewer;
@@ -96,8 +96,10 @@ export class Relay {
     const { bus, world, guard } = this.context;
     let expected = [0, 0];
     const receive = (bytes: Uint8Array) => {
-      const [stream, serial, frame] = decode<Carried>(bytes);
-      if (!world.scope(scopeId)?.remote) return;
+      const [key, stream, serial, frame] = decode<Carried>(bytes);
+      const scope = world.scope<2 | 3>(scopeId);
+      // A new scope's frames can outrun the word that it has replaced the one which is being watched.
+      if (!scope?.remote || this.ownership.keyOf(scope) !== key) return;
       if (stream !== expected[0] || serial !== expected[1]) outlet.restart();
       expected = [stream, serial + 1];
       if (frame.isSnapshot) subscription.hasAskedForSnapshot = false;
@@ -132,10 +134,12 @@ export class Relay {
     let serial = 0;
     let deltaTick = -1;
     const viewer = new Viewer((frame) => {
-      if (world.scope(scopeId)?.remote !== false) return;
+      const scope = world.scope<2 | 3>(scopeId);
+      if (scope?.remote !== false) return;
       if (!frame.isSnapshot) deltaTick = world.tick;
       else if (deltaTick !== world.tick) stream = world.scene.nextSerial();
-      bus.messages.publish(`${this.name} of ${scopeId}`, encode<Carried>([stream, ++serial, frame]));
+      const carried: Carried = [this.ownership.keyOf(scope), stream, ++serial, frame];
+      bus.messages.publish(`${this.name} of ${scopeId}`, encode(carried));
     });
     const forwarder = { viewer, stop: this.broadcast.watch(scopeId, viewer), askedAt: 0 };
     this.forwarders.set(scopeId, forwarder);

@@ -37,7 +37,7 @@ export class Seeker {
     const scopeId = mail.lastSeen(entity.id) ?? last.home.id;
     let sighting = await this.ask(scopeId, entity.id);
     if (!sighting) {
-      const [elsewhere] = (await mail.locate(entity.id)) ?? [];
+      const elsewhere = (await mail.locate(entity.id))?.scopeId;
       if (elsewhere !== undefined) sighting = await this.ask(elsewhere, entity.id);
       // With its owner down the pose is a guess, which the next owner puts right as the visitor lands.
       if (sighting === undefined) sighting = [elsewhere ?? scopeId, writeWorldPose(last)];

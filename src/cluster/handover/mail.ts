@@ -31,14 +31,22 @@ interface Letter {
   readonly hops: number;
 }
 
-type Whereabouts = [scopeId: string, party: Party | null];
+/** A scope by its id and its key. The id alone may come to be another's, which a client must not be shown. */
+interface Place {
+  readonly scopeId: string;
+  readonly key: string;
+}
+
+interface Whereabouts extends Place {
+  readonly party: Party | null;
+}
 
 export class Mail implements SceneObserver {
   onLetter: (purpose: Purpose, body: unknown, entity: AnyEntity | null) => void = () => {};
-  private recent = new Map<number, string>();
-  private older = new Map<number, string>();
+  private recent = new Map<number, Place>();
+  private older = new Map<number, Place>();
   private forgetsAt = 0;
-  private readonly tracked = new Map<number, Set<{ scopeId: string }>>();
+  private readonly tracked = new Map<number, Set<{ place: Place }>>();
   /** Those that the game has just destroyed, oldest first. Their clients' workers do not know that yet. */
   private readonly dead = new Map<number, { readonly entity: AnyEntity; readonly since: number }>();
   private waiting: { readonly letter: Letter; readonly since: number }[] = [];
@@ -63,10 +71,10 @@ export class Mail implements SceneObserver {
   }
 
   /** Call for each change of scope, here or elsewhere. */
-  noteMoved(ids: readonly number[], scopeId: string): void {
+  noteMoved(ids: readonly number[], to: Place): void {
     for (const id of ids) {
-      this.recent.set(id, scopeId);
-      for (const place of this.tracked.get(id) ?? []) place.scopeId = scopeId;
+      this.recent.set(id, to);
+      for (const trail of this.tracked.get(id) ?? []) trail.place = to;
     }
   }
 
@@ -78,7 +86,7 @@ export class Mail implements SceneObserver {
       if (scopeId !== undefined && !this.deliver(letter) && !this.passOn(letter)) this.hold(letter);
     };
     this.context.waits.run(
-      scope ? Promise.resolve(scope.id).then(post) : this.locate(id).then((found) => post(found?.[0])),
+      scope ? Promise.resolve(scope.id).then(post) : this.locate(id).then((found) => post(found?.scopeId)),
     );
   }
 
@@ -88,22 +96,21 @@ export class Mail implements SceneObserver {
 
   async track(id: number): Promise<Tracker | null> {
     const { census, tracked } = this;
-    const { world } = this.context;
     const found = await this.locate(id);
     if (found === undefined) return null;
-    const [scopeId, party] = found;
-    const place = { scopeId: this.lastSeen(id) ?? scopeId };
-    let scope = world.scope<2 | 3>(place.scopeId);
+    const trail = { place: this.lastPlace(id) ?? found };
+    const scopeNow = () => census.find(id)?.home ?? this.scopeAt(trail.place);
+    let scope = scopeNow();
     if (scope === undefined) return null;
-    tracked.set(id, (tracked.get(id) ?? new Set<typeof place>()).add(place));
+    tracked.set(id, (tracked.get(id) ?? new Set<typeof trail>()).add(trail));
     return {
       id,
-      party,
+      party: found.party,
       get scope() {
-        scope = census.find(id)?.home ?? world.scope<2 | 3>(place.scopeId) ?? scope;
+        scope = scopeNow() ?? scope;
         return scope as AnyScope;
       },
-      release: () => void (tracked.get(id)?.delete(place) && tracked.get(id)?.size === 0 && tracked.delete(id)),
+      release: () => void (tracked.get(id)?.delete(trail) && tracked.get(id)?.size === 0 && tracked.delete(id)),
     };
   }
 
@@ -135,12 +142,21 @@ export class Mail implements SceneObserver {
 
   /** The id of the scope that an entity is in here, or has lately gone to. */
   lastSeen(id: number): string | undefined {
-    return this.census.find(id)?.home.id ?? this.recent.get(id) ?? this.older.get(id);
+    return this.lastPlace(id)?.scopeId;
+  }
+
+  private lastPlace(id: number): Place | undefined {
+    return this.findHere(id) ?? this.recent.get(id) ?? this.older.get(id);
+  }
+
+  private scopeAt({ scopeId, key }: Place): AnyScope | undefined {
+    const scope = this.context.world.scope<2 | 3>(scopeId);
+    return scope && this.ownership.keyOf(scope) === key ? scope : undefined;
   }
 
   private findHere(id: number): Whereabouts | undefined {
     const entity = this.census.find(id);
-    return entity && [entity.home.id, entity.party];
+    return entity && { scopeId: entity.home.id, key: this.ownership.keyOf(entity.home), party: entity.party };
   }
 
   /** Asks every worker. */

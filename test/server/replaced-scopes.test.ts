@@ -1,0 +1,62 @@
+// A game may use a room's id again for another party. The clients of the first room must see nothing of the second.
+import { memoryBus } from 'portalcast/cluster';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { addBody, at, idsOf, join, serve } from '../client/support.js';
+import { eventually, holding, startForTest, ticksPass, townLevel } from '../cluster/town.js';
+
+function addDen({ world }, party, treasure) {
+  const den = world.createScope('den');
+  addBody(den, { name: treasure, position: at(9) });
+  const near = { scope: world.scope('street'), position: at(50) };
+  const gate = world.portal('gate') ?? world.createPortal({ id: 'gate', near, halfWidth: 1, halfHeight: 1 });
+  gate.createLink({ party, far: { scope: den } }).open();
+  return den;
+}
+
+/** Worker `a` owns everything. A red player, who starts in `home`, is connected to `a` itself or to a gateway. */
+async function newGame(via, home) {
+  const [bus, level] = [memoryBus(), await townLevel()];
+  let isSlow = false;
+  const slow = holding(bus, 'shared', 'write', () => isSlow);
+  const a = await startForTest('a', ['street', 'hall'], level, slow.bus);
+  const gateway = await startForTest('gateway', [], level, bus);
+  const den = addDen(a, 'red', 'our-loot');
+  const player = addBody(a.world.scope(home), { party: 'red' });
+  await eventually(() => expect(gateway.world.portal('gate')?.links).toHaveLength(1));
+  const [own, relayed] = [a, gateway].map((worker) => serve(worker, { admit: () => ({ entity: player.id }) }));
+  const client = await join(via === 'its owner' ? own : relayed);
+  const drawing = setInterval(() => client.update(), 4);
+  onTestFinished(() => clearInterval(drawing));
+  await eventually(() => expect(client.world.scope('den')?.find('our-loot')).toBeDefined());
+
+  /** The gateway hears of it only some ticks later. */
+  async function replaceDen(party, treasure, meanwhile = (_den) => {}) {
+    isSlow = true;
+    den.destroy();
+    meanwhile(addDen(a, party, treasure));
+    await ticksPass(10, a, gateway);
+    slow.release();
+    await eventually(() => expect(gateway.world.scope('den')).toBeDefined());
+    await ticksPass(20, a, gateway);
+  }
+  return { client, player, replaceDen };
+}
+
+describe.each(['its owner', 'a gateway'])('when a scope is replaced, a client of %s', (via) => {
+  it.each([
+    ['looked into it', 'street', ['hall', 'street']],
+    ['was destroyed with it', 'den', []],
+  ])('learns nothing of the new one, if it %s', async (_, home, left) => {
+    const { client, replaceDen } = await newGame(via, home);
+    await replaceDen('blue', 'SECRET');
+    expect(Buffer.concat(client.wire.received).includes('SECRET')).toBe(false);
+    await eventually(() => expect(idsOf(client.world.scopes)).toEqual(left));
+  });
+
+  it('follows its entity into the new one', async () => {
+    const { client, player, replaceDen } = await newGame(via, 'street');
+    await replaceDen('red', 'new-loot', (den) => player.teleport(at(0), undefined, den));
+    await eventually(() => expect(client.scope?.find('new-loot')).toBeDefined());
+    expect([client.entity.scope.id, client.scope.find('our-loot')]).toEqual(['den', undefined]);
+  });
+});
