@@ -4,6 +4,8 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { addBody, at, idsOf, join, serve } from '../client/support.js';
 import { eventually, holding, startForTest, ticksPass, townLevel } from '../cluster/town.js';
 
+const RED_LINK = '["link","gate","red"]';
+
 function addDen({ world }, party, treasure) {
   const den = world.createScope('den');
   addBody(den, { name: treasure, position: at(9) });
@@ -59,4 +61,26 @@ describe.each(['its owner', 'a gateway'])('when a scope is replaced, a client of
     await eventually(() => expect(client.scope?.find('new-loot')).toBeDefined());
     expect([client.entity.scope.id, client.scope.find('our-loot')]).toEqual(['den', undefined]);
   });
+});
+
+it('leads no old link into the new scope, on a worker that starts while the change is half written', async () => {
+  const [bus, level] = [memoryBus(), await townLevel()];
+  let isSlow = false;
+  const slow = holding(bus, 'shared', 'write', (key) => isSlow && key === RED_LINK);
+  const a = await startForTest('a', ['street', 'hall'], level, slow.bus);
+  const den = addDen(a, 'red', 'our-loot');
+  await eventually(async () => expect(await bus.shared.read(RED_LINK)).not.toBeNull());
+  await ticksPass(2, a);
+  isSlow = true;
+  den.destroy();
+  addDen(a, 'blue', 'SECRET');
+  await slow.reached();
+  const late = await startForTest('late', [], level, bus);
+  serve(a, {});
+  const client = await join(serve(late, { admit: () => ({ scope: 'street', party: 'red' }) }));
+  await ticksPass(20, a, late);
+  slow.release();
+  await eventually(() => expect(late.world.portal('gate').links.map(({ party }) => party)).toEqual(['blue']));
+  const received = Buffer.concat(client.wire.received);
+  expect([received.includes('gong'), received.includes('SECRET')]).toEqual([true, false]);
 });

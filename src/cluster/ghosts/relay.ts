@@ -93,13 +93,12 @@ export class Relay {
   }
 
   private subscribe(scopeId: string, outlet: Outlet): Subscription {
-    const { bus, world, guard } = this.context;
+    const { bus, guard } = this.context;
     let expected = [0, 0];
     const receive = (bytes: Uint8Array) => {
       const [key, stream, serial, frame] = decode<Carried>(bytes);
-      const scope = world.scope<2 | 3>(scopeId);
       // A new scope's frames can outrun the word that it has replaced the one which is being watched.
-      if (!scope?.remote || this.ownership.keyOf(scope) !== key) return;
+      if (!this.ownership.findScope(scopeId, key)?.remote) return;
       if (stream !== expected[0] || serial !== expected[1]) outlet.restart();
       expected = [stream, serial + 1];
       if (frame.isSnapshot) subscription.hasAskedForSnapshot = false;

@@ -99,7 +99,7 @@ export class Mail implements SceneObserver {
     const found = await this.locate(id);
     if (found === undefined) return null;
     const trail = { place: this.lastPlace(id) ?? found };
-    const scopeNow = () => census.find(id)?.home ?? this.scopeAt(trail.place);
+    const scopeNow = () => census.find(id)?.home ?? this.ownership.findScope(trail.place.scopeId, trail.place.key);
     let scope = scopeNow();
     if (scope === undefined) return null;
     tracked.set(id, (tracked.get(id) ?? new Set<typeof trail>()).add(trail));
@@ -147,11 +147,6 @@ export class Mail implements SceneObserver {
 
   private lastPlace(id: number): Place | undefined {
     return this.findHere(id) ?? this.recent.get(id) ?? this.older.get(id);
-  }
-
-  private scopeAt({ scopeId, key }: Place): AnyScope | undefined {
-    const scope = this.context.world.scope<2 | 3>(scopeId);
-    return scope && this.ownership.keyOf(scope) === key ? scope : undefined;
   }
 
   private findHere(id: number): Whereabouts | undefined {

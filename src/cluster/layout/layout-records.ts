@@ -19,7 +19,17 @@ export interface ScopeRecord {
   readonly copy: Copy | null;
 }
 
-export interface LinkRecord {
+interface FaceRecord {
+  /**
+   * The key of its face's scope. A record can outlast that scope, and must not lead into the next of its id.
+   * The level's parts and older stores have none.
+   */
+  readonly scopeKey?: string;
+}
+
+export type PortalRecord = PortalState & FaceRecord;
+
+export interface LinkRecord extends FaceRecord {
   /** `null` if it is where the level has it, so that it follows edits to the level. */
   readonly far: FaceState | null;
   readonly isOpen: boolean;
@@ -28,7 +38,7 @@ export interface LinkRecord {
 }
 
 /** `null` says that it has been destroyed. */
-export type PartRecord = ScopeRecord | PortalState | LinkRecord | null;
+export type PartRecord = ScopeRecord | PortalRecord | LinkRecord | null;
 
 /** A write that may be on its way, and the revision that it needs its key to have. */
 export type Intent = readonly [key: string, expected: number];

@@ -25,6 +25,7 @@ import {
   type LinkRecord,
   type PartName,
   type PartRecord,
+  type PortalRecord,
   rankOfKey,
   type ScopeRecord,
 } from './layout-records.js';
@@ -91,6 +92,12 @@ export class LayoutSync implements SceneObserver {
   /** Names a scope among all that there have ever been. */
   keyOf(scope: AnyScope): string {
     return keyOfScope(scope.id, this.madeScopes.get(scope));
+  }
+
+  /** The scope of that id, unless it has another key than the one given. */
+  findScope(id: string, key: string | undefined): AnyScope | undefined {
+    const scope = this.context.world.scope<2 | 3>(id);
+    return scope && (key === undefined || key === this.keyOf(scope)) ? scope : undefined;
   }
 
   /** Whether the latest change made here to a part has been written, refused or undone. */
@@ -192,11 +199,18 @@ export class LayoutSync implements SceneObserver {
 
   private describe(key: string, { part, since }: Change): PartRecord {
     if (part.destroyed) return null;
-    if (part instanceof Portal) return describePortal(part);
+    if (part instanceof Portal)
+      return { ...describePortal(part), scopeKey: this.lastingKeyOf(part.nearAt.current.scope) };
     if (part instanceof Scope)
       return { ...(this.madeScopes.get(part) as ScopeRecord), copy: this.contents.builder.copies.get(part) ?? null };
     const { far, isOpen } = describeLink(part);
-    return { far: JSON.stringify(far) === JSON.stringify(this.levelFaceOf(key)) ? null : far, isOpen, since };
+    const scopeKey = this.lastingKeyOf(part.farAt.current.scope);
+    return { far: JSON.stringify(far) === JSON.stringify(this.levelFaceOf(key)) ? null : far, isOpen, since, scopeKey };
+  }
+
+  /** A scope's parts are written after it, so one that is still unrecorded by then is about to join its rival. */
+  private lastingKeyOf(scope: AnyScope): string {
+    return (this.unrecorded.has(scope) && this.keyOfRival(scope)) || this.keyOf(scope);
   }
 
   private take(entry: Entry): void {
@@ -223,7 +237,7 @@ export class LayoutSync implements SceneObserver {
     const isDone = world.scene.mirror(() => {
       if (kind === 'scope') return isStored ? this.applyScope(id, record as ScopeRecord | null) : this.resetScope(id);
       if (!isStored && this.comesWithCopy(key)) return true;
-      if (kind === 'portal') return this.applyPortal(id, record as PortalState | null);
+      if (kind === 'portal') return this.applyPortal(id, record as PortalRecord | null);
       return this.applyLink(key, id, party, record as LinkRecord | null);
     });
     if (!isDone) this.stalled.add(key);
@@ -259,9 +273,9 @@ export class LayoutSync implements SceneObserver {
     return true;
   }
 
-  private applyPortal(id: string, record: PortalState | null): boolean {
+  private applyPortal(id: string, record: PortalRecord | null): boolean {
     const { world } = this.context;
-    const scope = record && world.scope<2 | 3>(record.near.scope);
+    const scope = record && this.findScope(record.near.scope, record.scopeKey);
     if (record === null) world.portal(id)?.destroy();
     else if (scope) {
       const isNew = world.portal(id) === undefined;
@@ -280,7 +294,7 @@ export class LayoutSync implements SceneObserver {
       return true;
     }
     const far = record.far ?? this.levelFaceOf(key);
-    const scope = far && world.scope<2 | 3>(far.scope);
+    const scope = far && this.findScope(far.scope, record.scopeKey);
     if (!portal || !scope) return !far;
     const since = Math.min(record.since, world.scene.clock.firstVisibleTick);
     restoreLink(portal, { party, far: { ...far, scope }, isOpen: record.isOpen }, since);
