@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import { expectHit, expectMiss } from '../support/expectations.js';
-import { ORIGIN, turn, vec, X, Z } from '../support/math.js';
-import { at, boxProbe, rayFrom } from '../support/probes.js';
+import { ORIGIN, rotate, turn, vec, X, Z } from '../support/math.js';
+import { at, boxProbe, capsuleProbe, rayFrom } from '../support/probes.js';
 import { emptyScene, place } from '../support/scenes.js';
-import { box, boxHull, boxMesh, capsule, cylinder, sphere } from '../support/shapes.js';
+import { box, boxCorners, boxHull, boxMesh, capsule, cylinder, hull, sphere } from '../support/shapes.js';
 
 it.each([box(1), boxHull(1)])('a plate thinner than the skin cannot slide through the edge of a $type', (shape) => {
   const { scope, cast } = emptyScene();
@@ -57,3 +57,36 @@ it('a ray that runs just over a vastly scaled hull misses it', () => {
   expectMiss(cast(rayFrom(0, 5000 + 2e-6, 0), X));
   expectHit(cast(rayFrom(-5001, 5000, 0), X), { distance: 1 });
 });
+
+// Rounding stalls the search for the gap in each: the slab's half thickness and turn, the shape, and if they overlap.
+const BESIDE_VAST_SLABS = [
+  [
+    0.001,
+    { x: 0.5347762394188804, y: -0.5575023802373347, z: 0.05905759148357051, w: -0.6322322917020821 },
+    at(
+      boxProbe(0.3998311222414486, 0.4988804813707247, 0.432226354687009),
+      vec(-5697.968915607353, 303.4897256318428, 4177.261268627464),
+    ),
+    1,
+  ],
+  [
+    0.01,
+    { x: -0.409060791731397, y: -0.4447181893181182, z: 0.7523121472150358, w: 0.26252892014099943 },
+    at(capsuleProbe(0.5, 0.20039706329116597), vec(1607.042621988411, 6066.482571796212, -3259.087858032228), {
+      x: -0.3486706427708614,
+      y: 0.5791746030115875,
+      z: 0.22073607316107252,
+      w: 0.7030370887098019,
+    }),
+    0,
+  ],
+];
+
+it.each(BESIDE_VAST_SLABS)(
+  'tells a graze from a near miss of a hull 10 km wide and %d thin',
+  (half, tilt, probe, count) => {
+    const { scope, overlap } = emptyScene();
+    place(scope, hull(boxCorners(vec(5000, half, 5000)).map((corner) => rotate(tilt, corner))));
+    expect(overlap(probe)).toHaveLength(count);
+  },
+);

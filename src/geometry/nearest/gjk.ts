@@ -13,7 +13,7 @@ const MAX_ROUNDS = 64;
 const MAX_STALLS = 3;
 /** The search ends when the distance is known this well (metres). */
 const ACCURACY = 1e-9;
-/** A search that stalls on a gap this short (metres), with no plane found between the shapes, has them touching. */
+/** What rounding can hide (metres). A search that stalls on so short a gap, with no plane between the shapes, has them touching. */
 const UNPROVEN = 5e-7;
 /** A rough gap reaches at least this share of the way from `roughBeyond` to the true one. */
 const ROUGH_SHARE = 0.6;
@@ -44,13 +44,13 @@ const lastCenter = new Vec3();
 const own = new Vec3();
 let size = 0;
 
-/** Writes the corner that lies farthest against the unit direction `toward`. */
-export function findCorner({ difference, onTarget }: Corner, probe: Probe, target: Target, toward: Vec3): void {
-  if (target.clip === null) target.support(onTarget, toward);
-  else target.clip.support(onTarget, target, toward);
+/** Writes the corner that lies farthest against the unit direction `way`. */
+export function findCorner({ difference, onTarget }: Corner, probe: Probe, target: Target, way: Vec3): void {
+  if (target.clip === null) target.support(onTarget, way);
+  else target.clip.support(onTarget, target, way);
   difference.difference(probe.center, onTarget);
   if (probe.kind < ProbeKind.Capsule) return;
-  probe.toOwnAxes(own, toward);
+  probe.toOwnAxes(own, way);
   if (probe.kind === ProbeKind.Convex) (probe.convex as Target).support(own, own.opposite(own));
   else {
     // By arithmetic, as a branch would be a coin toss.
@@ -210,8 +210,9 @@ export function gjk(gap: Gap, probe: Probe, target: Target): void {
     const holdsOrigin = sides >= Sides.HoldOrigin && atLeast <= 0;
     if (!holdsOrigin) findNearest(sides);
     const gain = distance - Math.sqrt(bestSpan.x * bestSpan.x + bestSpan.y * bestSpan.y + bestSpan.z * bestSpan.z);
-    const isStalled = Math.abs(gain) <= ACCURACY && atLeast <= distance / 2 && stalls++ < MAX_STALLS;
-    // No progress means that rounding has the last word, unless the gap may yet be far shorter.
+    const isInDoubt = distance - atLeast >= Math.min(UNPROVEN, distance / 2);
+    const isStalled = gain <= ACCURACY && gain > -UNPROVEN && isInDoubt && stalls++ < MAX_STALLS;
+    // No progress means that rounding has the last word, unless the gap is still in doubt.
     if (!holdsOrigin && (gain > 0 || isStalled)) reduce(gap, isStalled);
     else {
       size--;
