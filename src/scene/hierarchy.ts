@@ -44,6 +44,15 @@ export function withDescendants(entities: AnyEntity[]): AnyEntity[] {
   return entities;
 }
 
+/** The oldest of the `wanted` entities in some subtrees, unless `oldest` is older still. */
+export function oldestAmong(wanted: Set<AnyEntity>, tops: List<AnyEntity>, oldest?: AnyEntity): AnyEntity | undefined {
+  for (let i = 0; i < tops.length; i++) {
+    const top = tops.at(i);
+    oldest = oldestAmong(wanted, top.below, wanted.has(top) && top.id < (oldest?.id ?? 1 / 0) ? top : oldest);
+  }
+  return oldest;
+}
+
 /** The nearest rigid body at or above an entity, else the nearest character, else the entity itself. */
 export function visitorOf(entity: AnyEntity): AnyEntity {
   let character: AnyEntity | null = null;
@@ -83,7 +92,9 @@ export function refreshSubtree(entity: AnyEntity): void {
     below.at(i).gone = entity.gone;
     refreshSubtree(below.at(i));
   }
-  if (entity.gone) forgetName(entity);
+  if (!entity.gone) return;
+  entity.home.population--;
+  forgetName(entity);
 }
 
 /** Keeps `scope.find` from finding an entity. */

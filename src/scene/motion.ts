@@ -48,6 +48,8 @@ export function shift(entity: AnyEntity, goal: Pose, way: Way, turn: Quat | null
 
 function rehome(entity: AnyEntity, scope: AnyScope): void {
   entity.scene.observers.entityLeft(entity, entity.home);
+  entity.home.population--;
+  scope.population++;
   entity.home = scope;
   for (let i = 0; i < entity.ownColliders.length; i++) entity.scene.placement.replace(entity.ownColliders.at(i));
   for (let i = 0; i < entity.below.length; i++) rehome(entity.below.at(i), scope);

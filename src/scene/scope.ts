@@ -6,7 +6,7 @@ import type { Sensors } from '../triggers/sensors.js';
 import type { World } from '../world.js';
 import type { Custody } from './custody.js';
 import { type AnyEntity, Entity, type EntityOptions } from './entity.js';
-import { withDescendants } from './hierarchy.js';
+import { oldestAmong, withDescendants } from './hierarchy.js';
 import { ScopeIndex } from './placement/scope-index.js';
 import { requireScope } from './require-scope.js';
 import type { Scene } from './scene.js';
@@ -30,6 +30,8 @@ export class Scope<D extends Dimensions = 3> {
   custody: Custody | null = null;
   /** @internal */
   changes = 0;
+  /** @internal How many entities it has. */
+  population = 0;
   private gone = false;
 
   /** @internal */
@@ -78,8 +80,11 @@ export class Scope<D extends Dimensions = 3> {
 
   /** The oldest entity in this scope with that name, if there is one. */
   find(name: string): Entity<D> | undefined {
-    for (const entity of this.scene.entitiesByName.get(name) ?? [])
-      if (entity.scope === this) return entity as Entity<D>;
+    const namesakes = this.scene.entitiesByName.get(name);
+    if (namesakes === undefined) return undefined;
+    // Thousands of small rooms may each have one.
+    if (namesakes.size > this.population) return oldestAmong(namesakes, this.roots) as Entity<D> | undefined;
+    for (const entity of namesakes) if (entity.scope === this) return entity as Entity<D>;
     return undefined;
   }
 

@@ -72,6 +72,16 @@ describe('a scope', () => {
     );
   });
 
+  it('finds its oldest of a name that many other scopes use too', () => {
+    const { world, scope } = emptyScene();
+    for (let room = 0; room < 9; room++) world.createScope(`room ${room}`).createEntity({ name: 'spawn' });
+    const [older, younger] = [scope.createEntity({ name: 'spawn' }), scope.createEntity({ name: 'spawn' })];
+    older.setParent(younger);
+    expectSame(scope.find('spawn'), older);
+    older.destroy();
+    expectSame(scope.find('spawn'), younger);
+  });
+
   it('takes its entities and the links into it along when destroyed', () => {
     const { far, portal, cast } = doorScene();
     const { entity } = place(far, sphere(1), vec(0, 0, 109));
