@@ -88,7 +88,9 @@ export class Portal<D extends Dimensions = 3> {
       throw new RangeError(`party: portal "${this.id}" cannot mix a public link with links per party`);
     }
     const link = new Link(this, party, options.far);
-    link.previous = this.byParty.get(party) ?? null;
+    const latest = this.latestOf(party);
+    // One that no tick has shown is left out, so that the chain is never longer than history.
+    link.previous = latest !== null && latest.from === latest.to ? latest.previous : latest;
     this.byParty.set(party, link);
     if (party === null) this.latestPublic = link;
     this.liveLinks++;

@@ -217,6 +217,18 @@ describe.each(PROBES)('a $kind cast through a door in the past', (probe) => {
     expectHit(shoot(4), { collider });
   });
 
+  it('goes by the link of its tick, though others have come and gone within a step since', () => {
+    const { world, far, portal, link, cast } = doorScene();
+    const collider = placeWall(far, 108, 109);
+    world.step();
+    link.destroy();
+    for (let i = 0; i < 3; i++) portal.createLink({ far: { scope: far } }).destroy();
+    const last = portal.createLink({ far: { scope: far } });
+    world.step();
+    expectHit(cast(probe, Z, 100, { tick: 1 }), { collider, link });
+    expectHit(cast(probe, Z, 100, { tick: 2 }), { link: last, flags: ['Aperture', 'Rewound'] });
+  });
+
   it('comes back through a far face that has since gone', () => {
     const { world, scope, far, portal } = doorScene();
     const collider = placeWall(scope, 0, 1);
