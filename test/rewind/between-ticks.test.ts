@@ -112,6 +112,26 @@ describe.each(FINDERS)('between two ticks, %s', (_, find) => {
     expectAt(vec(75), 1.75);
   });
 
+  it.each(Object.keys(switches))('swings a ball on its arm, as it was, in the step when %s', (name) => {
+    const { expectAt } = afterStep((root, collider) => {
+      root.moveTo(ORIGIN, turn(Z, 3));
+      switches[name](collider);
+    }, vec(20));
+    expectAt(vec(20 * Math.cos(2.25), 20 * Math.sin(2.25)), 1.75);
+  });
+
+  it('carries a ball through a door that turns it, in the step when it is destroyed', () => {
+    const { world, scope, back } = doorScene({ farPose: pose(vec(100), turn(Y, Math.PI / 2)) });
+    const runner = scope.createEntity({ body: 'rigid', position: vec(0, 0, 4) });
+    place(scope, sphere(1), vec(-30), { parent: runner });
+    const ball = place(scope, sphere(1), vec(30), { parent: runner });
+    world.step();
+    runner.moveTo(vec(0, 0, 6));
+    ball.destroy();
+    step(world, 2);
+    expectBallAt(find, back, ball, vec(100.5, 0, -30), 1.75);
+  });
+
   it('finds a body that crossed portals on the side that it was on', () => {
     const scene = doorScene({ farPose: pose(vec(100), turn(Y, Math.PI / 2)) });
     const { world, scope, far, back } = scene;

@@ -5,6 +5,7 @@
 import { Form } from '../../geometry/form.js';
 import { SolidRef } from '../../geometry/solid.js';
 import { Path, Way } from '../../history/path.js';
+import { Stance } from '../../history/stance.js';
 import { Bounds } from '../../math/bounds.js';
 import type { List } from '../../math/list.js';
 import { Pose } from '../../math/pose.js';
@@ -16,13 +17,18 @@ import type { Placement } from './placement.js';
 import { Ball, type Rig } from './rig.js';
 import { Record, type ScopeIndex } from './scope-index.js';
 
+/** A turn this small (radians) may have been rounded to none. */
+const UNSEEN_TURN = 1e-7;
+
 const path = new Path();
 const form = scratch(new Form());
 const solid = scratch(new SolidRef());
-const ball = new Bounds();
+const box = new Bounds();
 const before = new Pose();
-/** The times to cover, and how far the collider's entity can be from the centre of `ball` in them. */
-const span = { from: NaN, to: NaN, radius: NaN };
+/** The collider's entity in its scope as the step began, shifted by the portals passed since. */
+const start = new Pose();
+/** The times to cover, how far the entity can stray from `start` in them, and how far it can turn a point a metre out. */
+const span = { from: NaN, to: NaN, stray: NaN, turn: NaN };
 
 function blends(entity: AnyEntity, tick: number): boolean {
   return entity.movedAt === tick && !entity.scene.log.readPath(entity, tick, path).hasJump;
@@ -67,9 +73,12 @@ function makeRig(placement: Placement, index: ScopeIndex, source: ScopeIndex, or
 function addBridge(placement: Placement, index: ScopeIndex, source: ScopeIndex, original: number): void {
   if (span.from >= span.to) return;
   const rig = makeRig(placement, index, source, original);
-  const { half } = ball;
-  half.x = half.y = half.z = span.radius + rig.numbers[Ball.First + Ball.Reach];
-  index.moving.insert(rig, ball);
+  const { half } = box.around(rig.readLocal(), start);
+  const stray = span.stray + span.turn * rig.numbers[Ball.First + Ball.Reach];
+  half.x += stray;
+  half.y += stray;
+  half.z += stray;
+  index.moving.insert(rig, box);
 }
 
 /**
@@ -97,23 +106,33 @@ export function bridge(placement: Placement, index: ScopeIndex, record: number):
   const justAfterTick = tick * (1 + Number.EPSILON);
   if (tick > 0) index.data[record * Record.Size + Record.To] = justAfterTick;
 
-  span.radius = 0;
-  for (let below = entity; below !== top; below = below.parentAt(tick) as AnyEntity) {
+  // Each part gets a box of its own size. One around the whole hierarchy would make a query try them all.
+  span.stray = span.turn = 0;
+  for (let below = entity, lever = 0; ; below = below.parentAt(tick) as AnyEntity) {
     const { x, y, z } = scene.log.poseAt(below, stepStart, before).position;
-    span.radius += Math.sqrt(x * x + y * y + z * z) + (blends(below, tick) ? below.travel : 0);
+    if (blends(below, tick)) {
+      const turn = below.stance[Stance.Turn] + UNSEEN_TURN;
+      span.stray += below.travel + turn * lever;
+      span.turn += turn;
+    }
+    if (below === top) break;
+    lever += Math.sqrt(x * x + y * y + z * z);
   }
   span.from = justAfterTick;
-  ball.center.copy(scene.worldPose(before, top, stepStart).position);
+  scene.worldPose(start, entity, stepStart);
   let scope = scopeAtStepStart(top, tick);
   if (blends(top, tick)) {
-    span.radius += top.travel;
+    const { position } = start;
     for (let i = 0, passed = 0; i < path.length; i++) {
-      if (path.waypoints[i].way !== Way.Portal) continue;
+      const { way, time } = path.waypoints[i];
+      if (way !== Way.Portal) continue;
       const route = top.route as List<AnyScope>;
-      span.to = path.waypoints[i].time;
+      span.to = time;
       addBridge(placement, scope.index, index, record);
       span.from = Math.max(span.from, span.to);
-      ball.center.copy(path.waypoints[i + 1].position);
+      // The portal's turn is counted in `span` like any other.
+      position.difference(position, before.position);
+      position.sum(position, before.position.copy(path.waypoints[i + 1].position));
       scope = ++passed < route.length ? route.at(passed) : top.home;
     }
   }

@@ -194,7 +194,8 @@ export class Rig {
     return true;
   }
 
-  private readLocal(): Bounds {
+  /** The box around it all in the anchor's frame, in shared scratch. */
+  readLocal(): Bounds {
     const { numbers } = this;
     const { center, half } = local;
     center.x = numbers[Head.X];
