@@ -12,7 +12,6 @@ import { ORIGIN, Vec3 } from '../math/vec3.js';
 import type { AnyEntity, Entity } from '../scene/entity.js';
 import { Channel } from '../scene/events.js';
 import { relocate, requireWelcome, shift } from '../scene/motion.js';
-import { Record } from '../scene/placement/scope-index.js';
 import type { Scene } from '../scene/scene.js';
 import type { Scope } from '../scene/scope.js';
 import { Leaf } from '../spatial/nodes.js';
@@ -97,8 +96,7 @@ function findFace(entity: AnyEntity, center: Vec3, goal: Pose): Face | null {
   walk.center.copy(from);
   walk.start(index.faces.nodes, Seek.Along);
   for (let record = walk.next(); record !== Leaf.None; record = walk.next()) {
-    if (index.data[record * Record.Size + Record.To] === Infinity)
-      approach.consider(index.owners[record] as Face, from, direction);
+    if (index.existsAt(record, scene.clock.present)) approach.consider(index.owners[record] as Face, from, direction);
   }
   return approach.face;
 }

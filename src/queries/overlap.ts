@@ -50,7 +50,7 @@ function meetFaces(search: Search, leg: Leg): void {
   search.findFaces(leg, false);
   for (let i = 0; i < faces.length; i++) {
     const face = index.owners[faces.at(i)] as Face;
-    if (face.locate(center, leg.probe.center).z > ON_PLANE) continue;
+    if (face.locate(center, leg.probe.center).z > ON_PLANE || search.isHidden(leg, faces.at(i))) continue;
     const { contact } = findings.next;
     if (!overlapSolid(leg.probes, leg.depth + 1, index.point(candidates.solid, faces.at(i)), contact)) continue;
     const link = face.openLink(criteria.party, leg.moment.tick);

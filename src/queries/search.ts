@@ -4,6 +4,7 @@ import { type Approach, COINCIDENT } from '../portals/approach.js';
 import type { Face } from '../portals/face.js';
 import type { Scene } from '../scene/scene.js';
 import { Leaf } from '../spatial/nodes.js';
+import { Seek, Walk } from '../spatial/walk.js';
 import { Candidates } from './candidates.js';
 import { Criteria } from './criteria.js';
 import { Findings } from './findings.js';
@@ -11,6 +12,7 @@ import { Flag } from './hit.js';
 import { type Leg, Legs } from './leg.js';
 
 const offset = new Vec3();
+const rivals = new Walk();
 
 /** Whether `a` lies in the plane of `b`, facing the same way, and holds all of it. */
 function covers(a: Face, b: Face): boolean {
@@ -33,6 +35,8 @@ export class Search {
   /** The records of the faces that `findFaces` found. */
   readonly faces = new List<number>();
   maxDistance = NaN;
+  /** The face that won the latest contest, which mostly hides all the others in its place too. */
+  private hider: number = Leaf.None;
 
   constructor(readonly scene: Scene) {
     this.criteria = new Criteria(scene);
@@ -69,32 +73,39 @@ export class Search {
     this.findings.keep();
   }
 
-  /**
-   * Lists the faces near a leg's shape. One is left out if the asker would meet another everywhere on it. Given an
-   * approach, it also finds the first face that the centre goes into, and looks no farther.
-   */
+  /** Lists the faces near a leg's shape. Given an approach, it finds the first that the centre goes into, and looks no farther. */
   findFaces(leg: Leg, isCast: boolean, approach: Approach | null = null): void {
     const { candidates, faces } = this;
     const { index } = leg.scope;
     faces.clear();
+    this.hider = Leaf.None;
     if (index.faces.size === 0) return;
     candidates.start(leg, isCast, true);
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
-      const face = index.owners[record] as Face;
-      let hidden = false;
-      for (let i = faces.length - 1; i >= 0 && !hidden; i--) {
-        const rival = index.owners[faces.at(i)] as Face;
-        if (this.hides(face, rival, leg)) faces.removeAt(i);
-        else hidden = this.hides(rival, face, leg);
-      }
-      if (!hidden) faces.push(record);
+      faces.push(record);
       if (approach === null) continue;
-      approach.consider(face, leg.probe.center, leg.probe.direction);
+      approach.consider(index.owners[record] as Face, leg.probe.center, leg.probe.direction);
       candidates.walk.limit = approach.distance + leg.probe.travelled - leg.probe.start + COINCIDENT;
     }
   }
 
-  private hides(face: Face, other: Face, leg: Leg): boolean {
-    return covers(face, other) && face.outranks(other, this.criteria.party, leg.moment.tick);
+  /** Whether the asker would meet another face everywhere on one that `findFaces` listed. */
+  isHidden(leg: Leg, record: number): boolean {
+    if (this.faces.length === 1) return false;
+    if (this.hider !== Leaf.None && this.hides(leg, this.hider, record)) return true;
+    const { index } = leg.scope;
+    this.hider = record;
+    rivals.center.copy((index.owners[record] as Face).pose.position);
+    rivals.start(index.faces.nodes, Seek.Touching);
+    for (let rival = rivals.next(); rival !== Leaf.None; rival = rivals.next()) {
+      if (index.existsAt(rival, leg.moment) && this.hides(leg, rival, this.hider)) this.hider = rival;
+    }
+    return this.hider !== record;
+  }
+
+  private hides({ scope, moment }: Leg, record: number, other: number): boolean {
+    const a = scope.index.owners[record] as Face;
+    const b = scope.index.owners[other] as Face;
+    return a !== b && covers(a, b) && a.outranks(b, this.criteria.party, moment.tick);
   }
 }

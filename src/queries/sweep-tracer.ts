@@ -98,6 +98,7 @@ export class SweepTracer {
     probe.limit = limit;
     for (let i = 0; i < search.faces.length && this.walking; i++) {
       const face = index.owners[search.faces.at(i)] as Face;
+      if (search.isHidden(leg, search.faces.at(i))) continue;
       const isOpen = face.openLink(search.criteria.party, leg.moment.tick) !== null;
       if (!isOpen) this.sweepClosedFace(leg, search.faces.at(i));
       else approach.consider(face, probe.center, probe.direction);
@@ -106,9 +107,33 @@ export class SweepTracer {
       approach.face = null;
     for (let i = 0; i < search.faces.length && leg.depth === 0; i++) {
       const face = index.owners[search.faces.at(i)] as Face;
-      if (face === approach.face || face.openLink(search.criteria.party, leg.moment.tick) === null) continue;
-      if (this.behind[0].measure(face, probe).startsInDoorway(face)) this.addDoorway(face);
+      if (face !== approach.face && this.startsAcross(leg, search.faces.at(i))) this.addDoorway(face);
     }
+  }
+
+  /** Whether the shape starts in the doorway of a face that is open to it. */
+  private startsAcross(leg: Leg, record: number): boolean {
+    const { search } = this;
+    const face = leg.scope.index.owners[record] as Face;
+    if (face.openLink(search.criteria.party, leg.moment.tick) === null) return false;
+    return this.behind[1].measure(face, leg.probe).startsInDoorway(face) && !search.isHidden(leg, record);
+  }
+
+  /** Where a room is shallower than the part that pokes into it: the nearest face by which that pokes out again. */
+  private findWayOn(side: Leg, entrance: Face): Face | null {
+    const { search } = this;
+    if (side.depth === search.criteria.maxPortals || side.scope.index.faces.size === 1) return null;
+    search.findFaces(side, true);
+    let nearest: Face | null = null;
+    for (let i = 0, least = 1 / 0; i < search.faces.length; i++) {
+      const face = side.scope.index.owners[search.faces.at(i)] as Face;
+      if (entrance.locate(offset, face.pose.position).z > -WALL_TOLERANCE) continue;
+      const distance = -face.locate(offset, side.probe.center).z;
+      if (distance >= least || !this.startsAcross(side, search.faces.at(i))) continue;
+      nearest = face;
+      least = distance;
+    }
+    return nearest;
   }
 
   /** Keeps them in the order that they were made, so that the answer never depends on the shape of a tree. */
@@ -139,6 +164,7 @@ export class SweepTracer {
   private sweepFarSide(leg: Leg, doorway: Face): void {
     const { search, openings } = this;
     const behind = this.behind[0];
+    const beyond = this.behind[1];
     const link = doorway.openLink(search.criteria.party, leg.moment.tick) as AnyLink;
     const side = search.legs.add().follow(leg, doorway, link, search.criteria);
     const entrance = side.entrance as Face;
@@ -146,9 +172,13 @@ export class SweepTracer {
     side.probe.start = 0;
     side.probe.limit = Math.min(search.findings.limit, leg.probe.limit, behind.leave, behind.slidOff);
     if (side.probe.limit < 0) return;
+    const wayOn = this.findWayOn(side, entrance);
     openings.clear();
     openings.push(behind.plan(entrance, behind.isSmallEnough(entrance), Stay.Never));
+    if (wayOn !== null)
+      openings.push(beyond.plan(wayOn, beyond.measure(wayOn, side.probe).isSmallEnough(wayOn), Stay.Never));
     this.sweepColliders(side);
+    if (wayOn !== null) this.sweepFarSide(side, wayOn);
   }
 
   private sweepColliders(leg: Leg): void {

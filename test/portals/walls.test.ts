@@ -210,3 +210,15 @@ it.each([0, 1])(
     expectHit(cast(at(boxProbe(0.5), vec()), Y, 3), { collider, distance: 1.4 });
   },
 );
+
+it('a shape that starts across a room thinner than itself counts in the room after that', () => {
+  const { world, scope, cast } = emptyScene();
+  const [porch, hall] = ['porch', 'hall'].map((id) => world.createScope(id));
+  const size = { halfWidth: 2, halfHeight: 5 };
+  openPortal(world, { scope, position: vec(0, 0, 0.1) }, { scope: porch }, size);
+  openPortal(world, { scope: porch, position: vec(0, 0, 0.2) }, { scope: hall }, size);
+  place(porch, box(0.05), vec(0, 1, 0.35));
+  const collider = place(hall, box(0.05), vec(0, 2, 0.15));
+  expectHit(cast(boxProbe(0.5), Y, 3, { maxPortals: 2 }), { collider, distance: 1.45, portalCount: 2 });
+  expectHit(cast(boxProbe(0.5), Y, 3, { maxPortals: 1 }), { scope: porch, distance: 0.45 });
+});

@@ -5,6 +5,7 @@
 import type { Model } from '../../geometry/form.js';
 import { Kind } from '../../geometry/shapes.js';
 import { Solid, type SolidRef } from '../../geometry/solid.js';
+import type { Moment } from '../../history/clock.js';
 import { Index } from '../../math/constants.js';
 import { enlarged } from '../../math/list.js';
 import type { Face } from '../../portals/face.js';
@@ -72,6 +73,11 @@ export class ScopeIndex {
     this.entities[record] = 'entity' in owner ? owner.entity : null;
     this.models[record] = null;
     return record;
+  }
+
+  existsAt(record: number, { time }: Moment): boolean {
+    const at = record * Record.Size;
+    return this.data[at + Record.From] <= time && time < this.data[at + Record.To];
   }
 
   point(solid: SolidRef, record: number): SolidRef {
