@@ -129,7 +129,8 @@ export class SweepTracer {
       const face = side.scope.index.owners[search.faces.at(i)] as Face;
       if (entrance.locate(offset, face.pose.position).z > -WALL_TOLERANCE) continue;
       const distance = -face.locate(offset, side.probe.center).z;
-      if (distance >= least || !this.startsAcross(side, search.faces.at(i))) continue;
+      const isBetter = nearest === null || distance < least || (distance === least && face.id < nearest.id);
+      if (!isBetter || !this.startsAcross(side, search.faces.at(i))) continue;
       nearest = face;
       least = distance;
     }
