@@ -22,11 +22,13 @@ const near = new Contact();
 const cut = { near: NaN, far: NaN, along: NaN };
 
 /** Puts the near caps past any corner within the slack, so that the same walls end them as end the far ones. */
-function placeCaps({ points }: Outline, { point, normal, slack }: Clip): void {
+function placeCaps(outline: Outline, plane: Clip): void {
+  const { points } = outline;
+  const { point, normal, slack } = plane;
   cut.near = SPARE;
   cut.far = slack + SPARE;
   cut.along = -1 / 0;
-  for (let i = 0; i < points.length; i++) {
+  for (let i = outline.skipClear(plane, 0); i < points.length; i = outline.skipClear(plane, i + 1)) {
     const height = (points[i].x - point.x) * normal.x + (points[i].y - point.y) * normal.y;
     if (height <= cut.far) cut.near = Math.max(cut.near, height);
   }
@@ -50,7 +52,8 @@ function nextWall(outline: Outline, plane: Clip, last: number): number {
   const after = cut.along;
   let found = -1;
   cut.along = 1 / 0;
-  for (let wall = 0; wall < outline.points.length; wall++) {
+  const { length } = outline.points;
+  for (let wall = outline.skipClear(plane, 0); wall < length; wall = outline.skipClear(plane, wall + 1)) {
     if (!meetWall(cap.a, outline, wall, plane, true)) continue;
     const along = cap.a.x * plane.normal.y - cap.a.y * plane.normal.x;
     if (along >= cut.along || along < after || (along === after && wall <= last)) continue;
