@@ -34,6 +34,13 @@ pressed.travelled = 2 * WALL_TOLERANCE;
 pressed.limit = 4 * WALL_TOLERANCE;
 const NO_TURN = new Quat();
 
+/** Whether all of a face is in front of another. Where two cross, a shape in one doorway is not in the other's. */
+function standsClearBefore({ pose, right, up, half }: Face, other: Face): boolean {
+  const sideways = Math.abs(other.toOwnAxes(offset, right).z) * half.x;
+  const upward = Math.abs(other.toOwnAxes(offset, up).z) * half.y;
+  return other.locate(offset, pose.position).z + sideways + upward < -WALL_TOLERANCE;
+}
+
 export class SweepTracer {
   /** For characters: closed faces are walls, and a shape small enough for an opening slides in along its edges. */
   walking = false;
@@ -127,7 +134,7 @@ export class SweepTracer {
     let nearest: Face | null = null;
     for (let i = 0, least = 1 / 0; i < search.faces.length; i++) {
       const face = side.scope.index.owners[search.faces.at(i)] as Face;
-      if (entrance.locate(offset, face.pose.position).z > -WALL_TOLERANCE) continue;
+      if (!standsClearBefore(face, entrance)) continue;
       const distance = -face.locate(offset, side.probe.center).z;
       const isBetter = nearest === null || distance < least || (distance === least && face.id < nearest.id);
       if (!isBetter || !this.startsAcross(side, search.faces.at(i))) continue;

@@ -28,7 +28,7 @@ import { depthBehind, firstLeg, legBeyond, routeOf, withinRim } from './route.js
 /** The 1 mm around a face that belongs to its wall, and a little more. */
 const WALL = 1.2e-3;
 
-const isInFront = (face, piece) => depthBehind(face, piece.farthest(face.inward)) + piece.radius < -WALL;
+const isInFront = (face, piece, gap = WALL) => depthBehind(face, piece.farthest(face.inward)) + piece.radius < -gap;
 const inScope = (hit, skipped = 0) => ({
   ...hit,
   point: hit.pointInScope,
@@ -111,26 +111,33 @@ function judgeLegIsClear(query, leg, targets, travelled) {
   }
 }
 
+function startsAcross({ probe, direction }, face) {
+  if (probe.radius + length(probe.halfExtents) === 0 && Math.abs(dot(face.inward, direction)) < 1e-9) return false;
+  const depth = depthBehind(face, probe.position);
+  return (
+    face.twin &&
+    depth < RAY_ACCURACY &&
+    depth + reach(probe, face.inward) > -2 * WALL &&
+    withinRim(face, probe.position) > -WALL
+  );
+}
+
+/** Sets the `doorways` that a leg's shape starts across, and gives the legs beyond them and beyond those. */
+function sidesOf(leg, view, maxPortals) {
+  const isInRoom = ({ frame, half }) => !leg.entrance || isInFront(leg.entrance, roundedBox(frame, half, 0), 0);
+  leg.doorways = view.faces(leg.scope).filter((face) => face !== leg.exit && startsAcross(leg, face) && isInRoom(face));
+  const sides = leg.doorways.map((face) => ({ ...legBeyond(leg, face), exit: null, from: 0, to: Infinity }));
+  return sides.flatMap((side) => [side, ...(side.depth < maxPortals ? sidesOf(side, view, maxPortals) : [])]);
+}
+
 function judgeCast(query, hits, first, view) {
   const { maxDistance, options, probe } = query;
   const legs = routeOf(first, view.faces, options.maxPortals);
   if (!legs) return false;
-  const startsAcross = (face) => {
-    if (probe.radius + length(probe.halfExtents) === 0 && Math.abs(dot(face.inward, query.direction)) < 1e-9)
-      return false;
-    const depth = depthBehind(face, probe.position);
-    return (
-      face.twin &&
-      depth < RAY_ACCURACY &&
-      depth + reach(probe, face.inward) > -2 * WALL &&
-      withinRim(face, probe.position) > -WALL
-    );
-  };
-  const doorways = view.faces(first.scope).filter((face) => face !== first.exit && startsAcross(face));
-  const sides = doorways.map((face) => ({ ...legBeyond(first, face), exit: null, from: 0, to: Infinity }));
+  const sides = sidesOf(first, view, options.maxPortals);
   for (const leg of [...legs, ...sides]) {
     leg.passed = legs.includes(leg);
-    leg.doorways = leg === first ? doorways : [];
+    leg.doorways ??= [];
     leg.faces = [leg.entrance, leg.exit, ...leg.doorways].filter(Boolean);
     leg.start =
       leg.passed && leg !== first ? Math.max(legs[leg.depth - 1].start, leg.from - straddle(leg, leg.entrance)) : 0;
