@@ -58,7 +58,8 @@ export function soak({ seed, operations, firstEpisode = 0, onProgress, onFault }
     onProgress((done + 1) * EPISODE_LENGTH);
   }
   const growth = liveDataBytes() - baseline;
-  if (growth > MOST_GROWTH)
+  // A short replay of one fault is still warming up at its end.
+  if (growth > MOST_GROWTH && firstEpisode === 0)
     faults.push(`memory grew by ${growth} bytes in ${resident.world.tick} ticks of the resident world`);
   return { counts, growth, faults };
 }
