@@ -1,10 +1,11 @@
 import type { Vec3 } from '../math/vec3.js';
 import type { Clip } from './clip.js';
 import { HALF_THICKNESS } from './shapes.js';
-import { SKIN } from './tolerances.js';
 
 /** A chain of more walls than this has a box, and is cut in two. */
 const SHORT_CHAIN = 8;
+/** A chain this far (metres) from a plane is clear of it, beyond any tolerance. */
+const CLEAR = 1e-3;
 
 const enum Box {
   Left,
@@ -70,7 +71,7 @@ export class Outline {
     const top = (boxes[at + Box.Top] - point.y) * normal.y;
     const lowest = Math.min(left, right) + Math.min(bottom, top);
     const highest = Math.max(left, right) + Math.max(bottom, top);
-    if (highest < -SKIN || lowest > slack + SKIN) return end;
+    if (highest < -CLEAR || lowest > slack + CLEAR) return end;
     const middle = (first + end) >> 1;
     const found = this.firstNear(plane, wall, 2 * chain, first, middle);
     return found < middle ? found : this.firstNear(plane, wall, 2 * chain + 1, middle, end);

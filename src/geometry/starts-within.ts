@@ -1,6 +1,6 @@
 // A 2D polygon is met as a mesh of walls, which a cast that starts wholly inside would never touch.
 import { Vec3 } from '../math/vec3.js';
-import type { Clip } from './clip.js';
+import { Clip } from './clip.js';
 import type { Outline } from './outline.js';
 import { type Probe, ProbeKind } from './probe.js';
 import { GRAZE, SKIN } from './tolerances.js';
@@ -13,6 +13,8 @@ const BESIDE = 2 * SKIN;
 
 const sample = new Vec3();
 const spot = new Vec3();
+const middleLine = new Clip();
+middleLine.slack = 0;
 
 function holdsCenter({ center, direction: { x, y }, kind }: Probe, outline: Outline): boolean {
   // A shape may also slide along the edge, so the polygon must reach to each side of it.
@@ -46,8 +48,11 @@ export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null):
   const { x, y } = isUpright ? probe.axisY : probe.axisX;
   const end = Math.max(half.x, half.y);
   const { points } = outline;
+  middleLine.point.copy(center);
+  middleLine.normal.x = y;
+  middleLine.normal.y = -x;
   for (let from = -end, to = end; from < end; from = to, to = end) {
-    for (let i = 0; i < points.length; i++) {
+    for (let i = outline.skipClear(middleLine, 0); i < points.length; i = outline.skipClear(middleLine, i + 1)) {
       spot.difference(points[i], center);
       const along = spot.x * x + spot.y * y;
       if (along > from && along < to && Math.abs(spot.x * y - spot.y * x) <= BESIDE) to = along;

@@ -126,18 +126,9 @@ export class Figure {
     sensor.getForm(otherForm);
     sensor.getPose(otherPose);
     if (otherForm.kind !== Kind.Mesh) becomeProbe(otherForm, otherPose);
-    else {
-      // Two polygons meet if an edge of the visitor meets the sensor, or if the visitor holds the sensor's first edge.
-      const outline = (form.model as Mesh).outline as Outline;
-      for (let i = 0; i < outline.points.length; i++) {
-        becomeEdge(outline, i, pose);
-        if (this.test(sensor, 1)) return true;
-      }
-      becomeEdge((otherForm.model as Mesh).outline as Outline, 0, otherPose);
-    }
     solid.setForm(form);
     solid.setPose(pose);
-    return this.test(solid, -1);
+    return otherForm.kind === Kind.Mesh ? this.meetsPolygon(sensor) : this.test(solid, -1);
   }
 
   /** Sets `clearance` where it stands, unless either shape is a mesh or a polygon. Returns whether it did. */
@@ -159,6 +150,22 @@ export class Figure {
     const depth = dimensions === 2 ? level : Math.min(level, size.z - Math.abs(center.z));
     if (depth > 0) this.clearance -= depth;
     return true;
+  }
+
+  /** Two polygons meet if an edge of the simpler one meets the other, or if it holds the other's first edge. */
+  private meetsPolygon(sensor: SolidRef): boolean {
+    const own = (this.form.model as Mesh).outline as Outline;
+    const other = (otherForm.model as Mesh).outline as Outline;
+    const edges = Math.min(own.points.length, other.points.length);
+    const isSimpler = edges === own.points.length;
+    let earliest = 1 / 0;
+    for (let i = 0; i <= edges && earliest > 0; i++) {
+      const isOwn = i < edges ? isSimpler : !isSimpler;
+      becomeEdge(isOwn ? own : other, i % edges, isOwn ? this.pose : otherPose);
+      if (isOwn ? this.test(sensor, 1) : this.test(solid, -1)) earliest = Math.min(earliest, this.share);
+    }
+    this.share = earliest;
+    return earliest < 1 / 0;
   }
 
   /** Whether its stride ends short of the plane across its gap to a sensor, as nearly all that come close do. */
