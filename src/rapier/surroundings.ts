@@ -6,7 +6,6 @@ import { Vec3 } from '../math/vec3.js';
 import { COINCIDENT } from '../portals/approach.js';
 import { type Face, ON_PLANE } from '../portals/face.js';
 import type { Party } from '../scene/party.js';
-import { Record } from '../scene/placement/scope-index.js';
 import { Leaf } from '../spatial/nodes.js';
 import { Seek, Walk } from '../spatial/walk.js';
 import { senseOf } from './carving.js';
@@ -91,7 +90,7 @@ export class Surroundings {
   }
 
   private findFaces(): void {
-    const { index } = this.mirror.stage.scope;
+    const { index, scene } = this.mirror.stage.scope;
     faces.clear();
     if (index.faces.size === 0) return;
     index.faces.commit();
@@ -99,7 +98,7 @@ export class Surroundings {
     walk.half.x = walk.half.y = walk.half.z = this.range + 2 * LOOKOUT;
     walk.start(index.faces.nodes, Seek.Touching);
     for (let record = walk.next(); record !== Leaf.None; record = walk.next()) {
-      if (index.data[record * Record.Size + Record.To] === 1 / 0) faces.push(index.owners[record] as Face);
+      if (index.existsAt(record, scene.clock.present)) faces.push(index.owners[record] as Face);
     }
   }
 
