@@ -185,7 +185,7 @@ export class Entity<D extends Dimensions = 3> {
     this.live = parent === null || parent.live;
     attach(this, parent);
     scope.population++;
-    if (name !== '') scene.entitiesByName.set(name, (scene.entitiesByName.get(name) ?? new Set<AnyEntity>()).add(this));
+    scene.names.add(this);
     scene.observers.entityChanged(this);
   }
 

@@ -44,15 +44,6 @@ export function withDescendants(entities: AnyEntity[]): AnyEntity[] {
   return entities;
 }
 
-/** The oldest of the `wanted` entities in some subtrees, unless `oldest` is older still. */
-export function oldestAmong(wanted: Set<AnyEntity>, tops: List<AnyEntity>, oldest?: AnyEntity): AnyEntity | undefined {
-  for (let i = 0; i < tops.length; i++) {
-    const top = tops.at(i);
-    oldest = oldestAmong(wanted, top.below, wanted.has(top) && top.id < (oldest?.id ?? 1 / 0) ? top : oldest);
-  }
-  return oldest;
-}
-
 /** The nearest rigid body at or above an entity, else the nearest character, else the entity itself. */
 export function visitorOf(entity: AnyEntity): AnyEntity {
   let character: AnyEntity | null = null;
@@ -94,14 +85,7 @@ export function refreshSubtree(entity: AnyEntity): void {
   }
   if (!entity.gone) return;
   entity.home.population--;
-  forgetName(entity);
-}
-
-/** Keeps `scope.find` from finding an entity. */
-export function forgetName(entity: AnyEntity): void {
-  const { scene, name } = entity;
-  const namesakes = scene.entitiesByName.get(name);
-  if (namesakes?.delete(entity) && namesakes.size === 0) scene.entitiesByName.delete(name);
+  entity.scene.names.forget(entity);
 }
 
 export function reparent(entity: AnyEntity, parent: AnyEntity | null): void {

@@ -9,6 +9,7 @@ import { CallQueue } from './call-queue.js';
 import type { AnyCollider } from './collider.js';
 import type { Elsewhere } from './custody.js';
 import type { AnyEntity } from './entity.js';
+import { Names } from './names.js';
 import { Observers } from './observer.js';
 import { Placement } from './placement/placement.js';
 
@@ -40,7 +41,7 @@ export class Scene {
   readonly placement = new Placement(this);
   readonly calls = new CallQueue();
   readonly observers = new Observers();
-  readonly entitiesByName = new Map<string, Set<AnyEntity>>();
+  readonly names = new Names();
   /** The entities that moved in this step. */
   readonly moved = new List<AnyEntity>();
   /** Counts changes of pose, to tell when a memo is stale. */

@@ -6,7 +6,7 @@ import type { Sensors } from '../triggers/sensors.js';
 import type { World } from '../world.js';
 import type { Custody } from './custody.js';
 import { type AnyEntity, Entity, type EntityOptions } from './entity.js';
-import { oldestAmong, withDescendants } from './hierarchy.js';
+import { withDescendants } from './hierarchy.js';
 import { ScopeIndex } from './placement/scope-index.js';
 import { requireScope } from './require-scope.js';
 import type { Scene } from './scene.js';
@@ -80,12 +80,7 @@ export class Scope<D extends Dimensions = 3> {
 
   /** The oldest entity in this scope with that name, if there is one. */
   find(name: string): Entity<D> | undefined {
-    const namesakes = this.scene.entitiesByName.get(name);
-    if (namesakes === undefined) return undefined;
-    // Thousands of small rooms may each have one.
-    if (namesakes.size > this.population) return oldestAmong(namesakes, this.roots) as Entity<D> | undefined;
-    for (const entity of namesakes) if (entity.scope === this) return entity as Entity<D>;
-    return undefined;
+    return this.scene.names.oldestIn(this, name) as Entity<D> | undefined;
   }
 
   /** Removes it with its entities, the portals that start in it and the links into it. */

@@ -2,14 +2,14 @@
 import { addCollider, createBare, restoreValues, type Setting } from '../../replication/restore.js';
 import type { EntityState, PoseState } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
-import { detach, forgetName } from '../../scene/hierarchy.js';
+import { detach } from '../../scene/hierarchy.js';
 import type { AnyScope } from '../../scene/scope.js';
 
 /** Call it inside `scene.mirror`. */
 export function makeStandIn(state: EntityState, setting: Setting): AnyEntity {
   const entity = createBare(state, setting);
   if (setting.parent === null) detach(entity);
-  forgetName(entity);
+  entity.scene.names.forget(entity);
   entity.live = false;
   entity.mirrored = true;
   entity.activatedAt = state.activeSince;
