@@ -45,8 +45,8 @@ export class Outlet {
 }
 
 export class Broadcast implements SceneObserver {
-  /** By the id of their scope. */
-  readonly outlets = new Map<string, Outlet>();
+  /** Not by id: another scope may come to have that, and its frames are not for these viewers. */
+  readonly outlets = new Map<AnyScope, Outlet>();
   /** Called as each step ends, before its frames are made. What they start to watch is in those. */
   readonly beforeFrames = new Set<() => void>();
   readonly close: () => void;
@@ -61,12 +61,12 @@ export class Broadcast implements SceneObserver {
   }
 
   /** @returns a function that ends it */
-  watch(scopeId: string, viewer: Viewer): () => void {
-    const outlet = this.outlets.get(scopeId) ?? new Outlet();
-    this.outlets.set(scopeId, outlet);
+  watch(scope: AnyScope, viewer: Viewer): () => void {
+    const outlet = this.outlets.get(scope) ?? new Outlet();
+    this.outlets.set(scope, outlet);
     outlet.viewers.add(viewer);
     return () => {
-      if (outlet.viewers.delete(viewer) && outlet.viewers.size === 0) this.outlets.delete(scopeId);
+      if (outlet.viewers.delete(viewer) && outlet.viewers.size === 0) this.outlets.delete(scope);
     };
   }
 
@@ -83,15 +83,13 @@ export class Broadcast implements SceneObserver {
     const { feeds, outlets, travellers, world } = this;
     const { moved, calls } = world.scene;
     for (const prepare of this.beforeFrames) prepare();
-    for (const scope of feeds.keys())
-      if (scope.destroyed || scope.remote || !outlets.has(scope.id)) feeds.delete(scope);
+    for (const scope of feeds.keys()) if (scope.destroyed || scope.remote || !outlets.has(scope)) feeds.delete(scope);
     for (const entity of travellers) this.entityChanged(entity);
     travellers.clear();
     for (let i = 0; feeds.size > 0 && i < moved.length; i++) feeds.get(moved.at(i).home)?.moved.push(moved.at(i));
 
-    for (const [id, outlet] of outlets) {
-      const scope = world.scope<2 | 3>(id);
-      if (scope === undefined || scope.remote) continue;
+    for (const [scope, outlet] of outlets) {
+      if (scope.destroyed || scope.remote) continue;
       let feed = feeds.get(scope);
       const isNew = feed === undefined;
       if (isNew) outlet.restart();

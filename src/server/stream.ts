@@ -30,8 +30,8 @@ export class Stream {
   private isCollecting = false;
   private newView: Uint8Array | null = null;
   private shown: { standpoint: Standpoint; scope: AnyScope; key: string } | null = null;
-  private readonly watched = new Map<string, () => void>();
-  private readonly unwatched = new Set<string>();
+  private readonly watched = new Map<AnyScope, () => void>();
+  private readonly unwatched = new Set<AnyScope>();
 
   constructor(
     private readonly host: Host,
@@ -40,19 +40,21 @@ export class Stream {
   ) {}
 
   /** Picks the scopes whose frames it gets, from this step's on. It is in the middle of a step, so it sends nothing. */
-  prepare(surveyor: Surveyor, hasLayoutChanged: boolean, staleScopes: ReadonlySet<string>): void {
+  prepare(surveyor: Surveyor, hasLayoutChanged: boolean, staleScopes: ReadonlySet<AnyScope>): void {
     const { standpoint, shown, watched, unwatched } = this;
     const { scope } = standpoint.place;
     this.isCollecting = true;
     if (hasLayoutChanged || shown?.standpoint !== standpoint || shown.scope !== scope) {
       const survey = surveyor.from(scope, standpoint.party);
-      const stale = survey.surroundings.scopes.map(([id]) => id).filter((id) => staleScopes.has(id));
+      const stale = survey.scopes.filter((each) => staleScopes.has(each)).map(({ id }) => id);
       const key = survey.key + JSON.stringify(stale);
       if (shown?.standpoint !== standpoint || shown.key !== key) this.show(survey, stale);
       this.shown = { standpoint, scope, key };
+      this.keepTo(survey.scopes);
     }
     if (unwatched.size === 0 || this.connection.isCongested) return;
-    for (const id of unwatched) watched.set(id, this.host.broadcast.watch(id, new Viewer((frame) => this.pass(frame))));
+    for (const each of unwatched)
+      watched.set(each, this.host.broadcast.watch(each, new Viewer((frame) => this.pass(frame))));
     unwatched.clear();
   }
 
@@ -69,20 +71,23 @@ export class Stream {
   }
 
   private show({ surroundings }: Survey, stale: string[]): void {
-    const { watched, unwatched } = this;
     const { party, entity } = this.standpoint;
-    const ids = new Set(surroundings.scopes.map(([id]) => id));
     this.newView = packMessage(
       Say.View,
       encode<View>({ ...surroundings, tick: this.host.world.tick + 1, party, entity, stale }),
     );
-    for (const [id, unwatch] of watched) {
-      if (ids.has(id)) continue;
-      unwatch();
-      watched.delete(id);
-    }
+  }
+
+  /** Stops watching all other scopes at once, and lists those of these that are yet to be watched. */
+  private keepTo(scopes: readonly AnyScope[]): void {
+    const { watched, unwatched } = this;
     unwatched.clear();
-    for (const id of ids) if (!watched.has(id)) unwatched.add(id);
+    for (const scope of scopes) unwatched.add(scope);
+    for (const [scope, unwatch] of watched) {
+      if (unwatched.delete(scope)) continue;
+      unwatch();
+      watched.delete(scope);
+    }
   }
 
   private pass(frame: PackedFrame): void {
@@ -106,7 +111,7 @@ export class Streams {
   readonly close: () => void;
   private readonly surveyor = new Surveyor();
   private readonly tickMessages = new Map<PackedFrame | null, Uint8Array>();
-  private readonly staleScopes = new Set<string>();
+  private readonly staleScopes = new Set<AnyScope>();
   private hasLayoutChanged = false;
 
   constructor(
@@ -145,14 +150,14 @@ export class Streams {
   private findStaleScopes(): void {
     const { staleScopes } = this;
     const { outlets } = this.host.broadcast;
-    for (const id of staleScopes) {
-      if (outlets.get(id)?.isStale) continue;
-      staleScopes.delete(id);
+    for (const scope of staleScopes) {
+      if (outlets.get(scope)?.isStale) continue;
+      staleScopes.delete(scope);
       this.hasLayoutChanged = true;
     }
-    for (const [id, { isStale }] of outlets) {
-      if (!isStale || staleScopes.has(id)) continue;
-      staleScopes.add(id);
+    for (const [scope, { isStale }] of outlets) {
+      if (!isStale || staleScopes.has(scope)) continue;
+      staleScopes.add(scope);
       this.hasLayoutChanged = true;
     }
   }

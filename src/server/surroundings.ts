@@ -17,7 +17,7 @@ function portalsOf(scope: AnyScope, party: Party | null): AnyPortal[] {
   });
 }
 
-function survey(scope: AnyScope, party: Party | null): Surroundings {
+function survey(scope: AnyScope, party: Party | null): Survey {
   const held = new Map(scope.destroyed ? [] : [[scope.id, scope]]);
   for (const portal of portalsOf(scope, party)) {
     const link = portal.linkFor(party);
@@ -32,13 +32,15 @@ function survey(scope: AnyScope, party: Party | null): Surroundings {
     return { portal: { ...portal, near: censor(portal.near) }, link: state && { ...state, far: censor(state.far) } };
   };
   const scopes = [...held.values()];
-  return {
+  const surroundings: Surroundings = {
     scopes: scopes.map(({ id, dimensions }) => [id, dimensions]),
     doors: [...new Set(scopes.flatMap((each) => portalsOf(each, party)))].map(describeDoor),
   };
+  return { scopes, surroundings, key: JSON.stringify(surroundings) };
 }
 
 export interface Survey {
+  readonly scopes: readonly AnyScope[];
   readonly surroundings: Surroundings;
   /** Equal for equal surroundings. */
   readonly key: string;
@@ -52,8 +54,7 @@ export class Surveyor {
     const byParty = this.surveys.get(scope) ?? new Map<Party | null, Survey>();
     let found = byParty.get(party);
     if (found === undefined) {
-      const surroundings = survey(scope, party);
-      found = { surroundings, key: JSON.stringify(surroundings) };
+      found = survey(scope, party);
       this.surveys.set(scope, byParty.set(party, found));
     }
     return found;

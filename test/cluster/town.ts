@@ -170,3 +170,24 @@ export function holding(bus, part, method, isChosen = (..._values) => true) {
     reached: () => eventually(() => expect(count).toBeGreaterThan(0)),
   };
 }
+
+/** A bus on which all that its worker hears from some parts can be held back, and then comes at once and in order. */
+export function lagging(bus, parts) {
+  let held = null;
+  const late = (handler) => (item) => (held ? held.push(() => handler(item)) : handler(item));
+  const lag = (part) => ({
+    ...part,
+    subscribe: (topic, handler) => part.subscribe(topic, late(handler)),
+    watch: (handler) => part.watch(late(handler)),
+  });
+  return {
+    bus: { ...bus, ...Object.fromEntries(parts.map((name) => [name, lag(bus[name])])) },
+    hold() {
+      held = [];
+    },
+    release() {
+      for (const deliver of held.splice(0)) deliver();
+      held = null;
+    },
+  };
+}

@@ -2,7 +2,7 @@
 import { memoryBus } from 'portalcast/cluster';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { addBody, at, idsOf, join, serve } from '../client/support.js';
-import { eventually, holding, startForTest, ticksPass, townLevel } from '../cluster/town.js';
+import { eventually, holding, lagging, startForTest, ticksPass, townLevel } from '../cluster/town.js';
 
 const RED_LINK = '["link","gate","red"]';
 
@@ -61,6 +61,29 @@ describe.each(['its owner', 'a gateway'])('when a scope is replaced, a client of
     await eventually(() => expect(client.scope?.find('new-loot')).toBeDefined());
     expect([client.entity.scope.id, client.scope.find('our-loot')]).toEqual(['den', undefined]);
   });
+});
+
+it("shows nothing of the new one to a gateway's client, when word of it and its frames come between two ticks", async () => {
+  const [bus, level] = [memoryBus(), await townLevel()];
+  const line = lagging(bus, ['messages', 'shared']);
+  const a = await startForTest('a', ['street', 'hall'], level, bus);
+  const gateways = { red: await startForTest('g', [], level, line.bus), blue: await startForTest('h', [], level, bus) };
+  const den = addDen(a, 'red', 'our-loot');
+  serve(a, {});
+  const [red, blue] = await Promise.all(
+    Object.entries(gateways).map(([party, gateway]) =>
+      join(serve(gateway, { admit: () => ({ scope: 'street', party }) })),
+    ),
+  );
+  const wasSent = (client, text) => Buffer.concat(client.wire.received).includes(text);
+  await eventually(() => expect(wasSent(red, 'our-loot')).toBe(true));
+  line.hold();
+  den.destroy();
+  addDen(a, 'blue', 'SECRET');
+  await eventually(() => expect(wasSent(blue, 'SECRET')).toBe(true));
+  line.release();
+  await ticksPass(10, a, gateways.red);
+  expect(wasSent(red, 'SECRET')).toBe(false);
 });
 
 it('leads no old link into the new scope, on a worker that starts while the change is half written', async () => {

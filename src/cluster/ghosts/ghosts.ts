@@ -30,7 +30,7 @@ class Neighbour {
       this.frames.push(unpackFrame(bytes));
       onFrame();
     });
-    this.stop = broadcast.watch(scope.id, this.viewer);
+    this.stop = broadcast.watch(scope, this.viewer);
   }
 }
 

@@ -3,6 +3,7 @@
 import { type Broadcast, type Outlet, Viewer } from '../../replication/broadcast.js';
 import { decode, encode } from '../../replication/encoding.js';
 import type { PackedFrame } from '../../replication/frame.js';
+import type { AnyScope } from '../../scene/scope.js';
 import type { Post, Route } from '../bus/post.js';
 import type { Context } from '../context.js';
 import type { Ownership } from '../ownership/ownership.js';
@@ -38,8 +39,8 @@ interface Subscription {
 export class Relay {
   /** The deepest band that any watcher wants. */
   bandDepth: number;
-  private readonly forwarders = new Map<string, Forwarder>();
-  private readonly subscriptions = new Map<string, Subscription>();
+  private readonly forwarders = new Map<AnyScope, Forwarder>();
+  private readonly subscriptions = new Map<AnyScope, Subscription>();
   private readonly requests: Route<Request>;
   private tick = 0;
 
@@ -58,24 +59,23 @@ export class Relay {
   update(): void {
     const { forwarders, subscriptions, broadcast, context } = this;
     const now = performance.now();
-    for (const [id, { askedAt, stop }] of forwarders) {
+    for (const [scope, { askedAt, stop }] of forwarders) {
       if (now < askedAt + FORGET_MS) continue;
       stop();
-      forwarders.delete(id);
+      forwarders.delete(scope);
     }
-    for (const [id, { outlet, stop }] of subscriptions) {
-      if (broadcast.outlets.get(id) === outlet && context.world.scope(id)?.remote) continue;
+    for (const [scope, { outlet, stop }] of subscriptions) {
+      if (broadcast.outlets.get(scope) === outlet && scope.remote && !scope.destroyed) continue;
       stop();
       outlet.isStale = false;
-      subscriptions.delete(id);
+      subscriptions.delete(scope);
     }
     const hasStepped = context.world.tick !== this.tick;
     const patience = Math.max(SILENT_TICKS, SILENT_SECONDS * context.world.tickRate);
     this.tick = context.world.tick;
-    for (const [id, outlet] of broadcast.outlets) {
-      const scope = context.world.scope<2 | 3>(id);
-      if (!scope?.remote) continue;
-      const subscription = subscriptions.get(id) ?? this.subscribe(id, outlet);
+    for (const [scope, outlet] of broadcast.outlets) {
+      if (!scope.remote || scope.destroyed) continue;
+      const subscription = subscriptions.get(scope) ?? this.subscribe(scope, outlet);
       const owner = this.ownership.ownerOf(scope);
       if (hasStepped) subscription.silentSteps++;
       outlet.isStale ||= owner === undefined || subscription.silentSteps > patience;
@@ -84,7 +84,7 @@ export class Relay {
       if (!isNews && now < subscription.askedAt + (wantsSnapshot ? ASK_AGAIN_MS : REMIND_MS)) continue;
       Object.assign(subscription, { owner, askedAt: now, hasAskedForSnapshot: wantsSnapshot });
       if (owner !== undefined && owner !== context.address)
-        this.requests.send(owner, [id, wantsSnapshot, context.settings.bandDepth]);
+        this.requests.send(owner, [scope.id, wantsSnapshot, context.settings.bandDepth]);
     }
   }
 
@@ -92,13 +92,13 @@ export class Relay {
     for (const { stop } of this.subscriptions.values()) stop();
   }
 
-  private subscribe(scopeId: string, outlet: Outlet): Subscription {
+  private subscribe(scope: AnyScope, outlet: Outlet): Subscription {
     const { bus, guard } = this.context;
     let expected = [0, 0];
     const receive = (bytes: Uint8Array) => {
       const [key, stream, serial, frame] = decode<Carried>(bytes);
-      // A new scope's frames can outrun the word that it has replaced the one which is being watched.
-      if (!this.ownership.findScope(scopeId, key)?.remote) return;
+      // A scope that has replaced this one sends on the same topic.
+      if (!scope.remote || this.ownership.findScope(scope.id, key) !== scope) return;
       if (stream !== expected[0] || serial !== expected[1]) outlet.restart();
       expected = [stream, serial + 1];
       if (frame.isSnapshot) subscription.hasAskedForSnapshot = false;
@@ -106,7 +106,7 @@ export class Relay {
       subscription.silentSteps = 0;
       outlet.isStale &&= outlet.wantsSnapshot;
     };
-    const stop = bus.messages.subscribe(`${this.name} of ${scopeId}`, (bytes) => guard(() => receive(bytes)));
+    const stop = bus.messages.subscribe(`${this.name} of ${scope.id}`, (bytes) => guard(() => receive(bytes)));
     const subscription: Subscription = {
       outlet,
       stop,
@@ -115,33 +115,34 @@ export class Relay {
       hasAskedForSnapshot: false,
       silentSteps: 0,
     };
-    this.subscriptions.set(scopeId, subscription);
+    this.subscriptions.set(scope, subscription);
     outlet.restart();
     return subscription;
   }
 
   private forward([scopeId, wantsSnapshot, bandDepth]: Request): void {
-    const forwarder = this.forwarders.get(scopeId) ?? this.startForwarding(scopeId);
+    const scope = this.context.world.scope<2 | 3>(scopeId);
+    if (scope === undefined) return;
+    const forwarder = this.forwarders.get(scope) ?? this.startForwarding(scope);
     forwarder.askedAt = performance.now();
     forwarder.viewer.wantsSnapshot ||= wantsSnapshot;
     this.bandDepth = Math.max(this.bandDepth, bandDepth);
   }
 
-  private startForwarding(scopeId: string): Forwarder {
+  private startForwarding(scope: AnyScope): Forwarder {
     const { bus, world } = this.context;
     let stream = 0;
     let serial = 0;
     let deltaTick = -1;
     const viewer = new Viewer((frame) => {
-      const scope = world.scope<2 | 3>(scopeId);
-      if (scope?.remote !== false) return;
+      if (scope.remote || scope.destroyed) return;
       if (!frame.isSnapshot) deltaTick = world.tick;
       else if (deltaTick !== world.tick) stream = world.scene.nextSerial();
       const carried: Carried = [this.ownership.keyOf(scope), stream, ++serial, frame];
-      bus.messages.publish(`${this.name} of ${scopeId}`, encode(carried));
+      bus.messages.publish(`${this.name} of ${scope.id}`, encode(carried));
     });
-    const forwarder = { viewer, stop: this.broadcast.watch(scopeId, viewer), askedAt: 0 };
-    this.forwarders.set(scopeId, forwarder);
+    const forwarder = { viewer, stop: this.broadcast.watch(scope, viewer), askedAt: 0 };
+    this.forwarders.set(scope, forwarder);
     return forwarder;
   }
 }
