@@ -7,6 +7,7 @@ import { boxMesh, sphere } from '../support/shapes.js';
 import {
   addBall,
   breakable,
+  CELLAR,
   checkpointed,
   eventually,
   owns,
@@ -179,6 +180,18 @@ describe.each(BUSES)('failover, on $name', ({ use }) => {
       'empty',
     ]);
     expect(world.portal('door').links[0]).toMatchObject({ isOpen: false, far: { position: { z: 200 } } });
+  });
+
+  it('keeps a link closed when an edit to the level leads it to another scope', async () => {
+    const connect = newGame();
+    const first = await startForTest('a', ['street'], await townLevel({ scopes: CELLAR.scopes }), await connect());
+    first.world.portal('door').links[0].close();
+    await first.stop();
+
+    const edited = await townLevel({ scopes: CELLAR.scopes });
+    edited.portals[0].links[0].far.scope = 'cellar';
+    const [link] = (await startForTest('a', ['street'], edited, await connect())).world.portal('door').links;
+    expect([link.far.scope.id, link.isOpen]).toEqual(['cellar', false]);
   });
 
   it('saves all that can travel of values that cannot travel whole', async () => {

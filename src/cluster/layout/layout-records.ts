@@ -22,7 +22,7 @@ export interface ScopeRecord {
 interface FaceRecord {
   /**
    * The key of its face's scope. A record can outlast that scope, and must not lead into the next of its id.
-   * The level's parts and older stores have none.
+   * A link that follows the level has none, nor have older stores.
    */
   readonly scopeKey?: string;
 }

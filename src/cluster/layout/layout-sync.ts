@@ -2,13 +2,7 @@
 // settles conflicts, and the others take it from there.
 import type { Link } from '../../portals/link.js';
 import { Portal } from '../../portals/portal.js';
-import {
-  describeLink,
-  describePortal,
-  type PortalState,
-  restoreLink,
-  restorePortal,
-} from '../../replication/layout.js';
+import { describeLink, describePortal, restoreLink, restorePortal } from '../../replication/layout.js';
 import { Custody } from '../../scene/custody.js';
 import type { LayoutPart, SceneObserver } from '../../scene/observer.js';
 import { type AnyScope, Scope } from '../../scene/scope.js';
@@ -43,7 +37,7 @@ export class LayoutSync implements SceneObserver {
 
   /** The revision of each key that the world has caught up with. */
   private readonly shown = new Map<string, number>();
-  private readonly fromLevel = new Map<string, PortalState | LinkRecord>();
+  private readonly fromLevel = new Map<string, PortalRecord | LinkRecord>();
   private readonly madeScopes = new WeakMap<AnyScope, Omit<ScopeRecord, 'copy'>>();
   /** The scopes made here that the table has not taken. */
   private readonly unrecorded = new WeakSet<AnyScope>();
@@ -70,10 +64,10 @@ export class LayoutSync implements SceneObserver {
     const { world, settings, bus, report } = this.context;
     world.scene.mirror(() => this.contents.builder.layOut(settings.level.scopes.filter(({ template }) => !template)));
     for (const portal of world.portals) {
-      this.fromLevel.set(keyOfPart(portal), describePortal(portal));
+      this.fromLevel.set(keyOfPart(portal), { ...describePortal(portal), scopeKey: portal.near.scope.id });
       for (const link of portal.links) {
         const { far, isOpen } = describeLink(link);
-        this.fromLevel.set(keyOfPart(link), { far, isOpen, since: Infinity });
+        this.fromLevel.set(keyOfPart(link), { far, isOpen, since: Infinity, scopeKey: far.scope });
       }
     }
     const stop = await watchStored(bus.shared, (entry) => this.take(entry), report);
@@ -193,8 +187,8 @@ export class LayoutSync implements SceneObserver {
     return this.table.get(keyOfPart(scope))?.record as ScopeRecord | null | undefined;
   }
 
-  private levelFaceOf(key: string): LinkRecord['far'] | undefined {
-    return (this.fromLevel.get(key) as LinkRecord | undefined)?.far;
+  private linkInLevel(key: string): LinkRecord | undefined {
+    return this.fromLevel.get(key) as LinkRecord | undefined;
   }
 
   private describe(key: string, { part, since }: Change): PartRecord {
@@ -205,7 +199,9 @@ export class LayoutSync implements SceneObserver {
       return { ...(this.madeScopes.get(part) as ScopeRecord), copy: this.contents.builder.copies.get(part) ?? null };
     const { far, isOpen } = describeLink(part);
     const scopeKey = this.lastingKeyOf(part.farAt.current.scope);
-    return { far: JSON.stringify(far) === JSON.stringify(this.levelFaceOf(key)) ? null : far, isOpen, since, scopeKey };
+    const original = this.linkInLevel(key);
+    const isInPlace = scopeKey === original?.scopeKey && JSON.stringify(far) === JSON.stringify(original.far);
+    return isInPlace ? { far: null, isOpen, since } : { far, isOpen, since, scopeKey };
   }
 
   /** A scope's parts are written after it, so one that is still unrecorded by then is about to join its rival. */
@@ -293,8 +289,8 @@ export class LayoutSync implements SceneObserver {
       if (link?.party === party) link.destroy();
       return true;
     }
-    const far = record.far ?? this.levelFaceOf(key);
-    const scope = far && this.findScope(far.scope, record.scopeKey);
+    const { far, scopeKey } = (record.far === null && this.linkInLevel(key)) || record;
+    const scope = far && this.findScope(far.scope, scopeKey);
     if (!portal || !scope) return !far;
     const since = Math.min(record.since, world.scene.clock.firstVisibleTick);
     restoreLink(portal, { party, far: { ...far, scope }, isOpen: record.isOpen }, since);
