@@ -32,6 +32,20 @@ export class Names {
     if (namesakes?.delete(entity) && namesakes.size === 0) this.byName.delete(entity.name);
   }
 
+  /** Those of some entities that have namesakes, oldest first. */
+  byAge(entities: readonly AnyEntity[]): AnyEntity[] {
+    const placeOf = (entity: AnyEntity) => this.byName.get(entity.name)?.get(entity) as number;
+    return entities
+      .filter(({ name }) => (this.byName.get(name)?.size ?? 0) > 1)
+      .sort((a, b) => placeOf(a) - placeOf(b));
+  }
+
+  /** Makes an entity the youngest of its name. */
+  renew(entity: AnyEntity): void {
+    this.forget(entity);
+    this.add(entity);
+  }
+
   oldestIn(scope: AnyScope, name: string): AnyEntity | undefined {
     const namesakes = this.byName.get(name);
     if (namesakes === undefined) return undefined;

@@ -22,6 +22,8 @@ interface Checkpoint {
   readonly shapes: ShapeTable;
   /** The ids of the level's entities that are no longer in the scope. */
   readonly removed: number[];
+  /** The ids of those that came after the level's and share a name, oldest first. Older stores have none. */
+  readonly namesakes?: number[];
 }
 
 /** How the level made an entity. */
@@ -77,11 +79,13 @@ export class Checkpoints implements SceneObserver {
     const { describer, world, waits } = this.context;
     const entities: EntityState[] = [];
     const shapes: ShapeTable = new Map();
+    const newcomers: AnyEntity[] = [];
     for (const entity of scope.entities) {
       if (entity.mirrored) continue;
       world.scene.observers.packing(entity);
       const original = this.originals.get(entity);
       if (original && !this.differs(entity, original)) continue;
+      if (original?.scope !== scope) newcomers.push(entity);
       const { colliders } = entity;
       const state = describer.describe(entity, colliders);
       const leavesOutColliders = original?.scope === scope && hasOriginalColliders(entity, original);
@@ -89,20 +93,27 @@ export class Checkpoints implements SceneObserver {
       if (!leavesOutColliders) collectShapes(shapes, colliders);
     }
     const removed = (this.built.get(scope) ?? []).filter(({ gone, home }) => gone || home !== scope);
+    const namesakes = world.scene.names.byAge(newcomers).map(({ id }) => id);
     const pages: Uint8Array[] = [];
     for (let first = 0; first < entities.length; first += PAGE_SIZE) {
       await waits.pause(0);
       pages.push(encode(entities.slice(first, first + PAGE_SIZE)));
     }
-    return store<Checkpoint>({ pages, shapes, removed: removed.map(({ id }) => id) });
+    return store<Checkpoint>({ pages, shapes, removed: removed.map(({ id }) => id), namesakes });
   }
 
   /** Changes a scope, which is as the level made it, to match a checkpoint. Call it inside `scene.mirror`. */
   restore(scope: AnyScope, bytes: Uint8Array): void {
-    const { pages, shapes, removed } = retrieve<Checkpoint>(bytes, `the checkpoint of scope "${scope.id}"`);
+    const {
+      pages,
+      shapes,
+      removed,
+      namesakes = [],
+    } = retrieve<Checkpoint>(bytes, `the checkpoint of scope "${scope.id}"`);
     const entities = pages.flatMap((page) => decode<EntityState[]>(page));
     const present = new Set(entities.map(({ id }) => id));
-    this.residents.admit(scope, entities, shapes);
+    const admitted = new Map(this.residents.admit(scope, entities, shapes).map((entity) => [entity.id, entity]));
+    for (const entity of namesakes.flatMap((id) => admitted.get(id) ?? [])) scope.scene.names.renew(entity);
     // One that left and came back is in both lists.
     this.residents.evict(scope, new Set(removed.filter((id) => !present.has(id))));
   }
