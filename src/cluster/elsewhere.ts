@@ -6,7 +6,7 @@ import type { Parts } from './parts.js';
 
 /** How a worker's world reaches the other workers. */
 export function createElsewhere(parts: Parts): Elsewhere {
-  const { contents, mail } = parts;
+  const { contents, switches } = parts;
   const seeker = new Seeker(parts);
   return {
     requirePortable(root) {
@@ -17,6 +17,8 @@ export function createElsewhere(parts: Parts): Elsewhere {
     },
     landmark: (scope, name) => contents.birthplaceOf(scope)?.landmark(scope, name),
     seek: (entity, then) => seeker.seek(entity, then),
-    switch: ({ id }, action) => mail.send('switch', id, null, action),
+    switch: ({ id }, action) => switches.send(id, [action, false]),
+    hold: (entity, action) => switches.hold(entity, action),
+    release: (entity, action) => switches.release(entity, action),
   };
 }

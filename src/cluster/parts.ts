@@ -15,6 +15,7 @@ import { Journal } from './handover/journal.js';
 import { LevelVolumes } from './handover/level-volumes.js';
 import { Mail } from './handover/mail.js';
 import { Residents } from './handover/residents.js';
+import { Switches } from './handover/switches.js';
 import { packVolumeBaggage } from './handover/volume-baggage.js';
 import { LayoutSync } from './layout/layout-sync.js';
 import { Checkpoints } from './ownership/checkpoint.js';
@@ -44,6 +45,7 @@ export class Parts {
   readonly arrivals: Arrivals;
   readonly keeper: ScopeKeeper;
   readonly mail: Mail;
+  readonly switches: Switches;
   readonly excursions: Excursions;
 
   constructor(
@@ -79,6 +81,7 @@ export class Parts {
     );
     this.keeper = new ScopeKeeper(this);
     this.mail = new Mail(context, census, this.ownership, this.post);
+    this.switches = new Switches(this.mail, this.post);
     this.excursions = new Excursions(this);
     this.connect();
   }

@@ -2,10 +2,10 @@ import type { Dimensions, Entity, Queries, Scope, World } from '../index.js';
 import { Emitter } from '../replication/emitter.js';
 import type { Host, LetterHandler } from '../replication/host.js';
 import { type AnyEntity, requireEntity } from '../scene/entity.js';
-import { switchAll } from '../triggers/ready-made/targets.js';
 import { Exact } from './exact/exact.js';
 import { ExactQueries } from './exact/exact-queries.js';
 import type { Purpose } from './handover/mail.js';
+import type { SwitchOrder } from './handover/switches.js';
 import type { Parts } from './parts.js';
 import type { Ticker } from './ticker.js';
 
@@ -164,7 +164,7 @@ export class Worker {
 
   private openLetter(purpose: Purpose, body: unknown, entity: AnyEntity | null): void {
     if (purpose === 'client') for (const handler of this.letterHandlers) handler(body as never, entity);
-    else if (purpose === 'switch') switchAll([entity as AnyEntity], body as 'on' | 'off' | 'flip');
+    else if (purpose === 'switch') this.parts.switches.receive(entity as AnyEntity, body as SwitchOrder);
     else this.events.emit('message', { entity: entity as AnyEntity, message: body });
   }
 }

@@ -27,4 +27,7 @@ export interface Elsewhere {
   seek(entity: AnyEntity, then: (found: AnyEntity | null) => void): void;
   /** Has the owner of a ghost, or of an entity that has been handed over, switch it. */
   switch(entity: AnyEntity, action: 'on' | 'off' | 'flip'): void;
+  /** Counts a volume's hold on its target, and ends one. The target goes back when no process has a hold left. */
+  hold(entity: AnyEntity, action: 'on' | 'off'): void;
+  release(entity: AnyEntity, action: 'on' | 'off'): void;
 }

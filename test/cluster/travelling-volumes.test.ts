@@ -7,6 +7,7 @@ import {
   addBall,
   breakable,
   eventually,
+  lagging,
   owns,
   QUICK,
   solid,
@@ -168,6 +169,35 @@ describe("a level's volume", () => {
     await treadOn(b, await arrival(b, entity.id));
     expect(events.map(({ name }) => name)).toEqual(['bang']);
   });
+
+  it.each(['was filtered out on the first worker', 'comes before word of the copy'])(
+    "opens its copy's portal from another worker, if it %s",
+    async (mishap) => {
+      const portal = (id, near, far) => ({
+        id,
+        near: { scope: near, position: vec(40, 0, 0) },
+        halfWidth: 1,
+        halfHeight: 1,
+        links: [{ far: { scope: far, position: vec(60, 0, 0) } }],
+      });
+      const { bus, start } = await newGame({
+        scopes: [{ id: 'vault', template: true, entities: [mine({ kind: 'door', portal: 'exit' })] }],
+        portals: [portal('front', 'street', 'vault'), portal('exit', 'vault', 'street')],
+      });
+      const isLate = mishap.startsWith('comes');
+      const line = lagging(bus, ['shared']);
+      const b = await start('b', ['hall'], { bus: line.bus });
+      const a = await start('a', ['street'], { triggerFilter: () => isLate });
+      line.hold();
+      const entity = a.world.portal('front').open('red').far.scope.find('mine');
+      entity.teleport(vec(0, 0, 0), undefined, a.world.scope('hall'));
+      if (isLate) await arrival(b, entity.id);
+      line.release();
+      await eventually(() => expect(b.world.portal('exit@red')).toBeDefined());
+      addBall((await arrival(b, entity.id)).scope, 'foot', vec(0, 0, 0), { party: 'red' });
+      await eventually(() => expect(a.world.portal('exit@red').linkFor('red').isOpen).toBe(true));
+    },
+  );
 
   it('is there after a crash, if its entity left and came back since the checkpoint', async () => {
     const { bus, start, events } = await newGame({ street: [mine(BANG)] });

@@ -1,13 +1,12 @@
 // Makes the level's volumes, wherever their entities have got to. An entity's id says which volume is its own, so
 // its baggage need hold only what has changed since.
 import type { Dimensions, TriggerVolume } from '../../index.js';
-import type { LevelTrigger } from '../../level/index.js';
 import { type NamedTarget, portalOf, targetsOf } from '../../level/trigger-references.js';
 import { addVolume, type Copy, idIn } from '../../level/world-builder.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
-import { FoundTarget } from '../../triggers/ready-made/targets.js';
+import { ExpectedPortal, FoundTarget } from '../../triggers/ready-made/targets.js';
 import type { Context } from '../context.js';
 import type { Birthplace } from '../ownership/birthplace.js';
 import type { LevelContents } from '../ownership/level-contents.js';
@@ -28,13 +27,25 @@ interface Baggage {
 interface Made {
   readonly volume: AnyVolume;
   readonly atFirst: Settings;
-  readonly birthplace: Birthplace;
 }
 
 const baggageOf = (entity: AnyEntity): Baggage => entity.baggage ?? {};
 
+/** Puts how a volume is now in place of what the baggage said of it. */
+function withChanges({ readyAt: _readyAt, volume: _volume, ...rest }: Baggage, { volume, atFirst }: Made): Baggage {
+  const baggage: Baggage = rest;
+  const changed = (Object.keys(atFirst) as (keyof Settings)[]).filter((name) => volume[name] !== atFirst[name]);
+  if (volume.destroyed) baggage.volume = 'destroyed';
+  else if (changed.length > 0) baggage.volume = Object.fromEntries(changed.map((name) => [name, volume[name]]));
+  if (volume instanceof ReadyMadeVolume && volume.readyAt > volume.entity.scene.clock.tick)
+    baggage.readyAt = volume.readyAt;
+  return baggage;
+}
+
 export class LevelVolumes implements SceneObserver {
   private readonly made = new WeakMap<AnyEntity, Made>();
+  /** For each entity with a trigger, whether or not its volume is made on this worker. */
+  private readonly origins = new WeakMap<AnyEntity, Birthplace>();
   /** For each entity with a trigger that is from no template, by id. */
   private readonly birthplaces = new Map<number, Birthplace>();
 
@@ -51,26 +62,23 @@ export class LevelVolumes implements SceneObserver {
   add(entity: AnyEntity): void {
     const birthplace = this.birthplaceOf(entity);
     const trigger = birthplace?.withTriggers.get(entity.id)?.trigger;
-    if (!birthplace || !trigger || this.context.settings.triggerFilter?.(trigger) === false) return;
-    const portal = this.findPortal(trigger, birthplace);
-    if (trigger.kind === 'door' && portal === undefined) return;
+    if (!birthplace || !trigger) return;
+    this.origins.set(entity, birthplace);
+    if (this.context.settings.triggerFilter?.(trigger) === false) return;
+    const portalId = portalOf(trigger);
+    const portal = portalId && new ExpectedPortal(this.contents.builder.portalIdIn(birthplace.copy, portalId));
     const targets = targetsOf(trigger, birthplace.source.id).map((named) => this.findTarget(named, entity, birthplace));
     const volume = addVolume(entity, trigger, { portal, targets, target: targets[0] });
     const { enabled, requiredTag, triggeringLayers } = volume;
-    this.made.set(entity, { volume, atFirst: { enabled, requiredTag, triggeringLayers }, birthplace });
+    this.made.set(entity, { volume, atFirst: { enabled, requiredTag, triggeringLayers } });
   }
 
   /** With no volume here, what an entity came with goes on with it. */
   packing(entity: AnyEntity): void {
-    const made = this.made.get(entity);
-    if (made === undefined) return;
-    const { volume, atFirst, birthplace } = made;
-    const { readyAt: _readyAt, volume: _volume, bornIn: _bornIn, ...rest } = baggageOf(entity);
-    const baggage: Baggage = rest;
-    const changed = (Object.keys(atFirst) as (keyof Settings)[]).filter((name) => volume[name] !== atFirst[name]);
-    if (volume.destroyed) baggage.volume = 'destroyed';
-    else if (changed.length > 0) baggage.volume = Object.fromEntries(changed.map((name) => [name, volume[name]]));
-    if (volume instanceof ReadyMadeVolume && volume.readyAt > entity.scene.clock.tick) baggage.readyAt = volume.readyAt;
+    const [birthplace, made] = [this.origins.get(entity), this.made.get(entity)];
+    if (birthplace === undefined) return;
+    const { bornIn: _bornIn, ...cameWith } = baggageOf(entity);
+    const baggage: Baggage = made ? withChanges(cameWith, made) : cameWith;
     if (birthplace.copy && birthplace.key !== this.contents.birthplaceOf(entity.home)?.key)
       baggage.bornIn = [birthplace.key, birthplace.copy];
     entity.baggage = Object.keys(baggage).length > 0 ? { ...baggage } : null;
@@ -99,12 +107,6 @@ export class LevelVolumes implements SceneObserver {
     const { bornIn } = baggageOf(entity);
     if (bornIn) return this.contents.birthplaceOfCopy(...bornIn);
     return this.birthplaces.get(entity.id) ?? this.contents.birthplaceOf(entity.home);
-  }
-
-  /** The id of the portal that a trigger opens, unless the game has destroyed it. */
-  private findPortal(trigger: LevelTrigger, { copy }: Birthplace): string | undefined {
-    const id = portalOf(trigger);
-    return id === undefined ? undefined : this.context.world.portal(this.contents.builder.portalIdIn(copy, id))?.id;
   }
 
   /** A name that the level lacks is left for the volume to refuse. */

@@ -1,10 +1,9 @@
 import type { Dimensions } from '../../math/input.js';
 import { List } from '../../math/list.js';
 import type { AnyLink } from '../../portals/link.js';
-import type { AnyPortal } from '../../portals/portal.js';
 import type { Entity } from '../../scene/entity.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
-import { findPortal, holdOpen, letGo } from './targets.js';
+import { holdOpen, letGo, requirePortalId } from './targets.js';
 
 /** Which portal a door volume opens. */
 export interface DoorConfig extends ReadyMadeOptions {
@@ -14,19 +13,19 @@ export interface DoorConfig extends ReadyMadeOptions {
 
 /** Opens a portal's link for each visitor's party, until that party's last visitor leaves or the volume is switched off. */
 export class DoorVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
-  private readonly portal: AnyPortal;
+  private readonly portal: string;
   /** Each visitor, and the link that it holds. Its party may change while it is inside. */
   private readonly holders = new List<Entity<D>>();
   private readonly held = new List<AnyLink | null>();
 
   constructor(entity: Entity<D>, config: DoorConfig) {
-    const portal = findPortal(requireOwner(entity, config), config.portal);
+    const portal = requirePortalId(requireOwner(entity, config), config.portal);
     super(entity, config);
     this.portal = portal;
   }
 
   protected override begin(visitor: Entity<D>): void {
-    this.held.push(holdOpen(this.portal, visitor.party));
+    this.held.push(holdOpen(this.entity, this.portal, visitor.party));
     this.holders.push(visitor);
   }
 

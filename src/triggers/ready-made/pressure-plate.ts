@@ -1,10 +1,9 @@
 import { type Dimensions, requireChoice, requireInteger } from '../../math/input.js';
 import type { AnyLink } from '../../portals/link.js';
-import type { AnyPortal } from '../../portals/portal.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import { type Party, readParty } from '../../scene/party.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireOwner } from './ready-made-volume.js';
-import { findPortal, findTargets, holdAll, holdOpen, letGo, releaseAll, type Target } from './targets.js';
+import { findTargets, holdAll, holdOpen, letGo, releaseAll, requirePortalId, type Target } from './targets.js';
 
 /** What a pressure plate needs, and what it does while pressed. */
 export interface PressurePlateConfig extends ReadyMadeOptions {
@@ -25,7 +24,7 @@ export interface PressurePlateConfig extends ReadyMadeOptions {
 
 interface Effects {
   readonly count: number;
-  readonly portal: AnyPortal | null;
+  readonly portal: string | null;
   readonly party: Party | null;
   readonly targets: AnyEntity[];
   readonly action: 'on' | 'off';
@@ -45,7 +44,7 @@ export class PressurePlate<D extends Dimensions = 3> extends ReadyMadeVolume<D> 
     requireOwner(entity, config);
     const effects: Effects = {
       count: requireInteger(config.count ?? 1, 1, Number.MAX_SAFE_INTEGER, 'count'),
-      portal: config.portal === undefined ? null : findPortal(entity, config.portal),
+      portal: config.portal === undefined ? null : requirePortalId(entity, config.portal),
       party: readParty(config.party, 'party'),
       targets: findTargets(entity, config.targets ?? []),
       action: requireChoice(config.action ?? 'on', ['on', 'off'], 'action'),
@@ -80,7 +79,7 @@ export class PressurePlate<D extends Dimensions = 3> extends ReadyMadeVolume<D> 
     this.emit(pressed, visitor);
     // First, since `end` releases them even if opening the portal throws.
     holdAll(targets, action);
-    this.link = portal === null ? null : holdOpen(portal, party ?? visitor.party);
+    this.link = portal === null ? null : holdOpen(this.entity, portal, party ?? visitor.party);
   }
 
   protected override end(visitor: Entity<D> | null): void {

@@ -1,7 +1,6 @@
 // Finds what a volume's configuration names, and holds entities switched and links open on volumes' behalf.
 import { invalid, requireObject, requireString } from '../../math/input.js';
 import type { AnyLink } from '../../portals/link.js';
-import type { AnyPortal } from '../../portals/portal.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { Party } from '../../scene/party.js';
 
@@ -30,28 +29,35 @@ export function findTargets(owner: AnyEntity, targets: readonly Target[]): AnyEn
   return targets.map((target, i) => findTarget(owner, target, `targets[${i}]`));
 }
 
-export function findPortal(owner: AnyEntity, id: string): AnyPortal {
-  const portal = owner.scope.world.portal(requireString(id, 'portal'));
-  if (portal === undefined) throw new RangeError(`portal: there is no portal "${id}"`);
-  return portal;
+/** @internal In place of a portal's id: word of that portal may reach a worker after the volume's entity does. */
+export class ExpectedPortal {
+  constructor(readonly id: string) {}
+}
+
+/** Checks the id of the portal that a volume is to open. */
+export function requirePortalId(owner: AnyEntity, id: string | ExpectedPortal): string {
+  if (id instanceof ExpectedPortal) return id.id;
+  if (owner.scope.world.portal(requireString(id, 'portal')) !== undefined) return id;
+  throw new RangeError(`portal: there is no portal "${id}"`);
 }
 
 export type SwitchAction = 'on' | 'off' | 'flip';
+/** Flips undo one another, and so are never counted as holds. */
+export type HeldAction = 'on' | 'off';
 
-const OPPOSITE = { on: 'off', off: 'on', flip: 'flip' } as const;
+export const OPPOSITE = { on: 'off', off: 'on' } as const;
 
 /** How many volumes hold an entity on, or off. Several may share a target, so it goes back only when the last lets go. */
 const switchHolds = { on: new WeakMap<AnyEntity, number>(), off: new WeakMap<AnyEntity, number>() };
 
-/** Returns how many hold it now. Flips undo one another, and so are not counted. */
-function countHold(entity: AnyEntity, action: SwitchAction, change: 1 | -1): number {
-  if (action === 'flip') return 0;
+/** Returns how many hold it now. */
+function countHold(entity: AnyEntity, action: HeldAction, change: 1 | -1): number {
   const count = (switchHolds[action].get(entity) ?? 0) + change;
   switchHolds[action].set(entity, count);
   return count;
 }
 
-function switchOne(entity: AnyEntity, action: SwitchAction): void {
+export function switchOne(entity: AnyEntity, action: SwitchAction): void {
   if (entity.mirrored || entity.departed) entity.scene.elsewhere?.switch(entity, action);
   else if (!entity.destroyed) entity.active = action === 'flip' ? !entity.active : action === 'on';
 }
@@ -63,21 +69,28 @@ export function switchAll(entities: readonly AnyEntity[], action: SwitchAction):
 
 /** Switches them until `releaseAll`. */
 export function holdAll(entities: readonly AnyEntity[], action: SwitchAction): void {
-  for (let i = 0; i < entities.length; i++) countHold(entities[i], action, 1);
+  for (let i = 0; i < entities.length && action !== 'flip'; i++) {
+    const { elsewhere } = entities[i].scene;
+    if (elsewhere !== null) elsewhere.hold(entities[i], action);
+    else countHold(entities[i], action, 1);
+  }
   switchAll(entities, action);
 }
 
 export function releaseAll(entities: readonly AnyEntity[], action: SwitchAction): void {
   for (let i = 0; i < entities.length; i++) {
-    if (countHold(entities[i], action, -1) === 0) switchOne(entities[i], OPPOSITE[action]);
+    const { elsewhere } = entities[i].scene;
+    if (action === 'flip') switchOne(entities[i], action);
+    else if (elsewhere !== null) elsewhere.release(entities[i], action);
+    else if (countHold(entities[i], action, -1) === 0) switchOne(entities[i], OPPOSITE[action]);
   }
 }
 
 /** Volumes on both sides of a door share its link, so it closes only when the last lets go. */
 const holds = new WeakMap<AnyLink, number>();
 
-export function holdOpen(portal: AnyPortal, party: Party | null): AnyLink | null {
-  const link = portal.destroyed ? null : portal.open(party);
+export function holdOpen({ scope }: AnyEntity, portalId: string, party: Party | null): AnyLink | null {
+  const link = scope.world.portal(portalId)?.open(party) ?? null;
   if (link !== null) holds.set(link, (holds.get(link) ?? 0) + 1);
   return link;
 }
