@@ -3,8 +3,9 @@
 import { Vec3, vec3 } from '../math/vec3.js';
 import { MARGIN, type Scout } from './scout.js';
 
-/** The rings double in size from the first to this many radii of the capsule. */
+/** The rings double in size from this. */
 const FIRST_RING = 4 * MARGIN;
+/** How many of its radii a capsule may be pushed if its centre is buried. One that is only squeezed goes at most its own length. */
 const FARTHEST = 256;
 
 /** Toward the sides, edges and corners of a cube, upward first so that up wins a tie. */
@@ -20,9 +21,12 @@ const offset = new Vec3();
 /** Writes the push, in the steering frame, and returns whether there is one. It never takes the centre through a mesh. */
 export function findEscape(scout: Scout, out: Vec3): boolean {
   const { center, turn, scope } = scout.at;
-  let shortest = 1 / 0;
+  const { halfAxis, radius } = scout;
+  const length = 2 * (radius + Math.sqrt(halfAxis.x ** 2 + halfAxis.y ** 2 + halfAxis.z ** 2));
+  const farthest = scout.isBuried() ? FARTHEST * radius : length;
+  let shortest = farthest;
   start.copy(center);
-  for (let ring = FIRST_RING; ring < FARTHEST * scout.radius && shortest === 1 / 0; ring *= 2) {
+  for (let ring = FIRST_RING; ring < 2 * farthest && shortest === farthest; ring *= 2) {
     for (let i = 0; i < DIRECTIONS.length; i++) {
       const { x, y, z } = DIRECTIONS[i];
       if (scope.dimensions === 2 && z !== 0) continue;
@@ -40,5 +44,5 @@ export function findEscape(scout: Scout, out: Vec3): boolean {
       out.z = z * needed;
     }
   }
-  return shortest < 1 / 0;
+  return shortest < farthest;
 }

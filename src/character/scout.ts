@@ -2,7 +2,7 @@
 // It is steered in one frame throughout, in which up is +y, however the portals turn it.
 import { List } from '../math/list.js';
 import { Quat } from '../math/quat.js';
-import { UNIT_Y, Vec3 } from '../math/vec3.js';
+import { UNIT_X, UNIT_Y, Vec3 } from '../math/vec3.js';
 import { type Face, WALL_TOLERANCE } from '../portals/face.js';
 import type { QueryOptions } from '../queries/criteria.js';
 import { createHit, Flag } from '../queries/hit.js';
@@ -141,6 +141,14 @@ export class Scout {
     let passed: Leg | null = this.query.caster.last;
     while (passed !== null && passed !== leg) passed = passed.previous;
     return passed === leg;
+  }
+
+  /** Whether the centre is inside a solid. */
+  isBuried(): boolean {
+    const { scope, center } = this.at;
+    const query = this.query.begin(this.entity, scope, this.options);
+    query.maxDistance = 0;
+    return query.ray(center).castNearest(UNIT_X, this.rayHit) && (this.rayHit.flags & Flag.StartedInside) !== 0;
   }
 
   /** Whether the centre could go by `move` without passing a surface or a face. Solids that hold it do not count. */

@@ -37,6 +37,13 @@ describe.each(MATERIALS)('a character that starts inside %s', (_, make) => {
     expect(walker.airTicks).toBe(0);
   });
 
+  it('stays put under a wide press that dips into it', () => {
+    const site = new Site(make).floor();
+    const walker = site.stand(ORIGIN);
+    site.block([-5, 5], [1.75, 3], [-5, 5]);
+    expectNear(walker.walk(ORIGIN, 2).feet, ORIGIN, CLOSE);
+  });
+
   it('is not squeezed through the walls of a cell by a closing gap', () => {
     const site = new Site(make).floor();
     site.block([1, 1.02], [0, 3]);
