@@ -14,7 +14,7 @@ export function plainCopy(value: unknown): unknown {
 }
 
 /** Calls Rapier's own method, and not the one that notes the call. */
-function perform(target: object, [name, ...values]: Calls[number]): void {
+export function perform(target: object, [name, ...values]: Calls[number]): void {
   (Object.getPrototypeOf(target) as Methods)[name]?.apply(target, values);
 }
 
@@ -39,8 +39,8 @@ export class Adjustments {
     }
   }
 
-  forget(name: string): void {
-    this.calls.delete(name);
+  forget(...names: string[]): void {
+    for (const name of names) this.calls.delete(name);
   }
 
   toPlain(): Calls {

@@ -2,6 +2,7 @@ import type * as RAPIER from '@dimforge/rapier3d-compat';
 import type { Collider } from '../scene/collider.js';
 import type { Entity } from '../scene/entity.js';
 import { Adjustments, type Calls } from './adjustments.js';
+import type { BodySettings } from './settings.js';
 
 const BODY_SETTERS = [
   'lockTranslations',
@@ -33,6 +34,7 @@ const COLLIDER_SETTERS = [
   'setContactSkin',
   'setDensity',
   'setMass',
+  'setMassProperties',
 ] satisfies (keyof RAPIER.Collider)[];
 
 /** The calls on a body, and on each collider of its subtree in order. */
@@ -51,6 +53,16 @@ export class BodyAdjustments {
     const adjustments = this.ofColliders.get(collider) ?? new Adjustments(COLLIDER_SETTERS);
     this.ofColliders.set(collider, adjustments);
     return adjustments;
+  }
+
+  /** Forgets the calls that newer settings take the place of. */
+  overrule({ lockRotations, friction, restitution, mass }: BodySettings): void {
+    if (lockRotations !== undefined) this.ofBody.forget('lockRotations');
+    for (const adjustments of collidersOf(this.entity).flatMap((collider) => this.ofColliders.get(collider) ?? [])) {
+      if (friction !== undefined) adjustments.forget('setFriction');
+      if (restitution !== undefined) adjustments.forget('setRestitution');
+      if (mass !== undefined) adjustments.forget('setDensity', 'setMass', 'setMassProperties');
+    }
   }
 
   toPlain(): PlainAdjustments {

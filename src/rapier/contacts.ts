@@ -14,9 +14,10 @@ export function accepts(part: Part | undefined, other: Part | undefined): boolea
   if (owner instanceof Gate) {
     return other?.owner instanceof DynamicMirror && other.owner.surroundings.gates.indexOf(owner) >= 0;
   }
-  if (!(owner instanceof DynamicMirror) || other === undefined || other.source === null) return true;
+  if (owner === undefined || other === undefined || other.source === null) return true;
   const { source } = other;
   if ((owner.collidesWith & (1 << source.layer)) === 0) return false;
+  if (!(owner instanceof DynamicMirror)) return true;
   const { doorway } = owner.surroundings;
   if (doorway === null || other.owner instanceof Gate) return true;
   if (owner.stage.scenery.includes(source)) return !doorway.pierced.has(source);

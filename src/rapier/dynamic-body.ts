@@ -100,7 +100,7 @@ export class DynamicBody {
     const body = this.changeable();
     const changes = readSettings(settings);
     this.settings = { ...this.settings, ...changes };
-    if (changes.lockRotations !== undefined) this.adjustments.ofBody.forget('lockRotations');
+    this.adjustments.overrule(changes);
     if (body !== null) applySettings(body, changes);
     body?.wakeUp();
     this.mirrors.noteSubtree(this.entity);

@@ -7,8 +7,10 @@ import { ORIGIN, Vec3, vec3 } from '../math/vec3.js';
 import type { Collider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { shift } from '../scene/motion.js';
+import { perform } from './adjustments.js';
 import type { DynamicBody } from './dynamic-body.js';
 import { Mirror } from './mirror.js';
+import type { BodySettings } from './settings.js';
 import type { Stage } from './stage.js';
 import { Surroundings } from './surroundings.js';
 
@@ -31,11 +33,9 @@ export class DynamicMirror extends Mirror {
   /** The point of it that passes portals, and how far from that its colliders reach. */
   readonly center = new Vec3();
   reach = NaN;
-  collidesWith = -1;
   private sources: Collider[] = [];
   private index: number;
   private awake = true;
-  private filtered = false;
   private mustSurvey = true;
 
   constructor(
@@ -48,19 +48,15 @@ export class DynamicMirror extends Mirror {
     body.enter(this);
   }
 
-  override setColliders(colliders: ReadonlySet<Collider>): void {
-    super.setColliders(colliders);
-    const { friction, restitution, collidesWith = -1 } = this.body.settings;
-    this.collidesWith = collidesWith;
+  override setColliders(colliders: ReadonlySet<Collider>, settings: BodySettings): void {
+    super.setColliders(colliders, settings);
     this.sources = [...this.parts.keys()];
-    for (const [source, { collider }] of this.parts) {
-      this.body.adjustments.ofCollider(source).attach(collider);
-      if (friction !== undefined) collider.setFriction(friction);
-      if (restitution !== undefined) collider.setRestitution(restitution);
-    }
-    this.setFiltered(this.filtered);
     this.reshape();
-    this.weigh();
+    this.weigh(settings);
+    // What the game has set on them is newer than the settings.
+    for (const [source, { collider }] of this.parts) this.body.adjustments.ofCollider(source).attach(collider);
+    // Otherwise an impulse before the next step would meet the old mass.
+    this.rigidBody.recomputeMassPropertiesFromColliders();
   }
 
   /** Follows the moves of the entities below it. */
@@ -171,27 +167,18 @@ export class DynamicMirror extends Mirror {
     throw new RangeError(`Rapier gave entity ${this.entity.label} a pose that is not finite, so it was stopped`);
   }
 
-  private setFiltered(filtered: boolean): void {
-    const { NONE, FILTER_CONTACT_PAIRS } = this.stage.setup.rapier.ActiveHooks;
-    this.filtered = filtered;
-    for (const { collider } of this.parts.values()) collider.setActiveHooks(filtered ? FILTER_CONTACT_PAIRS : NONE);
-  }
-
-  private weigh(): void {
-    const { mass } = this.body.settings;
+  private weigh({ mass }: BodySettings): void {
     const colliders = [...this.parts.values()].map((part) => part.collider);
     const volume = colliders.reduce((sum, collider) => sum + collider.volume(), 0);
     if (volume > NO_VOLUME) {
-      if (mass !== undefined) for (const collider of colliders) collider.setDensity(mass / volume);
+      if (mass !== undefined) for (const collider of colliders) perform(collider, ['setDensity', mass / volume]);
     } else {
       // Those of a ball that holds it.
       const share = (mass ?? 1) / colliders.length;
       const inertia = 0.4 * share * this.reach ** 2;
       for (const collider of colliders) {
-        collider.setMassProperties(share, ORIGIN, vec3(inertia, inertia, inertia), IDENTITY.rotation);
+        perform(collider, ['setMassProperties', share, ORIGIN, vec3(inertia, inertia, inertia), IDENTITY.rotation]);
       }
     }
-    // Otherwise an impulse before the next step would meet the old mass.
-    this.rigidBody.recomputeMassPropertiesFromColliders();
   }
 }

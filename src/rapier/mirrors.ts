@@ -3,7 +3,7 @@
 import { List } from '../math/list.js';
 import type { Collider } from '../scene/collider.js';
 import type { AnyEntity, Entity } from '../scene/entity.js';
-import { rootOf } from '../scene/hierarchy.js';
+import { rootOf, visitorOf } from '../scene/hierarchy.js';
 import type { LayoutPart, SceneObserver } from '../scene/observer.js';
 import type { Scene } from '../scene/scene.js';
 import { type AnyScope, Scope } from '../scene/scope.js';
@@ -190,6 +190,6 @@ export class Mirrors implements SceneObserver {
       ? new DynamicMirror(this.bodyOf(entity), stage)
       : new Mirror(entity, stage, this.setup.rapier.RigidBodyDesc.fixed());
     this.byEntity.set(entity, mirror);
-    mirror.setColliders(colliders);
+    mirror.setColliders(colliders, this.bodies.get(visitorOf(entity))?.settings ?? {});
   }
 }

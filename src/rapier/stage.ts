@@ -21,6 +21,8 @@ export interface Part {
   readonly source: Collider | null;
   readonly shape: unknown;
   readonly owner: Mirror | Gate;
+  /** Its source's layer, as last seen. */
+  layer: number;
 }
 
 /** The colliders that doorways are cut through: those of no dynamic body or character. */
@@ -73,7 +75,7 @@ export class Stage {
     if (source !== null) describeCollider(description, source);
     if (owner instanceof Gate) description.setActiveHooks(rapier.ActiveHooks.FILTER_CONTACT_PAIRS);
     const collider = this.world.createCollider(description, owner instanceof Gate ? undefined : owner.rigidBody);
-    const part = { collider, source, shape: source?.shape, owner };
+    const part = { collider, source, shape: source?.shape, owner, layer: source?.layer ?? 0 };
     this.parts.set(collider.handle, part);
     return part;
   }
@@ -81,6 +83,12 @@ export class Stage {
   removePart({ collider }: Part): void {
     this.parts.delete(collider.handle);
     this.world.removeCollider(collider, true);
+  }
+
+  /** Rapier asks again whether two colliders may touch only if one of them is awake. */
+  wakeAround({ collider }: Part): void {
+    collider.parent()?.wakeUp();
+    this.world.contactPairsWith(collider, (other) => other.parent()?.wakeUp());
   }
 
   removeBody(body: RAPIER.RigidBody, parts: Iterable<Part>): void {

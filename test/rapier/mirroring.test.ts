@@ -282,3 +282,55 @@ describe('bad input', () => {
     expect(() => physics.step()).toThrow(/destroyed/);
   });
 });
+
+describe('settings', () => {
+  const read = ({ rigidBody }) => [
+    rigidBody.collider(0).friction(),
+    rigidBody.collider(0).restitution(),
+    rigidBody.mass(),
+  ];
+
+  it.each([
+    ['box', box(0.25)],
+    ['mesh with no volume', { type: 'mesh', ...SQUARE }],
+  ])('give way to what is set later on the Rapier collider of a %s, until they are given again', (_, shape) => {
+    const { physics, run, street, hall } = setUp(WEIGHTLESS);
+    const crate = add(street, shape, v(), { body: 'rigid' });
+    const body = physics.body(crate).configure({ friction: 0.125, restitution: 0.125, mass: 10 });
+    const collider = body.rigidBody.collider(0);
+    collider.setFriction(2);
+    collider.setRestitution(0.75);
+    collider.setMass(50);
+    for (const change of [() => Object.assign(crate, { tag: 'new' }), () => crate.teleport(v(), undefined, hall)]) {
+      change();
+      run(1);
+      expect(read(body)).toEqual([2, 0.75, expect.closeTo(50, 3)]);
+    }
+    expect(read(body.configure({ friction: 1, mass: 4 }))).toEqual([1, 0.75, expect.closeTo(4, 3)]);
+  });
+
+  it.each([
+    ['its layer changes', (floor) => Object.assign(floor, { layer: 3 })],
+    ['it no longer collides with it', (floor, physics) => physics.body(floor).configure({ collidesWith: 2 })],
+  ])('drop a sleeping body through a kinematic floor when %s', (_, change) => {
+    const { physics, run, street, throwCrate } = setUp();
+    const floor = add(street, box(20, 0.5, 20), v(0, -0.5, 0), { body: 'rigid' });
+    physics.body(floor).configure({ kinematic: true });
+    const crate = throwCrate(street, v(0, 0.25, 0));
+    const body = physics.body(crate).configure({ collidesWith: 1 });
+    run(300);
+    expect(body.rigidBody.isSleeping()).toBe(true);
+    change(floor, physics);
+    run(60);
+    expect(crate.position.y).toBeLessThan(-2);
+  });
+
+  it("reach a kinematic body's colliders", () => {
+    const { physics, run, street } = setUp();
+    const ice = add(street, box(1), v(), { body: 'rigid' });
+    physics.body(ice).configure({ kinematic: true, friction: 0, restitution: 1 });
+    run(1);
+    const [collider] = physics.worldOf(street).colliders.getAll();
+    expect([collider.friction(), collider.restitution()]).toEqual([0, 1]);
+  });
+});
