@@ -69,7 +69,7 @@ export class BoneHitboxes {
 
   private readModel(): void {
     this.model.updateWorldMatrix(true, true);
-    pose.read(this.model.matrixWorld).inverse(toModel);
+    pose.readObject(this.model).inverse(toModel);
   }
 
   private poseOf(index: number): RigidPose {

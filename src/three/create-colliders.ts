@@ -45,14 +45,15 @@ export function sourceOf(collider: Collider | null): ColliderSource | undefined 
  * @example const town = createColliders(street, gltf.scene);
  */
 export function createColliders(scope: Scope, object: Object3D, options: CollidersOptions = {}): Entity {
+  if (scope?.dimensions !== 3) throw new TypeError('scope must be a 3D scope');
   if (!object?.isObject3D) throw new TypeError('object must be an Object3D, such as the scene of a loaded glTF');
   const { isTrigger = false, shape = isTrigger ? 'hull' : 'mesh', name = object.name, ...entityOptions } = options;
   object.updateWorldMatrix(true, true);
-  const pose = new RigidPose().read(object.matrixWorld);
+  const pose = new RigidPose().readObject(object);
   const toRoot = pose.inverse(new Matrix4());
   const root = scope.createEntity({ ...entityOptions, ...pose, name });
-  // A volume is one entity's colliders, and senses a character only by its own.
-  const isOnePiece = isTrigger || root.body === 'character';
+  // A volume is one entity's colliders. A body passes portals by the centre of its own.
+  const isOnePiece = isTrigger || root.body !== 'none';
   try {
     for (const mesh of meshesOf(object)) {
       const type = typeof shape === 'function' ? shape(mesh) : shape;

@@ -28,8 +28,9 @@ const versionOf = (attribute?: Attribute | null) =>
 export function geometryShape(
   geometry: BufferGeometry,
   type: 'mesh' | 'hull' = 'mesh',
-  range: Range = geometry.drawRange,
+  range: Range = geometry?.drawRange,
 ): MeshShape | HullShape {
+  if (!geometry?.isBufferGeometry) throw new TypeError("geometry must be a BufferGeometry, such as a mesh's");
   if (type !== 'mesh' && type !== 'hull') throw new TypeError(`type must be "mesh" or "hull", but is "${type}"`);
   const { index } = geometry;
   const position: Attribute | undefined = geometry.attributes.position;

@@ -1,6 +1,8 @@
-import { Matrix4, Quaternion, Vector3 } from 'three';
+import { Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 
 const frame = new Matrix4();
+const unmirrored = new Matrix4();
+const signs = new Vector3();
 
 /** The position and rotation in a matrix, whatever scale, mirroring or shear it also holds. */
 export class RigidPose {
@@ -32,6 +34,12 @@ export class RigidPose {
     f[10] = f[0] * f[5] - f[1] * f[4];
     this.rotation.setFromRotationMatrix(frame);
     return this;
+  }
+
+  /** An object's pose in the world. Its own scale says which axes are mirrored, which its matrix cannot. */
+  readObject({ matrixWorld, scale }: Object3D): this {
+    signs.set(scale.x < 0 ? -1 : 1, scale.y < 0 ? -1 : 1, scale.z < 0 ? -1 : 1);
+    return this.read(unmirrored.copy(matrixWorld).scale(signs));
   }
 
   /** Writes the matrix that takes points into this pose's own space. */

@@ -1,5 +1,5 @@
 import { createHit, createTrigger, World } from 'portalcast';
-import { colliderMatrix, createColliders, geometryShape, shapeGeometry, sourceOf } from 'portalcast/three';
+import { colliderMatrix, copyPose, createColliders, geometryShape, shapeGeometry, sourceOf } from 'portalcast/three';
 import * as THREE from 'three';
 import { describe, expect, it } from 'vitest';
 import { range, vec } from '../support/math.js';
@@ -223,4 +223,32 @@ it('a mesh collides as its morph targets now shape it', () => {
     return cast(createColliders(newScope(), mesh).scope, vec(0, 0, -10), vec(0, 0, 1)).distance;
   });
   expect(distances).toEqual([7, 9]);
+});
+
+it('a rigid group whose origin is just under the sill passes a portal by its colliders', () => {
+  const street = newScope();
+  const hall = street.world.createScope('hall');
+  const door = street.world.createPortal({
+    near: { scope: street, position: vec(0, 1, 2) },
+    halfWidth: 1,
+    halfHeight: 1,
+  });
+  door.createLink({ far: { scope: hall } }).open();
+  const group = new THREE.Group().add(new THREE.Mesh(new THREE.BoxGeometry().translate(0, 0.5, 0)));
+  const prop = createColliders(street, group.translateY(-0.001), { body: 'rigid' });
+  prop.moveTo(vec(0, -0.001, 4));
+  expect(prop.scope.id).toBe('hall');
+});
+
+it.each(['-1 1 1', '1 -1 1', '1 1 -1', '-1 -1 1'])('copyPose leaves a mesh of scale %s on its collider', (scale) => {
+  const mesh = new THREE.Mesh(new THREE.BoxGeometry().translate(2, 3, 4)).rotateY(1);
+  mesh.scale.fromArray(scale.split(' ').map(Number));
+  const before = mesh.quaternion.clone();
+  expect(copyPose(createColliders(newScope(), mesh), mesh).quaternion.angleTo(before)).toBeCloseTo(0, 6);
+});
+
+it('a 2D scope, and a mesh in place of its geometry, are refused by name', () => {
+  const mesh = new THREE.Mesh(new THREE.BoxGeometry());
+  expect(() => createColliders(newScope(2), mesh)).toThrow('scope must be a 3D scope');
+  expect(() => geometryShape(mesh)).toThrow('geometry must be a BufferGeometry');
 });
