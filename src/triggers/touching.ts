@@ -118,7 +118,7 @@ export class Touching {
     this.visits.dropAbandoned();
   }
 
-  /** Senses the chosen zones where a subtree has landed. Those that it is newly in do not count. */
+  /** Senses the chosen zones where a subtree has landed. Its visitors are then in them with no enter, as those not admitted are. */
   land(entity: AnyEntity, isChosen: (zone: Zone) => boolean, stamp: number): void {
     for (let i = 0; i < entity.ownColliders.length; i++) {
       const collider = entity.ownColliders.at(i);
@@ -128,10 +128,12 @@ export class Touching {
       figure.become(collider);
       const near = sensors.near(figure.bounds);
       for (let leaf = near.next(); leaf !== Leaf.None; leaf = near.next())
-        if (isChosen(sensors.at(leaf).zone)) this.confirm(presence, sensors.at(leaf), stamp, false, Verdict.Unsure);
+        if (isChosen(sensors.at(leaf).zone)) this.confirm(presence, sensors.at(leaf), stamp, true, Verdict.Unsure);
       for (let j = presence.touches.length - 1; j >= 0; j--) {
         const touch = presence.touches.at(j);
-        if (touch.stamp !== stamp && isChosen(touch.zone)) this.visits.removeTouch(touch);
+        if (!isChosen(touch.zone)) continue;
+        if (touch.stamp !== stamp) this.visits.removeTouch(touch);
+        else if (touch.visit !== null) touch.visit.settledInside = true;
       }
     }
     for (let i = 0; i < entity.below.length; i++) this.land(entity.below.at(i), isChosen, stamp);

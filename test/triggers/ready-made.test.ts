@@ -116,6 +116,44 @@ describe('a teleporter', () => {
     expect(settleAfter(20)).toEqual(['in:aout:a', 0]);
   });
 
+  it('does not bounce a visitor back for a collider that comes in after it has landed', () => {
+    const { zone, a, limb, walk } = level();
+    const pads = [zone(0, { name: 'west' }), zone(20, { name: 'east' })];
+    for (const [index, target] of ['east', 'west'].entries()) createTrigger(pads[index], { kind: 'teleport', target });
+    limb(a, vec(2));
+    const stops = [0, 19, 18, 15, 20];
+    expect(stops.map((x) => [walk(a, x), a.position.x][1])).toEqual([20, 19, 18, 15, 0]);
+  });
+
+  it.each(['main', 'hall'])('sends what is held out in front along with its carrier, to %s', (id) => {
+    const { world, scope, make, a, body, walk } = level();
+    const far = id === 'hall' ? world.scope(id) : scope;
+    far.createEntity({ name: 'pad', position: vec(100) });
+    make({ kind: 'teleport', target: { name: 'pad', scope: far.id }, once: true });
+    const crate = body('crate', -1, { parent: a });
+    for (const x of [2, 1]) walk(a, x);
+    expect([crate.scope === far, crate.parent === a, crate.worldPosition.x]).toEqual([true, true, 99]);
+  });
+
+  it('takes a body off a carrier that it does not admit', () => {
+    const { scope, make, a, body, walk } = level();
+    scope.createEntity({ name: 'pad', position: vec(100) });
+    make({ kind: 'teleport', target: 'pad', requiredTag: 'Cargo' });
+    const crate = body('crate', -1, { parent: a, tag: 'Cargo' });
+    walk(a, 1);
+    expect([crate.parent, crate.position.x, a.position.x]).toEqual([null, 100, 1]);
+  });
+
+  it('on a ship sends a passenger to another part of it', () => {
+    const { scope, zone, body, walk } = level();
+    const ship = scope.createEntity({ body: 'rigid', position: vec(50) });
+    scope.createEntity({ name: 'bow', parent: ship, position: vec(9) });
+    createTrigger(zone(0, { parent: ship }), { kind: 'teleport', target: 'bow' });
+    const passenger = body('passenger', -3, { parent: ship });
+    walk(passenger, 0);
+    expect([passenger.parent === ship, passenger.position.x]).toEqual([true, 9]);
+  });
+
   it('sends again one who walks straight back in', () => {
     const { scope, make, a, play } = level();
     scope.createEntity({ name: 'start', position: vec(2) });

@@ -2,6 +2,7 @@ import { type Dimensions, showRotation } from '../../math/input.js';
 import { IDENTITY, Place, Pose } from '../../math/pose.js';
 import type { Elsewhere } from '../../scene/custody.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
+import { rootOf } from '../../scene/hierarchy.js';
 import type { Zone } from '../zone.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
 import { findTarget, type Target } from './targets.js';
@@ -16,7 +17,13 @@ const landing = new Pose();
 const frame = new Pose();
 const isTeleporter = (zone: Zone): boolean => zone.volume instanceof TeleportVolume;
 
-/** Sends each visitor to a named entity. A teleporter that it lands in ignores it until it has left and come back. */
+/** The nearest entity with a body above one, if any. */
+const carrierOf = ({ above }: AnyEntity): AnyEntity | null => (above?.body === 'none' ? carrierOf(above) : above);
+
+/**
+ * Sends each visitor to a named entity, with whatever it carries. A teleporter that it lands in ignores it until it has
+ * left and come back.
+ */
 export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   private readonly target: Entity<D>;
 
@@ -29,6 +36,18 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
     }
     super(entity, config);
     this.target = target as Entity<D>;
+  }
+
+  protected override onAdmittedObjectEntered(visitor: Entity<D>): void {
+    if (!this.waitsForCarrierOf(visitor)) super.onAdmittedObjectEntered(visitor);
+  }
+
+  /** What is held out in front enters first, but is to go with its carrier. A ship's own teleporter never sends the ship. */
+  private waitsForCarrierOf(visitor: AnyEntity): boolean {
+    if (rootOf(visitor) === rootOf(this.entity)) return false;
+    let carrier = carrierOf(visitor);
+    while (carrier !== null && !this.admits(carrier as Entity<D>)) carrier = carrierOf(carrier);
+    return carrier !== null;
   }
 
   protected override begin(visitor: Entity<D>): void {
@@ -55,10 +74,11 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
   }
 }
 
-/** Gives a visitor a target's pose and scope. */
+/** Gives a visitor a target's pose and scope. It leaves a carrier that does not carry the target too. */
 export function teleportTo(visitor: AnyEntity, target: AnyEntity): void {
   const { scope } = target;
-  if (visitor.scope !== scope) visitor.setParent(null);
+  const leavesCarrier = carrierOf(visitor) !== null && rootOf(visitor) !== rootOf(target);
+  if (visitor.scope !== scope || leavesCarrier) visitor.setParent(null);
   const { position, rotation } = landing.relative(
     visitor.above?.getWorldPose(frame) ?? IDENTITY,
     target.getWorldPose(landing),
