@@ -1,4 +1,4 @@
-import { createHit, type Hit, HitFlags, type Scope, type Vector, type World } from '../index.js';
+import { createHit, type Hit, HitFlags, type Party, type Scope, type Vector, type World } from '../index.js';
 import { createWorld, type Finding, formatFinding, type Level, loadLevel } from '../level/index.js';
 import { counted, quote } from '../level/printable.js';
 import { suggest } from '../level/suggest.js';
@@ -27,7 +27,8 @@ export async function cast(file: string, options: CastOptions, { stdout, stderr 
   });
   writeLines(stderr, warnings.map(formatFinding));
 
-  const { party, radius, distance = Infinity, maxPortals } = options;
+  const party = findParty(level, options.party);
+  const { radius, distance = Infinity, maxPortals } = options;
   for (const id of options.open ?? []) openPortal(world, id, party);
   const scope = findScope(world, level, options.scope);
   const from = toVector(options.from, '--from', scope);
@@ -48,7 +49,13 @@ export async function cast(file: string, options: CastOptions, { stdout, stderr 
   return ExitCode.Ok;
 }
 
-function openPortal(world: World, id: string, party: string | undefined): void {
+/** A command line has only text, so it stands for a number where the level's links have that and not the text. */
+function findParty({ portals }: Level, name: string | undefined): Party | undefined {
+  const parties = portals.flatMap(({ links }) => links.flatMap(({ party }) => party ?? []));
+  return parties.some((party) => party === name) ? name : (parties.find((party) => `${party}` === name) ?? name);
+}
+
+function openPortal(world: World, id: string, party: Party | undefined): void {
   const portal = world.portal(id);
   if (!portal) {
     const ids = Array.from(world.portals, (known) => known.id);

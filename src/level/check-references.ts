@@ -1,3 +1,4 @@
+import type { Party } from '../index.js';
 import type { FindingCode } from './findings.js';
 import type { LevelFace, LevelLink, LevelPortal, LevelScope } from './level.js';
 import { type EntityInScope, listEntities } from './list-entities.js';
@@ -54,7 +55,7 @@ class References {
       this.error('invalid-value', within(portal.place, 'halfHeight'), message, fix);
     }
 
-    const served = new Set<string | symbol>();
+    const served = new Set<Party | symbol>();
     for (const link of portal.links) {
       const far = this.scopeOfFace(link.far);
       if (near && far && near.dimensions !== far.dimensions) {
@@ -78,7 +79,7 @@ class References {
     for (const target of targetsOf(trigger, scope.id)) this.checkTarget(target, scope, trigger.kind === 'teleport', at);
   }
 
-  private checkParties(link: LevelLink, isToCopies: boolean, served: Set<string | symbol>): void {
+  private checkParties(link: LevelLink, isToCopies: boolean, served: Set<Party | symbol>): void {
     const { party, place } = link;
     if (isToCopies && (party !== undefined || link.open)) {
       const message = 'A link to a template serves every party, and opens for each when its copy is asked for.';

@@ -1,4 +1,4 @@
-import type { Rotation, Shape, Shape2D, Vector, Vector2 } from '../index.js';
+import type { Party, Rotation, Shape, Shape2D, Vector, Vector2 } from '../index.js';
 import type { Finding } from './findings.js';
 import type { Place } from './place.js';
 import type { TriggerDefinition } from './schema/trigger-schema.js';
@@ -29,7 +29,7 @@ export interface LevelEntity extends LevelPose {
   kinematic?: boolean;
   tag?: string;
   layer?: number;
-  party?: string;
+  party?: Party;
   active?: boolean;
   data?: unknown;
   trigger?: LevelTrigger;
@@ -58,7 +58,7 @@ export interface LevelFace extends LevelPose {
 
 /** Where a portal leads, for one party or for all. */
 export interface LevelLink {
-  party?: string;
+  party?: Party;
   far: LevelFace;
   open: boolean;
   place: Place;

@@ -9,7 +9,8 @@ export function printable(line: string): string {
 const LONGEST_QUOTE = 120;
 
 /** Quotes a name from a file for use in a message. */
-export function quote(name: string): string {
+export function quote(name: string | number): string {
+  if (typeof name === 'number') return `${name}`;
   return `"${name.length > LONGEST_QUOTE ? `${name.slice(0, LONGEST_QUOTE)}…` : name}"`;
 }
 

@@ -21,17 +21,3 @@ export function targetsOf(trigger: LevelTrigger, ownScope: string): NamedTarget[
 export function portalOf(trigger: LevelTrigger): string | undefined {
   return 'portal' in trigger ? trigger.portal : undefined;
 }
-
-/** A trigger that names other scopes and portals: those of a room's copy in place of its template's. */
-export function renameReferences(
-  trigger: LevelTrigger,
-  rename: Record<'scope' | 'portal', (id: string) => string>,
-): LevelTrigger {
-  const renameTarget = (target: WrittenTarget) =>
-    typeof target === 'string' ? target : { ...target, scope: rename.scope(target.scope) };
-  const renamed = { ...trigger };
-  if ('target' in renamed) renamed.target = renameTarget(renamed.target);
-  if ('targets' in renamed && renamed.targets) renamed.targets = renamed.targets.map(renameTarget);
-  if ('portal' in renamed && renamed.portal) renamed.portal = rename.portal(renamed.portal);
-  return renamed;
-}

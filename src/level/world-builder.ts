@@ -10,6 +10,7 @@ import {
   type World,
 } from '../index.js';
 import { messageOf } from '../math/thrown.js';
+import { FoundTarget, NamedPortal } from '../triggers/ready-made/targets.js';
 import { LevelError, refuse } from './findings.js';
 import type { Level, LevelEntity, LevelFace, LevelPortal, LevelScope, LevelTrigger } from './level.js';
 import { listEntities } from './list-entities.js';
@@ -18,7 +19,7 @@ import { locateFindings } from './locate-findings.js';
 import type { Place } from './place.js';
 import { Report } from './report.js';
 import { copyId, makesCopies } from './room-copies.js';
-import { renameReferences } from './trigger-references.js';
+import { type NamedTarget, portalOf, targetsOf } from './trigger-references.js';
 
 type AnyScope = Scope<Dimensions>;
 type AnyEntity = Entity<Dimensions>;
@@ -44,6 +45,12 @@ export interface Witness {
   filled(entities: ReadonlyMap<LevelEntity, AnyEntity>): void;
 }
 
+/** What a trigger names, in place of the level's names for them. */
+interface References {
+  readonly portal: NamedPortal | undefined;
+  readonly targets: readonly (FoundTarget | NamedTarget)[];
+}
+
 type Attempt = <T>(place: Place, make: () => T) => T | undefined;
 
 /** Builds scopes of a level into a world: most of them at first, and copies of templates as parties ask. */
@@ -55,6 +62,8 @@ export class WorldBuilder {
   private readonly level: Level;
   private readonly options: BuildOptions;
   private readonly scopes: Map<string, LevelScope>;
+  /** For each trigger in a template, its targets outside that. By the time of a copy they may be elsewhere, or gone. */
+  private readonly outsideTargets = new Map<LevelTrigger, (FoundTarget | undefined)[]>();
 
   constructor(world: World, level: Level, options: BuildOptions) {
     this.world = world;
@@ -70,6 +79,7 @@ export class WorldBuilder {
         this.addLayout(scopes, attempt, copy);
         this.addContents(scopes, attempt, copy);
       });
+      if (!copy) this.findOutsideTargets();
     } catch (thrown) {
       for (const { id } of scopes) this.world.scope(idIn(copy, id))?.destroy();
       throw thrown;
@@ -99,11 +109,29 @@ export class WorldBuilder {
     }
   }
 
-  /** The id of a portal that a trigger names. In a template's copy, the template's own portals are copies too. */
-  portalIdIn(copy: Copy | undefined, id: string): string {
+  /** The portal that a trigger opens, if any. In a template's copy, the template's own portals are copies too. */
+  portalFor(trigger: LevelTrigger, copy: Copy | undefined): NamedPortal | undefined {
+    const id = portalOf(trigger);
+    if (id === undefined) return undefined;
     const isCopied =
       copy && this.level.portals.some((portal) => portal.id === id && portal.near.scope === copy.templateId);
-    return isCopied ? copyId(id, copy.party) : id;
+    return new NamedPortal(isCopied ? copyId(id, copy.party) : id, copy?.party);
+  }
+
+  private findOutsideTargets(): void {
+    const find = ({ scope, name }: NamedTarget) => {
+      const entity = this.world.scope<Dimensions>(scope)?.find(name);
+      return entity && new FoundTarget(entity);
+    };
+    for (const { entity, scope } of listEntities(this.level.scopes.filter(({ template }) => template)))
+      if (entity.trigger) this.outsideTargets.set(entity.trigger, targetsOf(entity.trigger, scope.id).map(find));
+  }
+
+  private referencesIn(copy: Copy, trigger: LevelTrigger): References {
+    const targets = targetsOf(trigger, copy.templateId).map(
+      ({ scope, name }, i) => this.outsideTargets.get(trigger)?.[i] ?? { scope: idIn(copy, scope), name },
+    );
+    return { portal: this.portalFor(trigger, copy), targets };
   }
 
   private gatherErrors(work: (attempt: Attempt) => void): void {
@@ -133,11 +161,12 @@ export class WorldBuilder {
   private addContents(scopes: readonly LevelScope[], attempt: Attempt, copy?: Copy): void {
     const entities = this.addEntities(scopes, attempt, copy);
     // Volumes look up their targets, so they come last.
-    const rename = { scope: (id: string) => idIn(copy, id), portal: (id: string) => this.portalIdIn(copy, id) };
     for (const [{ trigger, place }, entity] of entities) {
       if (!trigger || this.options.triggerFilter?.(trigger) === false) continue;
       attempt(place, () =>
-        this.witness ? this.witness.addVolume(entity) : addVolume(entity, renameReferences(trigger, rename)),
+        this.witness
+          ? this.witness.addVolume(entity)
+          : addVolume(entity, trigger, copy && this.referencesIn(copy, trigger)),
       );
     }
     this.witness?.filled(entities);
@@ -173,6 +202,8 @@ export class WorldBuilder {
     for (const link of links) {
       if (makesCopies(source, link, this.scopes.get(link.far.scope))) continue;
       if (copy && (link.party ?? copy.party) !== copy.party) continue;
+      // The game may have destroyed the scope that it leads to.
+      if (copy && !this.world.scope(idIn(copy, link.far.scope))) continue;
       // The exits of all copies end at one face, and the party is what leads back into the right copy.
       const made = portal.createLink({ party: link.party ?? copy?.party, far: this.face(link.far, copy) });
       if (link.open) made.open();
@@ -194,8 +225,12 @@ function copyOf(data: unknown): unknown {
   return typeof data === 'object' ? structuredClone(data) : data;
 }
 
-/** @param found settings that take the place of the trigger's own */
-export function addVolume(entity: AnyEntity, trigger: LevelTrigger, found: object = {}): TriggerVolume<Dimensions> {
+export function addVolume(
+  entity: AnyEntity,
+  trigger: LevelTrigger,
+  references?: References,
+): TriggerVolume<Dimensions> {
+  const found: object = references ? { ...references, target: references.targets[0] } : {};
   if (trigger.kind !== 'custom') return createTrigger(entity, { ...trigger, ...found });
   const { name, options, ...shared } = trigger;
   // The kinds that a game registers are known only at run time, where createTrigger checks them.

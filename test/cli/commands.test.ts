@@ -37,6 +37,16 @@ describe('cast', () => {
     expect(out).toMatch(/^Hit "wall" at distance 4\n.*main\n.*mesh, triangle 1\n.*-1, 0.5, 0\n.*-1, 0, 0\n$/);
   });
 
+  test('--party names a number if that is what the level has', async () => {
+    const links = [{ party: 7, far: { scope: 'hall' }, open: true }];
+    const portals = [
+      { id: 'door', near: { scope: 'street', position: at(0, 0, 5) }, halfWidth: 1, halfHeight: 1, links },
+    ];
+    const file = writeFiles({ 'a.level.json': { version: 1, scopes: [{ id: 'street' }, { id: 'hall' }], portals } });
+    const { out } = await portalcast('cast', file, `${FORWARD} --party 7 --json`);
+    expect(JSON.parse(out)).toEqual({ hit: false, portalCount: 1 });
+  });
+
   test.each([
     ['--party red', { hit: true, entity: 'crate', scope: 'hall', distance: 9, flags: ['ThroughPortal'] }],
     ['--party red --radius 0.5', { distance: expect.closeTo(8.5, 3) }],

@@ -1,12 +1,12 @@
 // Makes the level's volumes, wherever their entities have got to. An entity's id says which volume is its own, so
 // its baggage need hold only what has changed since.
 import type { Dimensions, TriggerVolume } from '../../index.js';
-import { type NamedTarget, portalOf, targetsOf } from '../../level/trigger-references.js';
+import { type NamedTarget, targetsOf } from '../../level/trigger-references.js';
 import { addVolume, type Copy, idIn } from '../../level/world-builder.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
-import { ExpectedPortal, FoundTarget } from '../../triggers/ready-made/targets.js';
+import { FoundTarget } from '../../triggers/ready-made/targets.js';
 import type { Context } from '../context.js';
 import type { Birthplace } from '../ownership/birthplace.js';
 import type { LevelContents } from '../ownership/level-contents.js';
@@ -65,10 +65,9 @@ export class LevelVolumes implements SceneObserver {
     if (!birthplace || !trigger) return;
     this.origins.set(entity, birthplace);
     if (this.context.settings.triggerFilter?.(trigger) === false) return;
-    const portalId = portalOf(trigger);
-    const portal = portalId && new ExpectedPortal(this.contents.builder.portalIdIn(birthplace.copy, portalId));
+    const portal = this.contents.builder.portalFor(trigger, birthplace.copy);
     const targets = targetsOf(trigger, birthplace.source.id).map((named) => this.findTarget(named, entity, birthplace));
-    const volume = addVolume(entity, trigger, { portal, targets, target: targets[0] });
+    const volume = addVolume(entity, trigger, { portal, targets });
     const { enabled, requiredTag, triggeringLayers } = volume;
     this.made.set(entity, { volume, atFirst: { enabled, requiredTag, triggeringLayers } });
   }

@@ -1,3 +1,4 @@
+import type { Party } from '../../index.js';
 import type { Level, LevelScope } from '../level.js';
 import { listEntities } from '../list-entities.js';
 
@@ -22,7 +23,7 @@ export interface ScopeSummary {
 /** What a level holds. */
 export interface LevelSummary {
   scopes: ScopeSummary[];
-  portals: { id: string; scope: string; links: { scope: string; party?: string; open: boolean }[] }[];
+  portals: { id: string; scope: string; links: { scope: string; party?: Party; open: boolean }[] }[];
   layers: Record<string, number>;
   /** Triangles in memory, with a shared mesh counted once. */
   storedTriangles: number;

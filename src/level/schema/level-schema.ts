@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { shape2D, shape3D } from './shape-schemas.js';
 import { triggerSchema } from './trigger-schema.js';
-import { angle, body, id, layer, layerNumber, quaternion, vector, vector2 } from './value-schemas.js';
+import { angle, body, id, layer, layerNumber, party, quaternion, vector, vector2 } from './value-schemas.js';
 
 export const LEVEL_VERSION = 1;
 
@@ -40,7 +40,7 @@ export const entitySettings = {
   body: body.optional(),
   tag: z.string().optional(),
   layer: layer.optional(),
-  party: id.optional(),
+  party: party.optional(),
   active: z.boolean().optional().describe('False starts the entity and its children switched off.'),
   trigger: triggerSchema.optional(),
   data,
@@ -80,7 +80,7 @@ export const face2D = z.strictObject({ scope: id, ...pose2D }).meta({ id: 'face2
 const face = z.union([face3D, face2D]);
 
 export const linkSchema = z.strictObject({
-  party: id.optional().describe('Leave this out for a link that anyone may use.'),
+  party: party.optional().describe('Leave this out for a link that anyone may use.'),
   far: face,
   open: z.boolean().optional().describe('Links start closed unless this is true.'),
 });

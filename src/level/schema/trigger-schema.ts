@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { boundedList, id, layer, size } from './value-schemas.js';
+import { boundedList, id, layer, party, size } from './value-schemas.js';
 
 const target = z
   .union(
@@ -54,7 +54,7 @@ export const triggerSchema = z
     kind('pressurePlate', 'Acts while enough visitors stand in it.', {
       count: z.int().min(1).optional(),
       portal: id.optional(),
-      party: id.optional(),
+      party: party.optional(),
       targets: boundedList(target).optional(),
       action: z.enum(['on', 'off']).optional(),
       pressed: eventName,

@@ -13,6 +13,10 @@ export const layer = z
   .union([layerNumber, id], `Give a layer's name, or a whole number from 0 to ${HIGHEST_LAYER}.`)
   .meta({ id: 'layer', description: 'A name from "layers", or a number.' });
 
+export const party = z
+  .union([id, z.number()], 'Give a name in quotes, or a number.')
+  .meta({ id: 'party', description: 'A name or a number. 1 and "1" are different parties.' });
+
 export const vector = z.strictObject({ x: z.number(), y: z.number(), z: z.number() }).meta({ id: 'vector' });
 export const vector2 = z.strictObject({ x: z.number(), y: z.number() }).meta({ id: 'vector2D' });
 

@@ -3,7 +3,7 @@ import { List } from '../../math/list.js';
 import type { AnyLink } from '../../portals/link.js';
 import type { Entity } from '../../scene/entity.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
-import { holdOpen, letGo, requirePortalId } from './targets.js';
+import { holdOpen, letGo, type NamedPortal, readPortal } from './targets.js';
 
 /** Which portal a door volume opens. */
 export interface DoorConfig extends ReadyMadeOptions {
@@ -13,13 +13,13 @@ export interface DoorConfig extends ReadyMadeOptions {
 
 /** Opens a portal's link for each visitor's party, until that party's last visitor leaves or the volume is switched off. */
 export class DoorVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
-  private readonly portal: string;
+  private readonly portal: NamedPortal;
   /** Each visitor, and the link that it holds. Its party may change while it is inside. */
   private readonly holders = new List<Entity<D>>();
   private readonly held = new List<AnyLink | null>();
 
   constructor(entity: Entity<D>, config: DoorConfig) {
-    const portal = requirePortalId(requireOwner(entity, config), config.portal);
+    const portal = readPortal(requireOwner(entity, config), config.portal);
     super(entity, config);
     this.portal = portal;
   }

@@ -3,7 +3,16 @@ import type { AnyLink } from '../../portals/link.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import { type Party, readParty } from '../../scene/party.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireOwner } from './ready-made-volume.js';
-import { findTargets, holdAll, holdOpen, letGo, releaseAll, requirePortalId, type Target } from './targets.js';
+import {
+  findTargets,
+  holdAll,
+  holdOpen,
+  letGo,
+  type NamedPortal,
+  readPortal,
+  releaseAll,
+  type Target,
+} from './targets.js';
 
 /** What a pressure plate needs, and what it does while pressed. */
 export interface PressurePlateConfig extends ReadyMadeOptions {
@@ -24,7 +33,7 @@ export interface PressurePlateConfig extends ReadyMadeOptions {
 
 interface Effects {
   readonly count: number;
-  readonly portal: string | null;
+  readonly portal: NamedPortal | null;
   readonly party: Party | null;
   readonly targets: AnyEntity[];
   readonly action: 'on' | 'off';
@@ -44,7 +53,7 @@ export class PressurePlate<D extends Dimensions = 3> extends ReadyMadeVolume<D> 
     requireOwner(entity, config);
     const effects: Effects = {
       count: requireInteger(config.count ?? 1, 1, Number.MAX_SAFE_INTEGER, 'count'),
-      portal: config.portal === undefined ? null : requirePortalId(entity, config.portal),
+      portal: config.portal === undefined ? null : readPortal(entity, config.portal),
       party: readParty(config.party, 'party'),
       targets: findTargets(entity, config.targets ?? []),
       action: requireChoice(config.action ?? 'on', ['on', 'off'], 'action'),

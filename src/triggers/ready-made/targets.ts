@@ -7,7 +7,7 @@ import type { Party } from '../../scene/party.js';
 /** An entity's name in the volume's own scope, or its name and the id of its scope. */
 export type Target = string | { readonly name: string; readonly scope?: string };
 
-/** @internal In place of a `Target`: a worker finds the level's targets by id, as they may have changed scope. */
+/** @internal In place of a `Target`: a level finds its targets itself, as they may have changed scope or be gone. */
 export class FoundTarget {
   constructor(readonly entity: AnyEntity) {}
 }
@@ -29,15 +29,18 @@ export function findTargets(owner: AnyEntity, targets: readonly Target[]): AnyEn
   return targets.map((target, i) => findTarget(owner, target, `targets[${i}]`));
 }
 
-/** @internal In place of a portal's id: word of that portal may reach a worker after the volume's entity does. */
-export class ExpectedPortal {
-  constructor(readonly id: string) {}
+/** @internal The portal that a volume opens. A level passes one in place of an id, as that portal may be gone or yet to come. */
+export class NamedPortal {
+  /** @param party whose link it opens for a visitor that has no party */
+  constructor(
+    readonly id: string,
+    readonly party: Party | null = null,
+  ) {}
 }
 
-/** Checks the id of the portal that a volume is to open. */
-export function requirePortalId(owner: AnyEntity, id: string | ExpectedPortal): string {
-  if (id instanceof ExpectedPortal) return id.id;
-  if (owner.scope.world.portal(requireString(id, 'portal')) !== undefined) return id;
+export function readPortal(owner: AnyEntity, id: string | NamedPortal): NamedPortal {
+  if (id instanceof NamedPortal) return id;
+  if (owner.scope.world.portal(requireString(id, 'portal')) !== undefined) return new NamedPortal(id);
   throw new RangeError(`portal: there is no portal "${id}"`);
 }
 
@@ -89,8 +92,8 @@ export function releaseAll(entities: readonly AnyEntity[], action: SwitchAction)
 /** Volumes on both sides of a door share its link, so it closes only when the last lets go. */
 const holds = new WeakMap<AnyLink, number>();
 
-export function holdOpen({ scope }: AnyEntity, portalId: string, party: Party | null): AnyLink | null {
-  const link = scope.world.portal(portalId)?.open(party) ?? null;
+export function holdOpen({ scope }: AnyEntity, portal: NamedPortal, party: Party | null): AnyLink | null {
+  const link = scope.world.portal(portal.id)?.open(party ?? portal.party) ?? null;
   if (link !== null) holds.set(link, (holds.get(link) ?? 0) + 1);
   return link;
 }
