@@ -11,6 +11,7 @@ export class Scenery {
   readonly scopes = new Map<string, AnyScope>();
   /** The scopes whose snapshots have come. */
   private readonly filled = new Set<AnyScope>();
+  private readonly keys = new WeakMap<AnyScope, string>();
   private portals = new Set<AnyPortal>();
   /** By portal: what stands for the scope that it leads to. No two share one, or their faces would meet there. */
   private unknowns = new Map<string, AnyScope>();
@@ -22,13 +23,14 @@ export class Scenery {
 
   /** Makes the scopes that are new. Queries do not see into one until its snapshot has come. */
   addScopes({ scopes }: Surroundings): void {
-    for (const [id, dimensions] of scopes) {
+    for (const [id, dimensions, key] of scopes) {
       const known = this.scopes.get(id);
-      if (known?.dimensions === dimensions && !known.destroyed) continue;
+      if (known?.dimensions === dimensions && this.keys.get(known) === key && !known.destroyed) continue;
       if (known !== undefined) this.drop(known);
       const scope = this.world.createScope(id, { dimensions });
       scope.custody = new Custody(0);
       this.scopes.set(id, scope);
+      this.keys.set(scope, key);
     }
   }
 

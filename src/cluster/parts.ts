@@ -50,7 +50,7 @@ export class Parts {
 
   constructor(
     readonly context: Context,
-    clock: SharedClock,
+    readonly clock: SharedClock,
   ) {
     const { world, describer, shapes, report } = context;
     const { census } = this;
@@ -80,8 +80,8 @@ export class Parts {
       this.ownership.running(key),
     );
     this.keeper = new ScopeKeeper(this);
-    this.mail = new Mail(context, census, this.ownership, this.post);
-    this.switches = new Switches(this.mail, this.post);
+    this.mail = new Mail(context, census, this.ownership, this.layout, this.post);
+    this.switches = new Switches(context, this.mail, this.post);
     this.excursions = new Excursions(this);
     this.connect();
   }

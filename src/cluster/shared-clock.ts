@@ -10,7 +10,8 @@ const SLOW_READING = 20;
 export class SharedClock {
   /** The bus's time minus this process's. */
   private offset = NaN;
-  private origin = NaN;
+  /** When tick 0 was, on the bus's clock. */
+  origin = NaN;
 
   constructor(
     private readonly bus: Bus,

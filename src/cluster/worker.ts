@@ -75,7 +75,7 @@ export class Worker {
     private readonly ticker: Ticker,
     private readonly shutDown: () => Promise<void>,
   ) {
-    const { context, keeper, departures, arrivals, mail, broadcast } = parts;
+    const { context, keeper, departures, arrivals, mail, broadcast, layout, census } = parts;
     const { world, address } = context;
     const exact = new Exact(parts);
     this.events = new Emitter(EVENTS, context.report);
@@ -88,7 +88,14 @@ export class Worker {
       world,
       broadcast,
       address,
-      track: (entity) => mail.track(typeof entity === 'number' ? entity : entity.id),
+      worldId: `${parts.clock.origin}`,
+      keyOf: (scope) => layout.keyOf(scope),
+      findScope: (id, key) => layout.findScope(id, key),
+      seekScope: (id, key) => layout.seekScope(id, key),
+      ownerOf: (scope) => parts.ownership.ownerOf(scope),
+      trackHere: (entity) => mail.trackHere(typeof entity === 'number' ? entity : entity.id),
+      seek: (id) => mail.seek(id),
+      isRevived: ({ id }) => census.find(id) !== undefined,
       sendToOwner: ({ id, scope }, letter) => mail.send('client', id, scope, letter),
       sendTo: (to, letter) => mail.sendToWorker('client', to, letter),
       onLetter: (handler) => {

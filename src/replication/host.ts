@@ -13,7 +13,7 @@ export interface Tracker {
   release(): void;
 }
 
-/** Gets a letter, with the entity that it was sent to. That is `null` for a letter sent to an address. */
+/** Gets a letter, with the entity that it was sent to. That is `null` if it is nowhere, or the letter went to an address. */
 export type LetterHandler<Letter> = (letter: Letter, entity: AnyEntity | null) => void;
 
 /**
@@ -26,9 +26,23 @@ export interface Host {
   readonly broadcast: Broadcast;
   /** Names this process among all that share the world. */
   readonly address: number;
-  /** Resolves to `null` if no process has the entity. */
-  track(entity: AnyEntity | number): Promise<Tracker | null>;
-  /** Sends a letter to the process that owns an entity. It is dropped if the entity has been destroyed. */
+  /** Differs between worlds whose ids and ticks have nothing to do with each other. */
+  readonly worldId: string;
+  /** Tells a scope from others that have had its id. */
+  keyOf(scope: AnyScope): string;
+  /** The scope of that id, unless it has another key than the one given. */
+  findScope(id: string, key: string | undefined): AnyScope | undefined;
+  /** The same, after waiting a while for word of it from another process. */
+  seekScope(id: string, key: string | undefined): Promise<AnyScope | undefined>;
+  /** The address of a scope's owner, if it has one. */
+  ownerOf(scope: AnyScope): number | undefined;
+  /** Starts to follow an entity, if this process owns it. */
+  trackHere(entity: AnyEntity | number): Tracker | undefined;
+  /** The same, if any other process does. */
+  seek(id: number): Promise<Tracker | undefined>;
+  /** Whether an entity that is gone has been brought back here, as another object, by a checkpoint. */
+  isRevived(entity: AnyEntity): boolean;
+  /** Sends a letter to the process that owns an entity. If it no longer exists, that is the owner of its last scope. */
   sendToOwner<Letter>(tracker: Tracker, letter: Letter): void;
   sendTo<Letter>(address: number, letter: Letter): void;
   /** @returns a function that stops it */

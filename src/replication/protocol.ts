@@ -39,7 +39,6 @@ export interface Bye {
 }
 
 export interface Welcome {
-  /** Differs between worlds whose ids and ticks have nothing to do with each other. */
   readonly worldId: string;
   readonly tick: number;
   readonly tickRate: number;
@@ -56,8 +55,8 @@ export interface DoorState {
 
 /** What a party may know of the layout from one scope. */
 export interface Surroundings {
-  /** That scope comes first. There are none if it has been destroyed. */
-  readonly scopes: readonly [id: string, dimensions: Dimensions][];
+  /** That scope comes first. There are none if it has been destroyed. A key tells scopes of one id apart. */
+  readonly scopes: readonly [id: string, dimensions: Dimensions, key: string][];
   readonly doors: readonly DoorState[];
 }
 

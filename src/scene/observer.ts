@@ -16,8 +16,8 @@ export interface SceneObserver {
   layoutChanged?(part: LayoutPart): void;
   /** All of a step's changes are in and `scene.moved` lists who moved, but the clock has not yet advanced. */
   stepEnding?(): void;
-  /** Its `baggage` is about to be read. */
-  packing?(entity: AnyEntity): void;
+  /** Its `baggage` is about to be read, for a checkpoint or else for a change of scope. */
+  packing?(entity: AnyEntity, isCheckpoint: boolean): void;
 }
 
 /** Tells each of a scene's observers. */
@@ -48,7 +48,7 @@ export class Observers implements Required<SceneObserver> {
     for (let i = 0, { all } = this; i < all.length; i++) all[i].stepEnding?.();
   }
 
-  packing(entity: AnyEntity): void {
-    for (let i = 0, { all } = this; i < all.length; i++) all[i].packing?.(entity);
+  packing(entity: AnyEntity, isCheckpoint: boolean): void {
+    for (let i = 0, { all } = this; i < all.length; i++) all[i].packing?.(entity, isCheckpoint);
   }
 }

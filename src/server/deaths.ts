@@ -1,4 +1,5 @@
 // Tells an entity that the game destroyed from one that is gone because it lives on in another process.
+import type { Host } from '../replication/host.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { SceneObserver } from '../scene/observer.js';
 
@@ -11,7 +12,7 @@ export const deathWatch: SceneObserver = {
   },
 };
 
-export function diedHere(entity: AnyEntity | null): boolean {
+export function diedHere(entity: AnyEntity | null, host: Host): boolean {
   if (entity === null || !entity.gone || entity.departed || entity.mirrored) return false;
-  return !entity.home.remote || diedInTransit.has(entity);
+  return (!entity.home.remote || diedInTransit.has(entity)) && !host.isRevived(entity);
 }

@@ -2,8 +2,10 @@
 import type { Dimensions, Party } from '../index.js';
 import type { Host } from '../replication/host.js';
 import type { AnyEntity } from '../scene/entity.js';
+import type { SceneObserver } from '../scene/observer.js';
 import { diedHere } from './deaths.js';
 import type { NewsLetter, OrderLetter } from './letters.js';
+import { nameTagsOf, removeNameTag } from './name-tags.js';
 import { type Order, ServedClient } from './served-client.js';
 
 /** A client counts as gone after this many seconds with no word from its worker, which sends some every second. */
@@ -19,29 +21,54 @@ interface Guest {
   toldParty?: Party | null;
 }
 
-export class Guests {
+export class Guests implements SceneObserver {
   private readonly byId = new Map<string, Guest>();
+  /** Entities that may have just been handed over or resumed. */
+  private readonly newcomers: Set<AnyEntity>;
 
   constructor(
     private readonly host: Host,
+    private readonly isConnectedHere: (client: string) => boolean,
     private readonly onLost: (client: ServedClient<Dimensions>) => void,
-  ) {}
+  ) {
+    this.newcomers = new Set(host.world.scopes.flatMap(({ entities }) => entities.filter(({ baggage }) => baggage)));
+  }
+
+  entityChanged(entity: AnyEntity): void {
+    if (entity.scene.mirroring && !entity.mirrored) this.newcomers.add(entity);
+  }
 
   /** The client that a letter is about. It is the same object for as long as its entity stays here. */
   find({ client: id, from, party, news }: NewsLetter): ServedClient<Dimensions> {
+    const { client } = this.expect(id, from, party);
+    if (news.kind === 'pulse' || news.kind === 'message') return client;
+    this.byId.delete(id);
+    if (client.entity !== null) removeNameTag(client.entity, id);
+    return client;
+  }
+
+  private expect(id: string, from: number, party: Party | null): Guest {
     const { host, byId } = this;
     const guest =
       byId.get(id) ??
       this.keep(
-        new ServedClient(id, host.world.scene, (order) => {
+        new ServedClient(id, host, (order) => {
           this.order(id, from, order);
         }),
       );
     guest.client.party = party;
     guest.from = from;
     guest.silentSeconds = 0;
-    if (news.kind === 'leave' || news.kind === 'reassigned') byId.delete(id);
-    return guest.client;
+    return guest;
+  }
+
+  private expectClientsOf(entity: AnyEntity): void {
+    if (entity.gone || entity.mirrored) return;
+    for (const [id, [from, party]] of Object.entries(nameTagsOf(entity))) {
+      if (this.isConnectedHere(id) || this.byId.get(id)?.client.entity?.gone === false) continue;
+      this.expect(id, from, party).client.entity = entity;
+      this.order(id, from, { kind: 'expect', address: this.host.address, entity: entity.id });
+    }
   }
 
   /** Whether any that is still connected has this entity. */
@@ -58,17 +85,22 @@ export class Guests {
 
   /** Call after each tick. */
   update(hasSecondPassed: boolean): void {
+    for (const entity of this.newcomers) this.expectClientsOf(entity);
+    if (this.newcomers.size > 0) this.newcomers.clear();
     if (this.byId.size === 0) return;
     for (const guest of this.byId.values()) {
       const { client, from } = guest;
-      const isDead = diedHere(client.entity);
-      if (isDead && !guest.isForwarded && from !== null)
-        this.order(client.id, from, { kind: 'forward', address: this.host.address, entity: client.entity?.id ?? 0 });
+      const { entity } = client;
+      const isDead = diedHere(entity, this.host);
+      if (entity !== null && from !== null && (isDead !== guest.isForwarded || (isDead && hasSecondPassed)))
+        this.order(client.id, from, { kind: 'forward', address: isDead ? this.host.address : null, entity: entity.id });
       guest.isForwarded = isDead;
       this.tellParty(guest, hasSecondPassed);
       if (!hasSecondPassed || ++guest.silentSeconds <= SILENCE_SECONDS) continue;
       this.byId.delete(client.id);
-      if (from !== null && (isDead || client.entity?.gone === false)) this.onLost(client);
+      if (from === null || (entity?.gone && !isDead)) continue;
+      if (entity !== null) removeNameTag(entity, client.id);
+      this.onLost(client);
     }
   }
 

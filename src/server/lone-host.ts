@@ -5,6 +5,17 @@ import { Describer } from '../replication/state.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { AnyScope } from '../scene/scope.js';
 
+export const randomName = () => crypto.getRandomValues(new BigUint64Array(2)).join('-');
+
+/** They outlast a server, so that its clients can go on with the next. */
+const names = new WeakMap<World | AnyScope, string>();
+
+function nameOf(thing: World | AnyScope): string {
+  const name = names.get(thing) ?? randomName();
+  names.set(thing, name);
+  return name;
+}
+
 export class LoneTracker implements Tracker {
   readonly id: number;
   readonly party: Party | null;
@@ -36,13 +47,37 @@ export class LoneHost implements Host {
     this.broadcast = new Broadcast(world, { describer: new Describer(false, report) });
   }
 
-  async track(target: AnyEntity | number): Promise<Tracker | null> {
-    if (typeof target !== 'number') return target.gone ? null : new LoneTracker(target);
+  get worldId(): string {
+    return nameOf(this.world);
+  }
+
+  keyOf(scope: AnyScope): string {
+    return nameOf(scope);
+  }
+
+  findScope(id: string): AnyScope | undefined {
+    return this.world.scope<2 | 3>(id);
+  }
+
+  ownerOf(): number {
+    return this.address;
+  }
+
+  async seekScope(): Promise<undefined> {}
+
+  async seek(): Promise<undefined> {}
+
+  isRevived(): boolean {
+    return false;
+  }
+
+  trackHere(target: AnyEntity | number): Tracker | undefined {
+    if (typeof target !== 'number') return target.gone ? undefined : new LoneTracker(target);
     for (const scope of this.world.scopes) {
       const entity = scope.entities.find(({ id }) => id === target);
       if (entity !== undefined) return new LoneTracker(entity);
     }
-    return null;
+    return undefined;
   }
 
   sendToOwner<Letter>(tracker: Tracker, letter: Letter): void {

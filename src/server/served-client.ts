@@ -1,12 +1,12 @@
 import type { IncomingMessage } from 'node:http';
 import type { Dimensions, Entity, Party, Scope } from '../index.js';
 import { invalid, requireInteger, requireObject, requireString } from '../math/input.js';
+import type { Host } from '../replication/host.js';
 import { packGameMessage } from '../replication/protocol.js';
 import type { Transport } from '../replication/transport.js';
 import { type AnyEntity, requireEntity } from '../scene/entity.js';
 import { readParty } from '../scene/party.js';
 import { requireScope } from '../scene/require-scope.js';
-import type { Scene } from '../scene/scene.js';
 
 /** Someone who asks to be let in. */
 export interface Applicant {
@@ -34,16 +34,21 @@ export interface Role {
   readonly party: Party | null | undefined;
   /** An entity's id, or a scope's. */
   readonly target: number | string;
+  /** That scope's key, if it is known here. Where the client is connected, its id may still be an older one's. */
+  readonly scopeKey?: string;
 }
 
-export function readRole(admission: Admission, scene: Scene): Role {
+export function readRole(admission: Admission, host: Host): Role {
+  const { scene } = host.world;
   const { party, entity, scope } = requireObject(admission, 'admission');
   const own = party === undefined ? party : readParty(party, 'party');
   if (typeof entity === 'number')
     return { party: own, target: requireInteger(entity, 1, Number.MAX_SAFE_INTEGER, 'entity') };
   if (entity !== undefined) return { party: own, target: requireEntity(entity, scene, 'entity').id };
   if (scope === undefined) throw invalid('admission', 'given an entity or a scope', admission);
-  return { party: own, target: typeof scope === 'string' ? scope : requireScope(scope, scene, 'scope').id };
+  const target = typeof scope === 'string' ? scope : requireScope(scope, scene, 'scope').id;
+  const known = host.findScope(target, undefined);
+  return { party: own, target, scopeKey: known && host.keyOf(known) };
 }
 
 /** What the game can have done to a client, wherever that is connected. */
@@ -53,16 +58,18 @@ export type Order =
   | { readonly kind: 'assign'; readonly role: Role }
   /** Its entity is of another party than it is. */
   | { readonly kind: 'party'; readonly party: Party | null; readonly entity: number }
-  /** Its entity has been destroyed, so its news is to go straight to the worker that last owned that. */
-  | { readonly kind: 'forward'; readonly address: number; readonly entity: number };
+  /** That worker has come by an entity which is said to be the client's. */
+  | { readonly kind: 'expect'; readonly address: number; readonly entity: number }
+  /** Its entity has been destroyed, so for a while its news is to go straight to the last owner. `null` ends that. */
+  | { readonly kind: 'forward'; readonly address: number | null; readonly entity: number };
 
 /** One connection of a client, as the game sees it. On a cluster, it may be connected to another worker. */
 export class ServedClient<D extends Dimensions = 3> {
   /** Its party. */
   party: Party | null = null;
   /**
-   * Its entity. In `'message'` only a spectator has none, and in `'leave'` also a client whose entity another still has.
-   * Elsewhere, it may be on another worker.
+   * Its entity. In `'message'` it has none only as a spectator, or if no worker knows of that entity any more.
+   * In `'leave'` it also has none if another client has that entity. Elsewhere, it may be on another worker.
    */
   entity: Entity<D> | null = null;
 
@@ -70,7 +77,7 @@ export class ServedClient<D extends Dimensions = 3> {
   constructor(
     /** Unique among the connections of all workers. */
     readonly id: string,
-    private readonly scene: Scene,
+    private readonly host: Host,
     private readonly obey: (order: Order, entity?: AnyEntity) => void,
   ) {}
 
@@ -86,7 +93,7 @@ export class ServedClient<D extends Dimensions = 3> {
 
   /** Gives it another entity, scope or party, as after a respawn. It takes what `admit` returns. */
   assign(admission: Admission): void {
-    const role = readRole(admission, this.scene);
+    const role = readRole(admission, this.host);
     this.obey({ kind: 'assign', role }, typeof admission.entity === 'object' ? admission.entity : undefined);
   }
 }

@@ -13,9 +13,11 @@ import type { Letter, News } from './letters.js';
 import { type Limits, readLimits } from './limits.js';
 import { type Listener, type ListenOptions, listen } from './listen.js';
 import { LoneHost } from './lone-host.js';
+import { addNameTag, removeNameTag } from './name-tags.js';
 import { readOrigins, withholdCredentials } from './origins.js';
+import { type Post, postAtHand, seekPost } from './post.js';
 import { type Admission, type Applicant, readRole, type ServedClient } from './served-client.js';
-import { findPost, type Post, randomName, Session } from './session.js';
+import { Session } from './session.js';
 import { Streams } from './stream.js';
 
 /** How to serve clients. */
@@ -37,8 +39,6 @@ export interface ServerEvents<D extends Dimensions = 3> {
   /** On the process that owns its entity. */
   leave: [client: ServedClient<D>, reason: string];
 }
-
-const worldIds = new WeakMap<World, string>();
 
 /** Keeps clients' replicas of a world up to date. Made by `serveClients`. */
 export class Server<D extends Dimensions = 3> {
@@ -65,12 +65,11 @@ export class Server<D extends Dimensions = 3> {
     this.admit = options.admit;
     this.events = new Emitter(['join', 'message', 'leave'], options.onError);
     this.host = host ?? new LoneHost(world, this.events.onError);
-    if (host === undefined) {
-      worldIds.set(world, worldIds.get(world) ?? randomName());
-      this.cleanUps.push(this.host.broadcast.close);
-    }
-    this.guests = new Guests(this.host, (client) =>
-      this.seeOff(client, 'the worker that it was connected to has gone'),
+    if (host === undefined) this.cleanUps.push(this.host.broadcast.close);
+    this.guests = new Guests(
+      this.host,
+      (id) => this.sessions.has(id),
+      (client) => this.seeOff(client, 'the worker that it was connected to has gone'),
     );
     this.streams = new Streams(
       this.host,
@@ -80,6 +79,7 @@ export class Server<D extends Dimensions = 3> {
     this.cleanUps.push(
       this.streams.close,
       world.scene.observers.add(deathWatch),
+      world.scene.observers.add(this.guests),
       this.host.onLetter(this.read.bind(this)),
     );
   }
@@ -161,7 +161,8 @@ export class Server<D extends Dimensions = 3> {
       const admission = await admit?.(applicant);
       if (!admission) return connection.drop(admit ? 'not admitted' : 'not admitted: the server has no admit hook');
       const given = typeof admission.entity === 'object' ? admission.entity : null;
-      this.join(connection, await findPost(host, readRole(admission, host.world.scene), given));
+      const role = readRole(admission, host);
+      this.join(connection, postAtHand(host, role, given) ?? (await seekPost(host, role, given)));
     } catch (error) {
       connection.drop('not admitted: the server failed to decide', true);
       this.events.onError(error);
@@ -173,7 +174,7 @@ export class Server<D extends Dimensions = 3> {
     const session = new Session(host, connection, post, this.hear.bind(this), events.onError);
     const { client, ticket, stream } = session;
     const { tick, tickRate, historyTicks } = host.world;
-    const worldId = worldIds.get(host.world) ?? '';
+    const { worldId } = host;
     const closed = (reason: string) => {
       streams.all.delete(stream);
       sessions.delete(client.id);
@@ -201,6 +202,9 @@ export class Server<D extends Dimensions = 3> {
       const client = session?.client ?? this.guests.find(letter);
       // A letter may be about the entity that it had before.
       if (entity !== null && (session?.follows(entity) ?? true)) client.entity = entity;
+      const { kind } = letter.news;
+      if (entity !== null && (kind === 'leave' || kind === 'reassigned')) removeNameTag(entity, client.id);
+      else if (entity !== null) addNameTag(entity, letter);
       this.hear(client, letter.news);
     }
   }

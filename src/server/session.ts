@@ -1,43 +1,18 @@
 // A client that has been let in, on the process that it is connected to.
 import type { Dimensions, Party } from '../index.js';
-import type { Host, Tracker } from '../replication/host.js';
+import type { Host } from '../replication/host.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { AnyScope } from '../scene/scope.js';
 import type { Connection } from './connection.js';
 import { diedHere } from './deaths.js';
 import type { News, NewsLetter } from './letters.js';
-import { LoneTracker } from './lone-host.js';
+import { randomName } from './lone-host.js';
+import { type Post, postAtHand, seekPost } from './post.js';
 import { type Order, type Role, ServedClient } from './served-client.js';
-import { type Standpoint, Stream } from './stream.js';
+import { Stream } from './stream.js';
 
-/** A role, once its entity or scope has been found. */
-export interface Post extends Standpoint {
-  readonly tracker: Tracker | null;
-  /** Whether its party is its entity's, for want of one of its own. */
-  readonly followsParty: boolean;
-  /** The entity itself, if that is at hand. */
-  readonly given: AnyEntity | null;
-}
-
-export async function findPost(host: Host, { party, target }: Role, given: AnyEntity | null): Promise<Post> {
-  if (typeof target === 'string') {
-    const scope = host.world.scope<Dimensions>(target);
-    if (scope === undefined) throw new RangeError(`scope "${target}" of a client does not exist`);
-    return { party: party ?? null, entity: null, place: { scope }, tracker: null, followsParty: false, given };
-  }
-  const tracker = await host.track(given ?? target);
-  if (tracker === null) throw new RangeError(`entity #${target} of a client does not exist`);
-  return {
-    party: party === undefined ? tracker.party : party,
-    followsParty: party === undefined,
-    entity: target,
-    place: tracker,
-    tracker,
-    given: tracker instanceof LoneTracker ? tracker.entity : given,
-  };
-}
-
-export const randomName = () => crypto.getRandomValues(new BigUint64Array(2)).join('-');
+/** How many pulses may go to the last owner of a destroyed entity with no word back. Then that worker has gone. */
+const FORWARD_PULSES = 2;
 
 export class Session {
   readonly client: ServedClient<Dimensions>;
@@ -46,6 +21,7 @@ export class Session {
   readonly stream: Stream;
   private assignments = 0;
   private forwardTo: number | null = null;
+  private forwardPulses = 0;
   private lastScope: AnyScope | null = null;
 
   constructor(
@@ -55,7 +31,7 @@ export class Session {
     private readonly hear: (client: ServedClient<Dimensions>, news: News) => void,
     private readonly onError: (error: unknown) => void,
   ) {
-    this.client = new ServedClient(randomName(), host.world.scene, (order, entity) => this.obey(order, entity));
+    this.client = new ServedClient(randomName(), host, (order, entity) => this.obey(order, entity));
     this.stream = new Stream(host, connection, post);
     this.take(post);
   }
@@ -68,19 +44,21 @@ export class Session {
     if (order.kind === 'send') this.connection.send(order.message);
     else if (order.kind === 'drop') this.connection.drop(order.reason);
     else if (order.kind === 'assign') this.assign(order.role, entity).catch(this.onError);
+    else if (order.kind === 'expect') this.correct(order.address, order.entity);
     else if (order.entity !== this.post.entity) return;
     else if (order.kind === 'party') this.follow(order.party);
-    else this.forwardTo = order.address;
+    else [this.forwardTo, this.forwardPulses] = [order.address, FORWARD_PULSES];
   }
 
   /** Passes news to whichever process owns the client's entity. With no entity, it is heard here. */
   tell(news: News): void {
-    const { host, client } = this;
-    const { tracker, party } = this.post;
-    const letter: NewsLetter = { client: client.id, from: host.address, party, news };
-    if (tracker === null || diedHere(client.entity)) this.hear(client, news);
-    else if (this.forwardTo === null) host.sendToOwner(tracker, letter);
-    else host.sendTo(this.forwardTo, letter);
+    const { host, client, forwardTo } = this;
+    const { tracker } = this.post;
+    const letter = this.letterOf(news);
+    if (tracker === null || diedHere(client.entity, this.host)) this.hear(client, news);
+    else if (forwardTo !== null && (tracker.scope.destroyed || host.ownerOf(tracker.scope) === forwardTo))
+      host.sendTo(forwardTo, letter);
+    else host.sendToOwner(tracker, letter);
   }
 
   /** Call before a step's frames are picked, so that none of them is for a party that its entity has left. */
@@ -93,8 +71,9 @@ export class Session {
   update(isPulseDue: boolean): void {
     const { client, connection } = this;
     const { scope } = this.post.place;
-    if (client.entity?.gone && !diedHere(client.entity)) client.entity = null;
+    if (client.entity?.gone && !diedHere(client.entity, this.host)) client.entity = null;
     if (isPulseDue) connection.checkPulse();
+    if (isPulseDue && this.forwardPulses-- <= 0) this.forwardTo = null;
     if ((isPulseDue || scope !== this.lastScope) && connection.closedFor === null) this.tell({ kind: 'pulse' });
     this.lastScope = scope;
   }
@@ -105,9 +84,19 @@ export class Session {
     this.post.tracker?.release();
   }
 
+  private letterOf(news: News): NewsLetter {
+    return { client: this.client.id, from: this.host.address, party: this.post.party, news };
+  }
+
+  /** A checkpoint may have the client with an entity that it has since given up. */
+  private correct(address: number, entity: number): void {
+    if (entity !== this.post.entity) this.host.sendTo(address, this.letterOf({ kind: 'reassigned' }));
+  }
+
+  /** It takes effect before it returns, unless another process has to be asked. */
   private async assign(role: Role, entity: AnyEntity | null): Promise<void> {
     const assignment = ++this.assignments;
-    const post = await findPost(this.host, role, entity);
+    const post = postAtHand(this.host, role, entity) ?? (await seekPost(this.host, role, entity));
     const isWanted = assignment === this.assignments && this.connection.closedFor === null;
     if (isWanted && post.entity !== this.post.entity) this.tell({ kind: 'reassigned' });
     (isWanted ? this.post : post).tracker?.release();

@@ -30,7 +30,7 @@ export class Stream {
   private isCollecting = false;
   private newView: Uint8Array | null = null;
   private shown: { standpoint: Standpoint; scope: AnyScope; key: string } | null = null;
-  private readonly watched = new Map<AnyScope, () => void>();
+  private readonly watched = new Map<AnyScope, { key: string; unwatch: () => void }>();
   private readonly unwatched = new Set<AnyScope>();
 
   constructor(
@@ -53,8 +53,10 @@ export class Stream {
       this.keepTo(survey.scopes);
     }
     if (unwatched.size === 0 || this.connection.isCongested) return;
-    for (const each of unwatched)
-      watched.set(each, this.host.broadcast.watch(each, new Viewer((frame) => this.pass(frame))));
+    for (const each of unwatched) {
+      const unwatch = this.host.broadcast.watch(each, new Viewer((frame) => this.pass(frame)));
+      watched.set(each, { key: this.host.keyOf(each), unwatch });
+    }
     unwatched.clear();
   }
 
@@ -67,7 +69,7 @@ export class Stream {
   }
 
   stop(): void {
-    for (const unwatch of this.watched.values()) unwatch();
+    for (const { unwatch } of this.watched.values()) unwatch();
   }
 
   private show({ surroundings }: Survey, stale: string[]): void {
@@ -83,8 +85,9 @@ export class Stream {
     const { watched, unwatched } = this;
     unwatched.clear();
     for (const scope of scopes) unwatched.add(scope);
-    for (const [scope, unwatch] of watched) {
-      if (unwatched.delete(scope)) continue;
+    for (const [scope, { key, unwatch }] of watched) {
+      // One that has been merged into another worker's is a new scope to the client.
+      if (key === this.host.keyOf(scope) && unwatched.delete(scope)) continue;
       unwatch();
       watched.delete(scope);
     }
@@ -109,7 +112,7 @@ export class Stream {
 export class Streams {
   readonly all = new Set<Stream>();
   readonly close: () => void;
-  private readonly surveyor = new Surveyor();
+  private readonly surveyor: Surveyor;
   private readonly tickMessages = new Map<PackedFrame | null, Uint8Array>();
   private readonly staleScopes = new Set<AnyScope>();
   private hasLayoutChanged = false;
@@ -120,6 +123,7 @@ export class Streams {
     private readonly afterTick: (tick: number) => void,
   ) {
     const { broadcast, world } = host;
+    this.surveyor = new Surveyor(host);
     const prepare = () => {
       beforeFrames();
       this.findStaleScopes();

@@ -2,6 +2,7 @@
 import { Link, type Party } from '../index.js';
 import { IDENTITY } from '../math/pose.js';
 import type { AnyPortal } from '../portals/portal.js';
+import type { Host } from '../replication/host.js';
 import { describeLink, describePortal, type FaceState } from '../replication/layout.js';
 import type { DoorState, Surroundings } from '../replication/protocol.js';
 import { writePose } from '../replication/state.js';
@@ -17,7 +18,7 @@ function portalsOf(scope: AnyScope, party: Party | null): AnyPortal[] {
   });
 }
 
-function survey(scope: AnyScope, party: Party | null): Survey {
+function survey(host: Host, scope: AnyScope, party: Party | null): Survey {
   const held = new Map(scope.destroyed ? [] : [[scope.id, scope]]);
   for (const portal of portalsOf(scope, party)) {
     const link = portal.linkFor(party);
@@ -33,7 +34,7 @@ function survey(scope: AnyScope, party: Party | null): Survey {
   };
   const scopes = [...held.values()];
   const surroundings: Surroundings = {
-    scopes: scopes.map(({ id, dimensions }) => [id, dimensions]),
+    scopes: scopes.map((each) => [each.id, each.dimensions, host.keyOf(each)]),
     doors: [...new Set(scopes.flatMap((each) => portalsOf(each, party)))].map(describeDoor),
   };
   return { scopes, surroundings, key: JSON.stringify(surroundings) };
@@ -50,11 +51,13 @@ export interface Survey {
 export class Surveyor {
   private readonly surveys = new Map<AnyScope, Map<Party | null, Survey>>();
 
+  constructor(private readonly host: Host) {}
+
   from(scope: AnyScope, party: Party | null): Survey {
     const byParty = this.surveys.get(scope) ?? new Map<Party | null, Survey>();
     let found = byParty.get(party);
     if (found === undefined) {
-      found = survey(scope, party);
+      found = survey(this.host, scope, party);
       this.surveys.set(scope, byParty.set(party, found));
     }
     return found;

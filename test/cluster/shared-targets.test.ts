@@ -1,8 +1,8 @@
-// Two plates hold one lamp in the cellar on or off, wherever the three of them are.
+// Volumes switch a lamp in the cellar, whichever workers they and it are on.
 import { memoryBus } from 'portalcast/cluster';
 import { describe, expect, it } from 'vitest';
 import { vec } from '../support/math.js';
-import { addBall, eventually, startForTest, ticksPass, townLevel, volume } from './town.js';
+import { addBall, eventually, lagging, startForTest, ticksPass, townLevel, volume } from './town.js';
 
 describe.each(['on', 'off'])('a lamp held %s goes back when the last plate lets go', (action) => {
   const whenHeld = action === 'on';
@@ -33,4 +33,45 @@ describe.each(['on', 'off'])('a lamp held %s goes back when the last plate lets 
     feet[1].destroy();
     await eventually(() => expect(lamp.active).toBe(!whenHeld));
   });
+});
+
+const lampIn = (active) => ({ id: 'cellar', entities: [{ name: 'lamp', active }] });
+const switchOf = (trigger) =>
+  volume('switch', vec(10, 0, 0), { ...trigger, targets: [{ scope: 'cellar', name: 'lamp' }] });
+
+it('ends a short press switched back, when the answers to the search for the lamp come late', async () => {
+  const level = await townLevel({ street: [switchOf({ kind: 'pressurePlate' })], scopes: [lampIn(false)] });
+  const bus = memoryBus();
+  const line = lagging(bus, ['messages']);
+  const [a, b] = [
+    await startForTest('a', ['street'], level, line.bus),
+    await startForTest('b', ['cellar'], level, bus),
+  ];
+  const lamp = b.world.scope('cellar').find('lamp');
+  const madeAt = lamp.activeSince;
+  line.hold();
+  const foot = addBall(a.world.scope('street'), 'foot', vec(10, 0, 0));
+  await ticksPass(20, a);
+  line.release();
+  foot.destroy();
+  await eventually(() => expect([lamp.activeSince > madeAt, lamp.active]).toEqual([true, false]));
+});
+
+it.each([
+  ['the same worker', ['street', 'cellar']],
+  ['another worker', ['street']],
+])('flips a lamp on %s back when a visitor leaves who was there before a resumption', async (_, scopes) => {
+  const toggle = switchOf({ kind: 'toggle', action: 'flip', revert: true });
+  const [bus, level] = [memoryBus(), await townLevel({ street: [toggle], scopes: [lampIn(false)] })];
+  const other = await startForTest('other', scopes.includes('cellar') ? [] : ['cellar'], level, bus);
+  const isLit = (worker) => (scopes.includes('cellar') ? worker : other).world.scope('cellar').find('lamp').active;
+  const a = await startForTest('a', scopes, level, bus);
+  const { id } = addBall(a.world.scope('street'), 'foot', vec(10, 0, 0));
+  await eventually(() => expect(isLit(a)).toBe(true));
+  await a.stop();
+  const b = await startForTest('b', scopes, level, bus);
+  await ticksPass(10, b);
+  await eventually(() => expect(isLit(b)).toBe(true));
+  b.entity(id).destroy();
+  await eventually(() => expect(isLit(b)).toBe(false));
 });

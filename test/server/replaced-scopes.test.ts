@@ -55,6 +55,14 @@ describe.each(['its owner', 'a gateway'])('when a scope is replaced, a client of
     await eventually(() => expect(idsOf(client.world.scopes)).toEqual(left));
   });
 
+  it('drops the old one with its own entities in it, though it may see the new one too', async () => {
+    const { client, replaceDen } = await newGame(via, 'street');
+    const marker = client.world.scope('den').createEntity();
+    await replaceDen('red', 'new-loot');
+    await eventually(() => expect(client.world.scope('den')?.find('new-loot')).toBeDefined());
+    expect([marker.destroyed, marker.scope.destroyed]).toEqual([true, true]);
+  });
+
   it('follows its entity into the new one', async () => {
     const { client, player, replaceDen } = await newGame(via, 'street');
     await replaceDen('red', 'new-loot', (den) => player.teleport(at(0), undefined, den));

@@ -122,7 +122,7 @@ export class Departures implements SceneObserver {
       entrances: new Map(),
     };
     for (const entity of [...group].sort((a, b) => depthOf(a) - depthOf(b))) {
-      world.scene.observers.packing(entity);
+      world.scene.observers.packing(entity, false);
       const state = describer.describe(entity);
       // A parent that does not come with it may be in no checkpoint.
       const isTop = entity.above === null || !group.has(entity.above);

@@ -7,6 +7,7 @@ import type { AnyEntity } from '../../scene/entity.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
 import { FoundTarget } from '../../triggers/ready-made/targets.js';
+import { ToggleVolume } from '../../triggers/ready-made/toggle-volume.js';
 import type { Context } from '../context.js';
 import type { Birthplace } from '../ownership/birthplace.js';
 import type { LevelContents } from '../ownership/level-contents.js';
@@ -20,6 +21,8 @@ interface Baggage {
   readyAt?: number;
   /** The settings that the game has changed. */
   volume?: Partial<Settings> | 'destroyed';
+  /** Whether a checkpoint caught its targets flipped. A volume that is handed over flips them back itself. */
+  hasFlipped?: true;
   /** The template's copy that the entity has left, which no other worker could tell from its id. */
   bornIn?: [key: string, copy: Copy];
 }
@@ -73,11 +76,12 @@ export class LevelVolumes implements SceneObserver {
   }
 
   /** With no volume here, what an entity came with goes on with it. */
-  packing(entity: AnyEntity): void {
+  packing(entity: AnyEntity, isCheckpoint: boolean): void {
     const [birthplace, made] = [this.origins.get(entity), this.made.get(entity)];
     if (birthplace === undefined) return;
-    const { bornIn: _bornIn, ...cameWith } = baggageOf(entity);
+    const { bornIn: _bornIn, hasFlipped: _hasFlipped, ...cameWith } = baggageOf(entity);
     const baggage: Baggage = made ? withChanges(cameWith, made) : cameWith;
+    if (isCheckpoint && made?.volume instanceof ToggleVolume && made.volume.hasFlipped) baggage.hasFlipped = true;
     if (birthplace.copy && birthplace.key !== this.contents.birthplaceOf(entity.home)?.key)
       baggage.bornIn = [birthplace.key, birthplace.copy];
     entity.baggage = Object.keys(baggage).length > 0 ? { ...baggage } : null;
@@ -93,13 +97,14 @@ export class LevelVolumes implements SceneObserver {
   }
 
   private restore(entity: AnyEntity): void {
-    const { readyAt, volume: changes } = baggageOf(entity);
+    const { readyAt, volume: changes, hasFlipped } = baggageOf(entity);
     if (!this.made.has(entity) && changes !== 'destroyed') this.add(entity);
     const volume = this.made.get(entity)?.volume;
     if (volume === undefined) return;
     if (changes === 'destroyed') volume.destroy();
     else Object.assign(volume, changes);
     if (readyAt !== undefined && volume instanceof ReadyMadeVolume) volume.readyAt = readyAt;
+    if (hasFlipped && volume instanceof ToggleVolume) volume.flipBack();
   }
 
   private birthplaceOf(entity: AnyEntity): Birthplace | undefined {

@@ -7,6 +7,7 @@ import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Line, Post, Route } from '../bus/post.js';
 import type { Context } from '../context.js';
+import type { LayoutSync } from '../layout/layout-sync.js';
 import type { Ownership } from '../ownership/ownership.js';
 import type { Census } from './census.js';
 
@@ -15,9 +16,9 @@ const MAX_HOPS = 16;
 /** How long (ms) changes of scope are remembered, and a letter waits for an entity that should be on its way here. */
 const MEMORY_MS = 5000;
 const ARRIVAL_MS = 1000;
-/** An entity that is between two workers is on neither, so a search is made this many times. */
-const SEARCHES = 3;
-const SEARCH_MS = 100;
+/** An entity between two workers is on neither, and a bus may be slow. So a search is made again, with twice the time (ms). */
+const FIRST_SEARCH_MS = 100;
+const LAST_SEARCH_MS = 800;
 
 /** Who a letter is from: the game, the server for a client, or a volume that switches its target. */
 export type Purpose = 'game' | 'client' | 'switch';
@@ -50,6 +51,9 @@ export class Mail implements SceneObserver {
   /** Those that the game has just destroyed, oldest first. Their clients' workers do not know that yet. */
   private readonly dead = new Map<number, { readonly entity: AnyEntity; readonly since: number }>();
   private waiting: { readonly letter: Letter; readonly since: number }[] = [];
+  /** When a client last wrote to each entity that turned out to be nowhere, as after a crash. */
+  private readonly missing = new Map<number, number>();
+  private readonly searching = new Map<number, Promise<Whereabouts | undefined>>();
   private readonly letters: Route<Letter>;
   private readonly searches: Line<number, Whereabouts>;
 
@@ -57,6 +61,7 @@ export class Mail implements SceneObserver {
     private readonly context: Context,
     private readonly census: Census,
     private readonly ownership: Ownership,
+    private readonly layout: LayoutSync,
     post: Post,
   ) {
     this.letters = post.route('letter', (letter) => this.deliver(letter) || this.hold(letter));
@@ -94,14 +99,24 @@ export class Mail implements SceneObserver {
     this.letters.send(address, { purpose, id: 0, scope: '', body: packValue(value, () => 'message'), hops: 0 });
   }
 
-  async track(id: number): Promise<Tracker | null> {
-    const { census, tracked } = this;
+  trackHere(id: number): Tracker | undefined {
+    const found = this.findHere(id);
+    return found && this.track(id, found);
+  }
+
+  async seek(id: number): Promise<Tracker | undefined> {
     const found = await this.locate(id);
-    if (found === undefined) return null;
+    if (found === undefined) return undefined;
+    await this.layout.seekScope(found.scopeId, found.key);
+    return this.track(id, found);
+  }
+
+  private track(id: number, found: Whereabouts): Tracker | undefined {
+    const { census, tracked } = this;
     const trail = { place: this.lastPlace(id) ?? found };
-    const scopeNow = () => census.find(id)?.home ?? this.ownership.findScope(trail.place.scopeId, trail.place.key);
+    const scopeNow = () => census.find(id)?.home ?? this.layout.findScope(trail.place.scopeId, trail.place.key);
     let scope = scopeNow();
-    if (scope === undefined) return null;
+    if (scope === undefined) return undefined;
     tracked.set(id, (tracked.get(id) ?? new Set<typeof trail>()).add(trail));
     return {
       id,
@@ -127,6 +142,7 @@ export class Mail implements SceneObserver {
       this.older = this.recent;
       this.recent = new Map();
       this.forgetsAt = now + MEMORY_MS;
+      for (const [id, since] of this.missing) if (now > since + MEMORY_MS) this.missing.delete(id);
     }
     for (const [id, { since }] of this.dead) {
       if (now < since + ARRIVAL_MS) break;
@@ -134,10 +150,14 @@ export class Mail implements SceneObserver {
     }
     if (this.waiting.length === 0) return;
     this.deliverWaiting();
-    this.waiting = this.waiting.filter(({ letter, since }) => {
-      const isForHere = this.destinationOf(letter)?.remote === false && !this.ownership.isOverdue;
-      return !this.passOn(letter) && now < since + (isForHere ? ARRIVAL_MS : 2 * this.context.settings.leaseMs);
-    });
+    for (const item of this.waiting.splice(0)) {
+      const { letter, since } = item;
+      const isForHere = this.isForHere(letter);
+      if (this.passOn(letter)) continue;
+      if (isForHere && letter.purpose === 'client' && now >= since + ARRIVAL_MS) this.missing.set(letter.id, now);
+      if (this.deliverWithoutEntity(letter)) continue;
+      if (now < since + (isForHere ? ARRIVAL_MS : 2 * this.context.settings.leaseMs)) this.waiting.push(item);
+    }
   }
 
   /** The id of the scope that an entity is in here, or has lately gone to. */
@@ -151,13 +171,21 @@ export class Mail implements SceneObserver {
 
   private findHere(id: number): Whereabouts | undefined {
     const entity = this.census.find(id);
-    return entity && { scopeId: entity.home.id, key: this.ownership.keyOf(entity.home), party: entity.party };
+    return entity && { scopeId: entity.home.id, key: this.layout.keyOf(entity.home), party: entity.party };
   }
 
-  /** Asks every worker. */
-  async locate(id: number): Promise<Whereabouts | undefined> {
+  /** Asks every worker. Those who look for one entity share a search, and so go on in the order that they asked. */
+  locate(id: number): Promise<Whereabouts | undefined> {
+    const { searching } = this;
+    const search = searching.get(id) ?? this.search(id).finally(() => searching.delete(id));
+    searching.set(id, search);
+    return search;
+  }
+
+  private async search(id: number): Promise<Whereabouts | undefined> {
     let found = this.findHere(id);
-    for (let i = 0; i < SEARCHES && found === undefined; i++) found = await this.searches.askAll(id, SEARCH_MS);
+    for (let ms = FIRST_SEARCH_MS; ms <= LAST_SEARCH_MS && found === undefined; ms *= 2)
+      found = await this.searches.askAll(id, ms);
     return found;
   }
 
@@ -165,10 +193,23 @@ export class Mail implements SceneObserver {
     return this.context.world.scope<2 | 3>(this.lastSeen(id) ?? scope);
   }
 
+  /** Whether no other worker could take a letter: its scope is this one's, or has been destroyed. */
+  private isForHere(letter: Letter): boolean {
+    return this.destinationOf(letter)?.remote !== true && !this.ownership.isOverdue;
+  }
+
+  /** The game must go on hearing a client whose entity is nowhere, if only to give it another. */
+  private deliverWithoutEntity(letter: Letter): boolean {
+    if (letter.purpose !== 'client' || !this.missing.has(letter.id) || !this.isForHere(letter)) return false;
+    this.missing.set(letter.id, performance.now());
+    return this.deliver({ ...letter, id: 0 });
+  }
+
   private deliver({ purpose, id, body }: Letter): boolean {
     const dead = purpose === 'client' ? this.dead.get(id)?.entity : undefined;
     const entity = id === 0 ? null : (this.census.find(id) ?? dead);
     if (entity === undefined || (entity !== null && this.ownership.isOverdue)) return false;
+    this.missing.delete(id);
     this.context.guard(() => this.onLetter(purpose, unpackValue(body), entity));
     return true;
   }

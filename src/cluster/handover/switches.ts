@@ -3,17 +3,24 @@
 import type { AnyEntity } from '../../scene/entity.js';
 import { type HeldAction, OPPOSITE, type SwitchAction, switchOne } from '../../triggers/ready-made/targets.js';
 import type { Post, Route } from '../bus/post.js';
+import type { Context } from '../context.js';
 import type { Mail } from './mail.js';
 
-/** What the owner of a target is asked: to switch it, or to undo that. */
-export type SwitchOrder = [action: SwitchAction, isRelease: false] | [action: HeldAction, isRelease: true];
+type Order = [action: SwitchAction, isRelease: false] | [action: HeldAction, isRelease: true];
+
+/** What the owner of a target is asked: to switch it, or to undo that. Each sender numbers its own. */
+export type SwitchOrder = [sender: number, serial: number, order: Order];
 
 export class Switches {
   /** By id, as a target may be known here as a landmark, a ghost, or several lives of itself. */
   private readonly holds = { on: new Map<number, number>(), off: new Map<number, number>() };
+  /** For each target, the latest order from each sender. An order that had to chase it may come after a later one. */
+  private readonly latest = new WeakMap<AnyEntity, Map<number, number>>();
+  private sent = 0;
   private readonly releases: Route<[id: number, action: HeldAction]>;
 
   constructor(
+    private readonly context: Context,
     private readonly mail: Mail,
     post: Post,
   ) {
@@ -22,12 +29,15 @@ export class Switches {
     });
   }
 
-  send(id: number, order: SwitchOrder): void {
-    this.mail.send('switch', id, null, order);
+  send(id: number, order: Order): void {
+    this.mail.send('switch', id, null, [this.context.address, ++this.sent, order] satisfies SwitchOrder);
   }
 
   /** Carries out an order for an entity that is owned here. */
-  receive(entity: AnyEntity, [action, isRelease]: SwitchOrder): void {
+  receive(entity: AnyEntity, [sender, serial, [action, isRelease]]: SwitchOrder): void {
+    const latest = this.latest.get(entity) ?? new Map<number, number>();
+    if (action !== 'flip' && serial < (latest.get(sender) ?? 0)) return;
+    this.latest.set(entity, latest.set(sender, serial));
     if (isRelease) this.switchBack(entity, action);
     else switchOne(entity, action);
   }

@@ -26,6 +26,9 @@ import {
 import { LayoutTable } from './layout-table.js';
 import { type Change, LayoutWriter } from './layout-writer.js';
 
+/** How long (ms) word of a scope that another worker has just made is waited for. */
+const SCOPE_WAIT_MS = 2000;
+
 export class LayoutSync implements SceneObserver {
   /** Told of a scope that the game has made here, and of any scope that has been destroyed. */
   onScopeMade: (scope: AnyScope) => void = () => {};
@@ -92,6 +95,12 @@ export class LayoutSync implements SceneObserver {
   findScope(id: string, key: string | undefined): AnyScope | undefined {
     const scope = this.context.world.scope<2 | 3>(id);
     return scope && (key === undefined || key === this.keyOf(scope)) ? scope : undefined;
+  }
+
+  /** The same, for a scope that a message names. That can outrun the table. */
+  async seekScope(id: string, key: string | undefined): Promise<AnyScope | undefined> {
+    await this.context.waits.until(() => this.findScope(id, key) !== undefined, SCOPE_WAIT_MS);
+    return this.findScope(id, key);
   }
 
   /** Whether the latest change made here to a part has been written, refused or undone. */

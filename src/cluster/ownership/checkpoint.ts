@@ -82,7 +82,7 @@ export class Checkpoints implements SceneObserver {
     const newcomers: AnyEntity[] = [];
     for (const entity of scope.entities) {
       if (entity.mirrored) continue;
-      world.scene.observers.packing(entity);
+      world.scene.observers.packing(entity, true);
       const original = this.originals.get(entity);
       if (original && !this.differs(entity, original)) continue;
       if (original?.scope !== scope) newcomers.push(entity);

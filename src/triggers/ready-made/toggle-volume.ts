@@ -29,6 +29,16 @@ export class ToggleVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
     this.revert = revert;
   }
 
+  /** @internal Whether its targets are flipped until it is empty. */
+  get hasFlipped(): boolean {
+    return this.revert && this.action === 'flip' && this.inside > 0;
+  }
+
+  /** @internal Undoes the flip of the volume that it takes the place of, since it starts empty. */
+  flipBack(): void {
+    switchAll(this.targets, 'flip');
+  }
+
   protected override begin(): void {
     this.inside++;
     if (!this.revert) switchAll(this.targets, this.action);

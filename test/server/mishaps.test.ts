@@ -1,0 +1,155 @@
+// The game goes on hearing from a client, and hears it leave, whatever becomes of its entity and the workers.
+import { memoryBus } from 'portalcast/cluster';
+import { describe, expect, it } from 'vitest';
+import { addBody, at, join, serve } from '../client/support.js';
+import {
+  breakable,
+  checkpointed,
+  eventually,
+  owns,
+  QUICK,
+  startForTest,
+  ticksPass,
+  townLevel,
+} from '../cluster/town.js';
+
+const stateOf = ({ entity }) => (entity === null ? 'none' : entity.destroyed ? 'destroyed' : 'live');
+
+/** Each worker serves clients, who get `game.admission`. Its events go to `heard`, and its `line` can be cut. */
+async function newGame() {
+  const [bus, level, heard] = [memoryBus(), await townLevel(), []];
+  const game = { bus, heard, admission: null, start };
+  async function start(id, scopes, options = {}) {
+    const line = breakable(bus);
+    const worker = await startForTest(id, scopes, level, line.bus, { ...QUICK, ...options });
+    const server = serve(worker, { admit: () => game.admission });
+    server.on('message', (client, message) => heard.push(`${id}: ${message}, ${stateOf(client)}`));
+    server.on('leave', (client) => heard.push(`${id}: left, ${stateOf(client)}`));
+    return Object.assign(worker, { server, line });
+  }
+  return game;
+}
+
+async function enter(game, owner, gateway) {
+  const player = addBody(owner.world.scope('street'));
+  game.admission = { entity: player.id };
+  const client = await join(gateway.server, { reconnect: false });
+  client.send('hello');
+  await eventually(() => expect(game.heard.splice(0)).toEqual([`${owner.id}: hello, live`]));
+  return { player, client };
+}
+
+async function expectToBeHeard({ heard }, client, where, state) {
+  client.send('still here');
+  client.close();
+  await eventually(() => expect(heard).toEqual([`${where}: still here, ${state}`, `${where}: left, ${state}`]));
+}
+
+describe('a client is heard by the next owner', () => {
+  const NO_CHECKPOINTS = { checkpointMs: 1e9 };
+
+  it('if its entity was destroyed before that took over', async () => {
+    const game = await newGame();
+    const [a, b, gateway] = [
+      await game.start('a', ['street']),
+      await game.start('b', ['street']),
+      await game.start('g', []),
+    ];
+    const { player, client } = await enter(game, a, gateway);
+    player.destroy();
+    await ticksPass(3, a, gateway);
+    await a.stop();
+    await owns(b, 'street');
+    await expectToBeHeard(game, client, 'b', 'none');
+  });
+
+  it('if a crash undid the making of its entity', async () => {
+    const game = await newGame();
+    const a = await game.start('a', ['street'], NO_CHECKPOINTS);
+    const [b, gateway] = [await game.start('b', ['street']), await game.start('g', [])];
+    const { client } = await enter(game, a, gateway);
+    a.line.cut();
+    await owns(b, 'street');
+    await expectToBeHeard(game, client, 'b', 'none');
+  });
+
+  it('if a crash undid the destruction of its entity', async () => {
+    const game = await newGame();
+    const first = await game.start('first', ['street']);
+    const [a, gateway] = [await game.start('a', ['street'], NO_CHECKPOINTS), await game.start('g', [])];
+    const { player, client } = await enter(game, first, gateway);
+    await first.stop();
+    await owns(a, 'street');
+    const b = await game.start('b', ['street']);
+    await ticksPass(70, a, gateway);
+    a.entity(player.id).destroy();
+    await ticksPass(3, a, gateway);
+    a.line.cut();
+    await owns(b, 'street');
+    await expectToBeHeard(game, client, 'b', 'live');
+  });
+
+  it('with the resumed entity, if that is the same worker after an outage', async () => {
+    const game = await newGame();
+    const a = await game.start('a', ['street', 'hall']);
+    const [b, gateway] = [await game.start('b', ['hall']), await game.start('g', [])];
+    const { player, client } = await enter(game, a, gateway);
+    await checkpointed(a);
+    a.line.cut();
+    await owns(b, 'hall');
+    a.line.mend();
+    await eventually(() => expect([player.destroyed, a.entity(player.id)?.destroyed]).toEqual([true, false]));
+    await ticksPass(3, a, gateway);
+    await expectToBeHeard(game, client, 'a', 'live');
+  });
+});
+
+it("misses a dead worker's clients wherever their entities go next, and no others", async () => {
+  const game = await newGame();
+  const [a, b] = [await game.start('a', ['street']), await game.start('b', ['hall', 'street'])];
+  const [doomed, sound] = [await game.start('g', []), await game.start('h', [])];
+  const left = [];
+  b.server.on('leave', ({ entity }) => left.push(entity.id));
+  const resumed = await enter(game, a, a);
+  const handedOver = await enter(game, a, doomed);
+  await enter(game, a, sound);
+  const reassigned = await enter(game, a, sound);
+  doomed.line.cut();
+  handedOver.player.moveTo(at(0, 0, 6));
+  await checkpointed(a);
+  a.line.cut();
+  sound.server.clients.at(-1).assign({ scope: 'hall' });
+  await eventually(() => expect(left).toHaveLength(2));
+  await ticksPass(90, b);
+  expect([left.sort(), b.entity(reassigned.player.id)?.destroyed]).toEqual([
+    [resumed.player.id, handedOver.player.id].sort(),
+    false,
+  ]);
+});
+
+it.each(['entity', 'scope'])("assigns a gateway's client by its %s to a room that has just been made", async (by) => {
+  const game = await newGame();
+  const [a, gateway] = [await game.start('a', ['street']), await game.start('g', [])];
+  const { client } = await enter(game, a, gateway);
+  a.server.on('message', (player) => {
+    const scope = a.world.createScope('match');
+    player.assign(by === 'scope' ? { scope } : { entity: addBody(scope) });
+  });
+  client.send('start');
+  await eventually(() => {
+    client.update();
+    expect(client.scope?.id).toBe('match');
+  });
+});
+
+it('resets a client that finds another cluster when it connects again', async () => {
+  const games = [await newGame(), await newGame()];
+  const [one, other] = [await games[0].start('a', ['street']), await games[1].start('a', ['street'])];
+  for (const game of games) game.admission = { scope: 'street' };
+  const client = await join(one.server);
+  const events = [];
+  for (const name of ['reset', 'reconnect']) client.on(name, () => events.push(name));
+  client.wire.server = other.server;
+  client.wire.cut();
+  await eventually(() => expect(events).toEqual(['reset', 'reconnect']));
+});
