@@ -132,7 +132,7 @@ describe('a teleporter', () => {
     make({ kind: 'teleport', target: { name: 'pad', scope: far.id }, once: true });
     const crate = body('crate', -1, { parent: a });
     for (const x of [2, 1]) walk(a, x);
-    expect([crate.scope === far, crate.parent === a, crate.worldPosition.x]).toEqual([true, true, 99]);
+    expect([crate.scope === far, crate.parent === a, crate.position.x, a.position.x]).toEqual([true, true, -1, 100]);
   });
 
   it('takes a body off a carrier that it does not admit', () => {
