@@ -190,6 +190,7 @@ export class Mirrors implements SceneObserver {
       ? new DynamicMirror(this.bodyOf(entity), stage)
       : new Mirror(entity, stage, this.setup.rapier.RigidBodyDesc.fixed());
     this.byEntity.set(entity, mirror);
-    mirror.setColliders(colliders, this.bodies.get(visitorOf(entity))?.settings ?? {});
+    const visitor = visitorOf(entity) as Entity;
+    mirror.setColliders(colliders, visitor.body === 'rigid' && !visitor.ghost ? this.bodyOf(visitor).settings : {});
   }
 }

@@ -39,6 +39,31 @@ describe('a joint', () => {
     expect(second.position.z - z).toBeGreaterThan(0.15);
   });
 
+  it('is held by an anchor that is locked in place on the other side of a door', () => {
+    const scene = doorScene('none', WEIGHTLESS);
+    const { first, one, other } = joinCrates(scene, JointData.rope(3, v(), v()));
+    other.rigidBody.lockTranslations(true, true);
+    one.configure({ mass: 50 });
+    scene.run(300, () => one.applyImpulse(first.scope === scene.street ? v(0, 0, 8) : v(8)));
+    expect(near(first.position, v(101, 1))).toBeLessThan(0.05);
+  });
+
+  it.each([
+    ['is in another scope', (crate, { hall }) => crate.teleport(v(), undefined, hall), false],
+    ['has since been switched off', (crate) => Object.assign(crate, { active: false }), true],
+  ])('is refused a body that %s', (_, change, isKept) => {
+    const scene = setUp(WEIGHTLESS);
+    const [one, other] = [0, 1].map((x) => scene.physics.body(scene.throwCrate(scene.street, v(x))));
+    const kept = other.rigidBody;
+    change(other.entity, scene);
+    const rapier = scene.physics.worldOf(scene.street);
+    expect(() => rapier.createImpulseJoint(rod(), one.rigidBody, isKept ? kept : other.rigidBody, true)).toThrow(
+      /^parent2 /,
+    );
+    scene.run(1);
+    expect(rapier.impulseJoints.len()).toBe(0);
+  });
+
   it('does not wrench its bodies when a portal leads within one scope', () => {
     const scene = setUp(WEIGHTLESS);
     const door = scene.world.createPortal({ near: { scope: scene.street }, halfWidth: 2, halfHeight: 2 });

@@ -325,6 +325,13 @@ describe('settings', () => {
     expect(crate.position.y).toBeLessThan(-2);
   });
 
+  it('are asked for a body that starts below a parent', () => {
+    const { physics, run, street } = setUp({ bodySettings: () => ({ friction: 0 }) });
+    add(street, box(1), v(), { body: 'rigid', parent: street.createEntity() });
+    run(1);
+    expect(physics.worldOf(street).colliders.getAll()[0].friction()).toBe(0);
+  });
+
   it("reach a kinematic body's colliders", () => {
     const { physics, run, street } = setUp();
     const ice = add(street, box(1), v(), { body: 'rigid' });

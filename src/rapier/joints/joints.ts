@@ -6,7 +6,7 @@ import type { Mirror } from '../mirror.js';
 import type { Rapier } from '../options.js';
 import type { Stage } from '../stage.js';
 import { Joint, type PlainJoint, unwatched } from './joint.js';
-import { JointEnd } from './joint-end.js';
+import { isThere, JointEnd } from './joint-end.js';
 import { Shelf } from './shelf.js';
 
 export class Joints {
@@ -30,6 +30,13 @@ export class Joints {
     const bodyAt = (handle: number) => world.getRigidBody(handle);
     const holdsEntity = (...handles: number[]) => handles.some((handle) => this.entityOf(bodyAt(handle)) !== null);
 
+    // Rapier goes by handles, and one from another world or an earlier life may be some other body's here.
+    const createImpulseJoint = world.createImpulseJoint.bind(world);
+    world.createImpulseJoint = (data, one, other, wakeUp) => {
+      const stranger = [one, other].findIndex((body) => !body || !isThere(stage, body));
+      if (stranger < 0) return createImpulseJoint(data, one, other, wakeUp);
+      throw new RangeError(`parent${stranger + 1} is not a body in the Rapier world of scope "${stage.scope.id}" now`);
+    };
     impulseJoints.createJoint = (bodies, data, one, other, wakeUp) => {
       if (!holdsEntity(one, other)) return own.createJoint(bodies, data, one, other, wakeUp);
       // Bad data must throw before the joint is listed.

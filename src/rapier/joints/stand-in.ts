@@ -1,6 +1,7 @@
 import type { RigidBody } from '@dimforge/rapier3d-compat';
 import { Pose } from '../../math/pose.js';
-import { Vec3 } from '../../math/vec3.js';
+import { Quat } from '../../math/quat.js';
+import { UNIT_X, UNIT_Y, UNIT_Z, Vec3 } from '../../math/vec3.js';
 import type { Stage } from '../stage.js';
 import { isThere, type JointEnd } from './joint-end.js';
 
@@ -13,6 +14,15 @@ const linear = new Vec3();
 const angular = new Vec3();
 const center = new Vec3();
 const inertia = new Vec3();
+const turn = new Quat();
+const ease = new Vec3();
+const axis = new Vec3();
+
+/** Whether a body is free along or about an axis, which `turn` takes to its own. `ease` is 0 on those that are locked. */
+function isFree(direction: Vec3): boolean {
+  const { x, y, z } = axis.rotated(direction, turn);
+  return x * x * Math.sign(ease.x) + y * y * Math.sign(ease.y) + z * z * Math.sign(ease.z) > 0.5;
+}
 
 /**
  * A body with no collider that starts each step as a jointed body is, seen from the other side of a portal. Each side
@@ -51,6 +61,17 @@ export class StandIn {
     original.principalInertia(inertia);
     original.principalInertiaLocalFrame(pose.rotation);
     rigidBody.setAdditionalMassProperties(original.mass(), center, inertia, pose.rotation, false);
+    turn.product(from.carried.rotation, turn.invert(to.carried.rotation));
+    this.imitateLocks();
+  }
+
+  private imitateLocks(): void {
+    const { rigidBody, original } = this;
+    if (rigidBody.isEnabled() !== original.isEnabled()) rigidBody.setEnabled(original.isEnabled());
+    original.effectiveInvMass(ease);
+    rigidBody.setEnabledTranslations(isFree(UNIT_X), isFree(UNIT_Y), isFree(UNIT_Z), false);
+    ({ m11: ease.x, m22: ease.y, m33: ease.z } = original.effectiveWorldInvInertia());
+    rigidBody.setEnabledRotations(isFree(UNIT_X), isFree(UNIT_Y), isFree(UNIT_Z), false);
   }
 
   dispose(): void {
