@@ -237,3 +237,50 @@ describe('custom properties', () => {
     ]);
   });
 });
+
+describe('a body in a group', () => {
+  const crateIn = async (group, crate = { extras: { body: 'rigid' } }) => {
+    const nodes = [
+      { translation: [10, 0, 0], children: [1], ...group },
+      { name: 'crate', mesh: 0, translation: [1, 0, 0], ...crate },
+    ];
+    return (await build(glb(nodes))).scopes.flatMap((scope) => scope.find('crate') ?? [])[0];
+  };
+
+  test.each([
+    ['that is a room', { extras: { scope: 'hall', party: 'red', layer: 3 } }, undefined],
+    ['from Godot', { extras: { party: 'red', layer: 3 } }, omi({ motion: { type: 'dynamic' } })],
+  ])('%s is a root, which can fall and pass portals', async (_, group, crate) => {
+    const { parent, position, party, layer } = await crateIn(group, crate);
+    expect([parent, position.x, party, layer]).toEqual([null, 11, 'red', 3]);
+  });
+
+  test.each([
+    ['that is a body', { extras: { body: 'rigid' } }, undefined],
+    ['that starts switched off', { extras: { active: false } }, undefined],
+    ['if it is kinematic', {}, omi({ motion: { type: 'kinematic' } })],
+  ])('%s stays its child', async (_, group, crate) => {
+    const { parent, position } = await crateIn(group, crate);
+    expect([parent.position.x, position.x]).toEqual([10, 1]);
+  });
+});
+
+describe('custom properties as they are typed', () => {
+  const entityWith = async (extras, ...others) => (await load(glb([{ extras }, ...others]))).scopes[0].entities[0];
+
+  test.each([1, '1'])('a party of %j keeps its type', async (party) => {
+    expect((await entityWith({ party })).party).toBe(party);
+  });
+
+  test('a number may start with its point, and a list may end with a comma', async () => {
+    expect((await entityWith({ trigger: 'pulse', event: 'beat', interval: '.5' })).trigger.interval).toBe(0.5);
+    expect((await entityWith({ trigger: 'toggle', targets: 'Lamp,' }, { name: 'Lamp' })).trigger.targets).toEqual([
+      'Lamp',
+    ]);
+  });
+
+  test('a template with no scope gets a warning', async () => {
+    const { warnings } = await load(glb([{ mesh: 0, extras: { template: 1 } }]));
+    expect(warnings).toMatchObject([{ message: expect.stringContaining('without "scope"') }]);
+  });
+});

@@ -76,7 +76,11 @@ function convert(extras: Record<string, unknown>, fields: z.ZodRawShape): Record
   const converted: Record<string, unknown> = {};
   for (const [key, field] of Object.entries(fields)) {
     if (!Object.hasOwn(extras, key) || extras[key] === '') continue;
-    converted[key] = readingsOf(extras[key]).find((reading) => z.safeParse(field, reading).success) ?? extras[key];
+    // The parties 1 and "1" differ, so a party stays as it was typed.
+    const readings = readingsOf(extras[key]).filter(
+      (reading) => key !== 'party' || typeof reading === typeof extras[key],
+    );
+    converted[key] = readings.find((reading) => z.safeParse(field, reading).success) ?? extras[key];
   }
   return converted;
 }
@@ -89,7 +93,7 @@ function readingsOf(value: unknown): unknown[] {
   if (typeof value === 'object') return [value];
   const text = String(value).trim();
   const parsed = fromJson(text);
-  const items = text.split(',').map((item) => item.trim());
+  const items = text.split(',').flatMap((item) => item.trim() || []);
   return [parsed, TRUTHS.get(text.toLowerCase()), text, items.map(fromJson), items].filter(
     (item) => item !== undefined,
   );
@@ -100,7 +104,8 @@ function fromJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    return text;
+    // JSON has no `.5`.
+    return /^-?\.\d+$/.test(text) ? Number(text) : text;
   }
 }
 

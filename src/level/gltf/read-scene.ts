@@ -44,15 +44,20 @@ function addEntity(node: SceneNode, above: PlacedNode | undefined, fileScope: Le
   const startsScope = scopeId !== undefined && scopeId !== (above?.scope ?? fileScope).id;
   const scope = startsScope ? load.addScope(scopeId, place, { template }) : (above?.scope ?? fileScope);
   const parent = startsScope ? undefined : above;
+  const isRoot = parent === undefined || (movesFreely(node) && isMereGroup(parent));
+  if (template && scopeId === undefined) {
+    const message = 'The custom property "template" has no effect without "scope".';
+    load.report.warn({ code: 'unknown-key', place, message, fix: 'Move it to the object that has "scope".' });
+  }
   const entity: LevelEntity = {
     name: gltf.name,
-    ...toLevelPose(parent ? node.local : node.world),
+    ...toLevelPose(isRoot ? node.world : node.local),
     body: bodyOf(node),
     tag,
     // A body's shapes are child nodes in glTF, and its layer is meant for them.
     // CAD tools write layers of their own, so an unknown one is only a warning.
     layer: load.layers.resolve(properties.layer, place, 'warn') ?? parent?.entity.layer,
-    party,
+    party: party ?? (isRoot ? partyOf(parent) : undefined),
     active,
     data: isRecord(gltf.extras) ? gltf.extras : undefined,
     trigger: trigger && load.layers.resolveTrigger(trigger, place),
@@ -61,10 +66,25 @@ function addEntity(node: SceneNode, above: PlacedNode | undefined, fileScope: Le
     place,
   };
   if (gltf.extensions?.OMI_physics_body?.motion?.type === 'kinematic') entity.kinematic = true;
-  (parent ? parent.entity.children : scope.entities).push(entity);
+  (isRoot ? scope.entities : parent.entity.children).push(entity);
   const parts = gltf.extensions?.OMI_physics_body?.trigger?.nodes;
   return { node, entity, scope, parent, triggerParts: parts && new Set(parts) };
 }
+
+/** Only a root falls or passes portals, while Blender and Godot let a body do so from within any group. */
+function movesFreely(node: SceneNode): boolean {
+  return (bodyOf(node) ?? 'none') !== 'none' && node.gltf.extensions?.OMI_physics_body?.motion?.type !== 'kinematic';
+}
+
+/** Whether neither it nor any node above it could carry a body, or starts switched off. */
+function isMereGroup(placed: PlacedNode | undefined): boolean {
+  if (placed === undefined) return true;
+  const { body = 'none', active = true } = placed.entity;
+  return body === 'none' && active && isMereGroup(placed.parent);
+}
+
+const partyOf = (placed: PlacedNode | undefined): LevelEntity['party'] =>
+  placed && (placed.entity.party ?? partyOf(placed.parent));
 
 function bodyOf({ gltf, properties, hint }: SceneNode): LevelEntity['body'] {
   const motion = gltf.extensions?.OMI_physics_body?.motion;
