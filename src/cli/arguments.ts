@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { isCoordinate, MAX_COORDINATE } from '../math/input.js';
 
 /** Unlike `Number`, this does not read an empty text as 0. */
 const toNumber = (text: string) => (text.trim() === '' ? NaN : Number(text));
@@ -9,6 +10,8 @@ export function parsePoint(text: string): number[] {
   if (parts.length < 2 || parts.length > 3 || !parts.every(Number.isFinite)) {
     throw new InvalidArgumentError('Give x,y,z, such as 0,1.5,-2, or x,y in a 2D scope.');
   }
+  if (!parts.every(isCoordinate))
+    throw new InvalidArgumentError(`Give numbers within ±${MAX_COORDINATE.toExponential()}.`);
   return parts;
 }
 
@@ -26,7 +29,8 @@ export function parseDistance(text: string): number {
 
 export function parseRadius(text: string): number {
   const radius = parseDistance(text);
-  if (radius === Infinity) throw new InvalidArgumentError('Give a finite number.');
+  if (!isCoordinate(radius))
+    throw new InvalidArgumentError(`Give a finite number, up to ${MAX_COORDINATE.toExponential()}.`);
   return radius;
 }
 

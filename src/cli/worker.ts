@@ -125,6 +125,8 @@ export async function worker(file: string, options: WorkerCommandOptions, termin
   const keepAlive = setInterval(() => {}, 2 ** 30);
   // The handlers stay, as a launcher such as npx passes on a Ctrl+C that has already come.
   const signalled = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+  // The world does not wait for its handlers, so what an async one throws comes this way.
+  process.on('unhandledRejection', (error) => writeLines(terminal.stderr, traceOf(error)));
   const hasStarted = await Promise.race([run.start(file).then(() => run.stopped), signalled]).then(
     () => true,
     (error: unknown) => void failures.add(error),

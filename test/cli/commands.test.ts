@@ -67,6 +67,8 @@ describe('cast', () => {
     ['--from 1,2', /"street" is 3D/],
     ['--direction 0,0,0', /all zeros/],
     ['--radius -1', /at least 0/],
+    ['--radius 1e30', /up to 1e\+18/],
+    ['--from 1e300,0,0', /within ±1e\+18/],
     ['--max-portals 33', /0 to 32/],
     ['--scope hal', /Did you mean "hall"/],
     ['--open gate', /no portal "gate"/],

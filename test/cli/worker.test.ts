@@ -52,6 +52,18 @@ describe('portalcast worker', () => {
     expect([code, err, ...lines.slice(-2)]).toEqual([0, '', 'cleaned up', expect.stringMatching(/^a stopped/)]);
   });
 
+  it('goes on after an async handler of the world has thrown', async () => {
+    const game = `export default (worker) => {
+      worker.world.on('crossed', async () => { throw new Error('lost my way'); });
+      worker.on('acquired', ({ scope }) => {
+        if (scope.id === 'street') scope.createEntity({ body: 'rigid', position: { x: 0, y: 0, z: -9 } }).moveTo({ x: 0, y: 0, z: 9 });
+      });
+    }`;
+    const street = worker('--scopes street,hall', { game });
+    await street.says(/Error: lost my way/);
+    expect((await street.stop()).code).toBe(0);
+  });
+
   it("makes the last checkpoint after the game's clean-up, when the game stops the worker", async () => {
     const game = `export default (worker) => {
       worker.on('tick', () => worker.stats.scopes.length > 0 && worker.stop().then(() => console.log('saved')));
