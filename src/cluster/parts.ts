@@ -80,7 +80,7 @@ export class Parts {
       this.ownership.running(key),
     );
     this.keeper = new ScopeKeeper(this);
-    this.mail = new Mail(context, census, this.ownership, this.layout, this.post);
+    this.mail = new Mail(context, census, this.ownership, this.layout, this.journal, this.post);
     this.switches = new Switches(context, this.mail, this.post);
     this.excursions = new Excursions(this);
     this.connect();
@@ -104,7 +104,8 @@ export class Parts {
     const { scene } = context.world;
     scene.elsewhere = createElsewhere(this);
     const observers = [this.census, layout, this.bands, checkpoints, departures, this.arrivals, mail, this.excursions];
-    for (const observer of [...observers, this.volumes, { packing: packVolumeBaggage }]) scene.observers.add(observer);
+    for (const observer of [...observers, this.volumes, this.volumes.inherited, { packing: packVolumeBaggage }])
+      scene.observers.add(observer);
     ownership.keeper = this.keeper;
     contents.onBuilt = (entities) => checkpoints.noteBuilt(entities);
     contents.onVolumeDue = (entity) => this.volumes.add(entity);

@@ -4,19 +4,23 @@ import type { Host } from '../replication/host.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { SceneObserver } from '../scene/observer.js';
 import { diedHere } from './deaths.js';
-import type { NewsLetter, OrderLetter } from './letters.js';
+import type { NewsLetter, OrderLetter, QueryLetter } from './letters.js';
 import { nameTagsOf, removeNameTag } from './name-tags.js';
 import { type Order, ServedClient } from './served-client.js';
 
 /** A client counts as gone after this many seconds with no word from its worker, which sends some every second. */
 const SILENCE_SECONDS = 10;
+/** From this many on, its worker is asked about it each second. */
+const DOUBT_SECONDS = 3;
 
 interface Guest {
   readonly client: ServedClient<Dimensions>;
-  /** The address of its worker. `null` if it was connected here and has left. */
+  /** The address of its worker. `null` once it has left. */
   from: number | null;
   silentSeconds: number;
   isForwarded: boolean;
+  /** Whether its worker has said so. */
+  hasLeft?: boolean;
   /** The party that its worker was last told that its entity has. */
   toldParty?: Party | null;
 }
@@ -65,10 +69,14 @@ export class Guests implements SceneObserver {
   private expectClientsOf(entity: AnyEntity): void {
     if (entity.gone || entity.mirrored) return;
     for (const [id, [from, party]] of Object.entries(nameTagsOf(entity))) {
-      if (this.isConnectedHere(id) || this.byId.get(id)?.client.entity?.gone === false) continue;
-      this.expect(id, from, party).client.entity = entity;
-      this.order(id, from, { kind: 'expect', address: this.host.address, entity: entity.id });
+      if (this.hasLeft(id)) removeNameTag(entity, id);
+      else if (!this.isConnectedHere(id) && this.byId.get(id)?.client.entity?.gone !== false)
+        this.expect(id, from, party).client.entity = entity;
     }
+  }
+
+  hasLeft(id: string): boolean {
+    return this.byId.get(id)?.hasLeft === true;
   }
 
   /** Whether any that is still connected has this entity. */
@@ -96,12 +104,24 @@ export class Guests implements SceneObserver {
         this.order(client.id, from, { kind: 'forward', address: isDead ? this.host.address : null, entity: entity.id });
       guest.isForwarded = isDead;
       this.tellParty(guest, hasSecondPassed);
-      if (!hasSecondPassed || ++guest.silentSeconds <= SILENCE_SECONDS) continue;
-      this.byId.delete(client.id);
-      if (from === null || (entity?.gone && !isDead)) continue;
-      if (entity !== null) removeNameTag(entity, client.id);
-      this.onLost(client);
+      if (hasSecondPassed) this.countSilence(guest, isDead);
     }
+  }
+
+  private countSilence(guest: Guest, isDead: boolean): void {
+    const { client, from } = guest;
+    const { id, entity } = client;
+    const isOver = ++guest.silentSeconds > SILENCE_SECONDS;
+    if (isOver) this.byId.delete(id);
+    // One whose entity has gone on to another worker is that one's to miss.
+    if (from === null || guest.silentSeconds < DOUBT_SECONDS || (entity?.gone && !isDead)) return;
+    if (!isOver) {
+      const live = entity?.gone === false ? entity.id : null;
+      this.host.sendTo<QueryLetter>(from, { client: id, asker: this.host.address, entity: live });
+      return;
+    }
+    if (entity !== null) removeNameTag(entity, id);
+    this.onLost(client);
   }
 
   /** It is told again each second while the two differ, since a letter can be lost. */

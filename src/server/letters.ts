@@ -6,7 +6,7 @@ import type { Order } from './served-client.js';
 export type News =
   | { readonly kind: 'message'; readonly message: Uint8Array }
   | { readonly kind: 'leave'; readonly reason: string }
-  /** That it has another entity now, so that no more news is to be expected. */
+  /** That it has another entity now, or is heard elsewhere, so that no more news is to be expected. */
   | { readonly kind: 'reassigned' }
   /** That the client is still there. When these stop, so has the worker that it was connected to. */
   | { readonly kind: 'pulse' };
@@ -24,4 +24,12 @@ export interface OrderLetter {
   readonly order: Order;
 }
 
-export type Letter = NewsLetter | OrderLetter;
+/** From a worker that has stopped hearing of a client. If it has no cause to miss it, it is told `'reassigned'`. */
+export interface QueryLetter {
+  readonly client: string;
+  readonly asker: number;
+  /** The live entity that it takes for the client's, if any. */
+  readonly entity: number | null;
+}
+
+export type Letter = NewsLetter | OrderLetter | QueryLetter;

@@ -58,8 +58,6 @@ export type Order =
   | { readonly kind: 'assign'; readonly role: Role }
   /** Its entity is of another party than it is. */
   | { readonly kind: 'party'; readonly party: Party | null; readonly entity: number }
-  /** That worker has come by an entity which is said to be the client's. */
-  | { readonly kind: 'expect'; readonly address: number; readonly entity: number }
   /** Its entity has been destroyed, so for a while its news is to go straight to the last owner. `null` ends that. */
   | { readonly kind: 'forward'; readonly address: number | null; readonly entity: number };
 

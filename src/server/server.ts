@@ -9,7 +9,7 @@ import type { AnyEntity } from '../scene/entity.js';
 import { Connection } from './connection.js';
 import { deathWatch } from './deaths.js';
 import { Guests } from './guests.js';
-import type { Letter, News } from './letters.js';
+import type { Letter, News, NewsLetter, QueryLetter } from './letters.js';
 import { type Limits, readLimits } from './limits.js';
 import { type Listener, type ListenOptions, listen } from './listen.js';
 import { LoneHost } from './lone-host.js';
@@ -198,20 +198,34 @@ export class Server<D extends Dimensions = 3> {
   private read(letter: Letter, entity: AnyEntity | null): void {
     const session = this.sessions.get(letter.client);
     if ('order' in letter) session?.obey(letter.order);
-    else {
-      const client = session?.client ?? this.guests.find(letter);
-      // A letter may be about the entity that it had before.
-      if (entity !== null && (session?.follows(entity) ?? true)) client.entity = entity;
-      const { kind } = letter.news;
-      if (entity !== null && (kind === 'leave' || kind === 'reassigned')) removeNameTag(entity, client.id);
-      else if (entity !== null) addNameTag(entity, letter);
-      this.hear(client, letter.news);
-    }
+    else if ('asker' in letter) this.answer(letter, session);
+    // Around a handover, letters can come after the one that says that it has left.
+    else if (!this.guests.hasLeft(letter.client)) this.readNews(letter, session, entity);
+    else if (entity !== null) removeNameTag(entity, letter.client);
+  }
+
+  private readNews(letter: NewsLetter, session: Session | undefined, entity: AnyEntity | null): void {
+    const client = session?.client ?? this.guests.find(letter);
+    // A letter may be about the entity that it had before.
+    if (entity !== null && (session?.follows(entity) ?? true)) client.entity = entity;
+    const { kind } = letter.news;
+    if (entity !== null && (kind === 'leave' || kind === 'reassigned')) removeNameTag(entity, client.id);
+    else if (entity !== null) addNameTag(entity, letter);
+    this.hear(client, letter.news);
+  }
+
+  /** A worker that has the live entity of a client who has gone gets no answer, so that the game there hears of it. */
+  private answer({ client, asker, entity }: QueryLetter, session: Session | undefined): void {
+    if (entity !== null && (session?.follows({ id: entity }) ?? true)) return;
+    this.host.sendTo<NewsLetter>(asker, { client, from: this.host.address, party: null, news: { kind: 'reassigned' } });
   }
 
   private hear(client: ServedClient<Dimensions>, news: News): void {
     if (news.kind === 'message') this.events.emit('message', client, unpackGameMessage(news.message));
-    else if (news.kind === 'leave') this.seeOff(client, news.reason);
+    else if (news.kind === 'leave') {
+      this.guests.keep(client).hasLeft = true;
+      this.seeOff(client, news.reason);
+    }
   }
 
   /** A player can be back before the old connection is missed, and the game must not then destroy their entity. */

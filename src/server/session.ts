@@ -36,7 +36,7 @@ export class Session {
     this.take(post);
   }
 
-  follows({ id }: AnyEntity): boolean {
+  follows({ id }: { readonly id: number }): boolean {
     return id === this.post.entity;
   }
 
@@ -44,7 +44,6 @@ export class Session {
     if (order.kind === 'send') this.connection.send(order.message);
     else if (order.kind === 'drop') this.connection.drop(order.reason);
     else if (order.kind === 'assign') this.assign(order.role, entity).catch(this.onError);
-    else if (order.kind === 'expect') this.correct(order.address, order.entity);
     else if (order.entity !== this.post.entity) return;
     else if (order.kind === 'party') this.follow(order.party);
     else [this.forwardTo, this.forwardPulses] = [order.address, FORWARD_PULSES];
@@ -53,8 +52,8 @@ export class Session {
   /** Passes news to whichever process owns the client's entity. With no entity, it is heard here. */
   tell(news: News): void {
     const { host, client, forwardTo } = this;
-    const { tracker } = this.post;
-    const letter = this.letterOf(news);
+    const { tracker, party } = this.post;
+    const letter: NewsLetter = { client: client.id, from: host.address, party, news };
     if (tracker === null || diedHere(client.entity, this.host)) this.hear(client, news);
     else if (forwardTo !== null && (tracker.scope.destroyed || host.ownerOf(tracker.scope) === forwardTo))
       host.sendTo(forwardTo, letter);
@@ -82,15 +81,6 @@ export class Session {
     this.stream.stop();
     this.tell({ kind: 'leave', reason });
     this.post.tracker?.release();
-  }
-
-  private letterOf(news: News): NewsLetter {
-    return { client: this.client.id, from: this.host.address, party: this.post.party, news };
-  }
-
-  /** A checkpoint may have the client with an entity that it has since given up. */
-  private correct(address: number, entity: number): void {
-    if (entity !== this.post.entity) this.host.sendTo(address, this.letterOf({ kind: 'reassigned' }));
   }
 
   /** It takes effect before it returns, unless another process has to be asked. */

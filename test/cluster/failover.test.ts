@@ -182,6 +182,17 @@ describe.each(BUSES)('failover, on $name', ({ use }) => {
     expect(world.portal('door').links[0]).toMatchObject({ isOpen: false, far: { position: { z: 200 } } });
   });
 
+  it('leaves out a child that an edit to the level gives to an entity that is gone', async () => {
+    const connect = newGame();
+    const first = await startForTest('a', ['street'], await townLevel({ street: [{ name: 'cart' }] }), await connect());
+    first.world.scope('street').find('cart').destroy();
+    await first.stop();
+    const edited = await townLevel({ street: [{ name: 'cart', children: [{ name: 'wheel' }] }] });
+    expect((await startForTest('a', ['street'], edited, await connect())).world.scope('street').entities).toHaveLength(
+      0,
+    );
+  });
+
   it('keeps a link closed when an edit to the level leads it to another scope', async () => {
     const connect = newGame();
     const first = await startForTest('a', ['street'], await townLevel({ scopes: CELLAR.scopes }), await connect());

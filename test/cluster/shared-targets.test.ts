@@ -75,3 +75,25 @@ it.each([
   b.entity(id).destroy();
   await eventually(() => expect(isLit(b)).toBe(false));
 });
+
+it.each([
+  ['it acts only once', { once: true }, 10],
+  ['the game removes its visitor straight away', {}, 0],
+])("lets go of a plate's lamp and door after a resumption, if %s", async (_, modifiers, ticks) => {
+  const plate = switchOf({ kind: 'pressurePlate', portal: 'door', ...modifiers });
+  const [bus, level] = [memoryBus(), await townLevel({ street: [plate], scopes: [lampIn(false)] })];
+  const other = await startForTest('other', ['cellar'], level, bus);
+  const [lamp, link] = [other.world.scope('cellar').find('lamp'), other.world.portal('door').linkFor()];
+  const a = await startForTest('a', ['street'], level, bus);
+  addBall(a.world.scope('street'), 'foot', vec(10, 0, 0));
+  await eventually(() => expect(lamp.active).toBe(true));
+  await a.stop();
+  const game = (worker) => worker.on('acquired', ({ scope }) => ticks === 0 && scope.find('foot').destroy());
+  const b = await startForTest('b', ['street'], level, bus, { game });
+  if (ticks > 0) {
+    await ticksPass(ticks, b);
+    expect([lamp.active, link.isOpen]).toEqual([true, true]);
+    b.world.scope('street').find('foot').destroy();
+  }
+  await eventually(() => expect([lamp.active, link.isOpen]).toEqual([false, false]));
+});

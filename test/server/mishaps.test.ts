@@ -6,6 +6,7 @@ import {
   breakable,
   checkpointed,
   eventually,
+  holding,
   owns,
   QUICK,
   startForTest,
@@ -20,7 +21,7 @@ async function newGame() {
   const [bus, level, heard] = [memoryBus(), await townLevel(), []];
   const game = { bus, heard, admission: null, start };
   async function start(id, scopes, options = {}) {
-    const line = breakable(bus);
+    const line = breakable(options.bus ?? bus);
     const worker = await startForTest(id, scopes, level, line.bus, { ...QUICK, ...options });
     const server = serve(worker, { admit: () => game.admission });
     server.on('message', (client, message) => heard.push(`${id}: ${message}, ${stateOf(client)}`));
@@ -125,6 +126,50 @@ it("misses a dead worker's clients wherever their entities go next, and no other
     [resumed.player.id, handedOver.player.id].sort(),
     false,
   ]);
+});
+
+it('hears a client with its entity, though its handover takes long', async () => {
+  const game = await newGame();
+  let isSlow = false;
+  const slow = holding(game.bus, 'handovers', 'append', () => isSlow);
+  const a = await game.start('a', ['street'], { bus: slow.bus, leaseMs: 20_000 });
+  const b = await game.start('b', ['hall'], { leaseMs: 20_000 });
+  const { player, client } = await enter(game, a, a);
+  isSlow = true;
+  player.moveTo(at(0, 0, 6));
+  await slow.reached();
+  const heard = expectToBeHeard(game, client, 'b', 'live');
+  await ticksPass(90, b);
+  slow.release();
+  await heard;
+});
+
+it('hears nothing of a client after it has left, though letters come late', async () => {
+  const game = await newGame();
+  const sent = [];
+  const publish = (...letter) => {
+    sent.push(letter);
+    game.bus.messages.publish(...letter);
+  };
+  const a = await game.start('a', ['street']);
+  const gateway = await game.start('g', [], { bus: { ...game.bus, messages: { ...game.bus.messages, publish } } });
+  const { client } = await enter(game, a, gateway);
+  const earlier = sent.splice(0);
+  await expectToBeHeard(game, client, 'a', 'live');
+  for (const letter of earlier) game.bus.messages.publish(...letter);
+  await ticksPass(3, a);
+  expect(game.heard).toHaveLength(2);
+});
+
+it('misses no client whose own worker destroys its room, and then assigns or drops it', async () => {
+  const game = await newGame();
+  const [a, b] = [await game.start('a', ['street']), await game.start('b', ['hall'])];
+  const [assigned, dropped] = [await enter(game, a, b), await enter(game, a, b)];
+  b.world.scope('street').destroy();
+  b.server.clients[0].assign({ entity: addBody(b.world.scope('hall')) });
+  b.server.clients[1].drop();
+  await ticksPass(12 * 60, a);
+  expect([assigned.client.state, dropped.client.state, game.heard]).toEqual(['connected', 'closed', ['b: left, none']]);
 });
 
 it.each(['entity', 'scope'])("assigns a gateway's client by its %s to a room that has just been made", async (by) => {

@@ -7,11 +7,11 @@ import type { AnyEntity } from '../../scene/entity.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
 import { FoundTarget } from '../../triggers/ready-made/targets.js';
-import { ToggleVolume } from '../../triggers/ready-made/toggle-volume.js';
 import type { Context } from '../context.js';
 import type { Birthplace } from '../ownership/birthplace.js';
 import type { LevelContents } from '../ownership/level-contents.js';
 import type { Census } from './census.js';
+import { InheritedHolds, type PlainHoldings } from './inherited-holds.js';
 
 type AnyVolume = TriggerVolume<Dimensions>;
 type Settings = Pick<AnyVolume, 'enabled' | 'requiredTag' | 'triggeringLayers'>;
@@ -21,8 +21,8 @@ interface Baggage {
   readyAt?: number;
   /** The settings that the game has changed. */
   volume?: Partial<Settings> | 'destroyed';
-  /** Whether a checkpoint caught its targets flipped. A volume that is handed over flips them back itself. */
-  hasFlipped?: true;
+  /** What a checkpoint caught it holding. A volume that is handed over lets go itself. */
+  holdings?: PlainHoldings;
   /** The template's copy that the entity has left, which no other worker could tell from its id. */
   bornIn?: [key: string, copy: Copy];
 }
@@ -46,6 +46,7 @@ function withChanges({ readyAt: _readyAt, volume: _volume, ...rest }: Baggage, {
 }
 
 export class LevelVolumes implements SceneObserver {
+  readonly inherited: InheritedHolds;
   private readonly made = new WeakMap<AnyEntity, Made>();
   /** For each entity with a trigger, whether or not its volume is made on this worker. */
   private readonly origins = new WeakMap<AnyEntity, Birthplace>();
@@ -57,6 +58,7 @@ export class LevelVolumes implements SceneObserver {
     private readonly contents: LevelContents,
     private readonly census: Census,
   ) {
+    this.inherited = new InheritedHolds(context.world.scene, census);
     for (const birthplace of contents.birthplaces.values())
       for (const id of birthplace.withTriggers.keys()) this.birthplaces.set(id, birthplace);
   }
@@ -79,9 +81,10 @@ export class LevelVolumes implements SceneObserver {
   packing(entity: AnyEntity, isCheckpoint: boolean): void {
     const [birthplace, made] = [this.origins.get(entity), this.made.get(entity)];
     if (birthplace === undefined) return;
-    const { bornIn: _bornIn, hasFlipped: _hasFlipped, ...cameWith } = baggageOf(entity);
+    const { bornIn: _bornIn, holdings: _holdings, ...cameWith } = baggageOf(entity);
     const baggage: Baggage = made ? withChanges(cameWith, made) : cameWith;
-    if (isCheckpoint && made?.volume instanceof ToggleVolume && made.volume.hasFlipped) baggage.hasFlipped = true;
+    const holdings = isCheckpoint && made?.volume instanceof ReadyMadeVolume && this.inherited.pack(made.volume);
+    if (holdings) baggage.holdings = holdings;
     if (birthplace.copy && birthplace.key !== this.contents.birthplaceOf(entity.home)?.key)
       baggage.bornIn = [birthplace.key, birthplace.copy];
     entity.baggage = Object.keys(baggage).length > 0 ? { ...baggage } : null;
@@ -97,14 +100,15 @@ export class LevelVolumes implements SceneObserver {
   }
 
   private restore(entity: AnyEntity): void {
-    const { readyAt, volume: changes, hasFlipped } = baggageOf(entity);
+    const { readyAt, volume: changes, holdings } = baggageOf(entity);
     if (!this.made.has(entity) && changes !== 'destroyed') this.add(entity);
     const volume = this.made.get(entity)?.volume;
     if (volume === undefined) return;
     if (changes === 'destroyed') volume.destroy();
     else Object.assign(volume, changes);
-    if (readyAt !== undefined && volume instanceof ReadyMadeVolume) volume.readyAt = readyAt;
-    if (hasFlipped && volume instanceof ToggleVolume) volume.flipBack();
+    if (!(volume instanceof ReadyMadeVolume)) return;
+    if (readyAt !== undefined) volume.readyAt = readyAt;
+    if (holdings) this.inherited.takeOver(volume, holdings);
   }
 
   private birthplaceOf(entity: AnyEntity): Birthplace | undefined {

@@ -10,6 +10,7 @@ import type { Context } from '../context.js';
 import type { LayoutSync } from '../layout/layout-sync.js';
 import type { Ownership } from '../ownership/ownership.js';
 import type { Census } from './census.js';
+import type { Journal } from './journal.js';
 
 /** A letter that has been passed on this often is chasing an entity that no longer exists. */
 const MAX_HOPS = 16;
@@ -30,6 +31,8 @@ interface Letter {
   readonly scope: string;
   readonly body: Uint8Array | null;
   readonly hops: number;
+  /** Whether a worker that passed it on knew its entity to have just changed scope. */
+  readonly isChasing?: boolean;
 }
 
 /** A scope by its id and its key. The id alone may come to be another's, which a client must not be shown. */
@@ -47,6 +50,8 @@ export class Mail implements SceneObserver {
   private recent = new Map<number, Place>();
   private older = new Map<number, Place>();
   private forgetsAt = 0;
+  /** No change of scope is forgotten while the journal has yet to take it. */
+  private forgetsAfterSerial = 0;
   private readonly tracked = new Map<number, Set<{ place: Place }>>();
   /** Those that the game has just destroyed, oldest first. Their clients' workers do not know that yet. */
   private readonly dead = new Map<number, { readonly entity: AnyEntity; readonly since: number }>();
@@ -62,6 +67,7 @@ export class Mail implements SceneObserver {
     private readonly census: Census,
     private readonly ownership: Ownership,
     private readonly layout: LayoutSync,
+    private readonly journal: Journal,
     post: Post,
   ) {
     this.letters = post.route('letter', (letter) => this.deliver(letter) || this.hold(letter));
@@ -138,7 +144,8 @@ export class Mail implements SceneObserver {
   /** Call once a tick. By then the journal has had time to say where the rest should go. */
   update(): void {
     const now = performance.now();
-    if (now > this.forgetsAt) {
+    if (now > this.forgetsAt && this.journal.settled >= this.forgetsAfterSerial) {
+      this.forgetsAfterSerial = this.journal.serial;
       this.older = this.recent;
       this.recent = new Map();
       this.forgetsAt = now + MEMORY_MS;
@@ -152,11 +159,12 @@ export class Mail implements SceneObserver {
     this.deliverWaiting();
     for (const item of this.waiting.splice(0)) {
       const { letter, since } = item;
-      const isForHere = this.isForHere(letter);
       if (this.passOn(letter)) continue;
-      if (isForHere && letter.purpose === 'client' && now >= since + ARRIVAL_MS) this.missing.set(letter.id, now);
-      if (this.deliverWithoutEntity(letter)) continue;
-      if (now < since + (isForHere ? ARRIVAL_MS : 2 * this.context.settings.leaseMs)) this.waiting.push(item);
+      const isForHere = this.isForHere(letter);
+      const isLate =
+        now >= since + (isForHere && !this.isAwaited(letter) ? ARRIVAL_MS : 2 * this.context.settings.leaseMs);
+      if (isLate && isForHere && letter.purpose === 'client') this.missing.set(letter.id, now);
+      if (!this.deliverWithoutEntity(letter) && !isLate) this.waiting.push(item);
     }
   }
 
@@ -198,6 +206,12 @@ export class Mail implements SceneObserver {
     return this.destinationOf(letter)?.remote !== true && !this.ownership.isOverdue;
   }
 
+  /** Whether its entity is known to be on its way, which a slow bus can draw out. */
+  private isAwaited(letter: Letter): boolean {
+    const hasMoved = letter.isChasing === true || this.recent.has(letter.id) || this.older.has(letter.id);
+    return hasMoved && this.destinationOf(letter) !== undefined;
+  }
+
   /** The game must go on hearing a client whose entity is nowhere, if only to give it another. */
   private deliverWithoutEntity(letter: Letter): boolean {
     if (letter.purpose !== 'client' || !this.missing.has(letter.id) || !this.isForHere(letter)) return false;
@@ -218,7 +232,8 @@ export class Mail implements SceneObserver {
     const scope = this.destinationOf(letter);
     const owner = scope?.remote ? this.ownership.ownerOf(scope) : undefined;
     if (!scope || owner === undefined || owner === this.context.address) return false;
-    if (letter.hops < MAX_HOPS) this.letters.send(owner, { ...letter, scope: scope.id, hops: letter.hops + 1 });
+    const onward = { ...letter, scope: scope.id, hops: letter.hops + 1, isChasing: this.isAwaited(letter) };
+    if (letter.hops < MAX_HOPS) this.letters.send(owner, onward);
     return true;
   }
 

@@ -115,7 +115,10 @@ export class Checkpoints implements SceneObserver {
     const admitted = new Map(this.residents.admit(scope, entities, shapes).map((entity) => [entity.id, entity]));
     for (const entity of namesakes.flatMap((id) => admitted.get(id) ?? [])) scope.scene.names.renew(entity);
     // One that left and came back is in both lists.
-    this.residents.evict(scope, new Set(removed.filter((id) => !present.has(id))));
+    const gone = new Set(removed.filter((id) => !present.has(id)));
+    // An edit to the level may have given children to those that are gone.
+    for (const { id, above } of scope.entities) if (above && gone.has(above.id) && !present.has(id)) gone.add(id);
+    this.residents.evict(scope, gone);
   }
 
   private differs(entity: AnyEntity, { scope, isTouched, secrets, colliders }: Original): boolean {

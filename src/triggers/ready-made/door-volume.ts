@@ -3,7 +3,7 @@ import { List } from '../../math/list.js';
 import type { AnyLink } from '../../portals/link.js';
 import type { Entity } from '../../scene/entity.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
-import { holdOpen, letGo, type NamedPortal, readPortal } from './targets.js';
+import { type Holdings, holdOpen, letGo, type NamedPortal, readPortal } from './targets.js';
 
 /** Which portal a door volume opens. */
 export interface DoorConfig extends ReadyMadeOptions {
@@ -22,6 +22,12 @@ export class DoorVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
     const portal = readPortal(requireOwner(entity, config), config.portal);
     super(entity, config);
     this.portal = portal;
+  }
+
+  /** @internal */
+  override get holdings(): Holdings | null {
+    const links = this.held.toArray().filter((link) => link !== null);
+    return links.length > 0 ? { targets: [], action: 'on', links } : null;
   }
 
   protected override begin(visitor: Entity<D>): void {

@@ -5,6 +5,7 @@ import { type Party, readParty } from '../../scene/party.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireOwner } from './ready-made-volume.js';
 import {
   findTargets,
+  type Holdings,
   holdAll,
   holdOpen,
   letGo,
@@ -67,6 +68,12 @@ export class PressurePlate<D extends Dimensions = 3> extends ReadyMadeVolume<D> 
   /** Whether it is acting. */
   get isPressed(): boolean {
     return this.acting;
+  }
+
+  /** @internal */
+  override get holdings(): Holdings | null {
+    const { targets, action } = this.effects;
+    return this.acting ? { targets, action, links: this.link === null ? [] : [this.link] } : null;
   }
 
   protected override onAdmittedObjectEntered(visitor: Entity<D>): void {

@@ -9,6 +9,7 @@ import {
 import { List } from '../../math/list.js';
 import { type AnyEntity, Entity } from '../../scene/entity.js';
 import { TriggerVolume, type VolumeOptions } from '../trigger-volume.js';
+import type { Holdings } from './targets.js';
 
 /** What every ready-made volume takes. Times are seconds, counted in whole ticks. */
 export interface ReadyMadeOptions extends VolumeOptions {
@@ -68,6 +69,11 @@ export abstract class ReadyMadeVolume<D extends Dimensions = 3> extends TriggerV
     this.once = once;
     this.cooldownTicks = cooldownTicks;
     this.delayTicks = delayTicks;
+  }
+
+  /** @internal */
+  get holdings(): Holdings | null {
+    return null;
   }
 
   /** Acts for a visitor. After a `delay`, the visitor may have left or been destroyed. */

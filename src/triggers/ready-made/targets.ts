@@ -48,6 +48,13 @@ export type SwitchAction = 'on' | 'off' | 'flip';
 /** Flips undo one another, and so are never counted as holds. */
 export type HeldAction = 'on' | 'off';
 
+/** @internal What a volume will switch back and close when it lets go. */
+export interface Holdings {
+  readonly targets: readonly AnyEntity[];
+  readonly action: SwitchAction;
+  readonly links: readonly AnyLink[];
+}
+
 export const OPPOSITE = { on: 'off', off: 'on' } as const;
 
 /** How many volumes hold an entity on, or off. Several may share a target, so it goes back only when the last lets go. */
@@ -94,8 +101,12 @@ const holds = new WeakMap<AnyLink, number>();
 
 export function holdOpen({ scope }: AnyEntity, portal: NamedPortal, party: Party | null): AnyLink | null {
   const link = scope.world.portal(portal.id)?.open(party ?? portal.party) ?? null;
-  if (link !== null) holds.set(link, (holds.get(link) ?? 0) + 1);
+  if (link !== null) holdLink(link);
   return link;
+}
+
+export function holdLink(link: AnyLink): void {
+  holds.set(link, (holds.get(link) ?? 0) + 1);
 }
 
 export function isHeld(link: AnyLink): boolean {

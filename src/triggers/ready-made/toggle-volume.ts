@@ -1,7 +1,15 @@
 import { type Dimensions, requireBoolean, requireChoice } from '../../math/input.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
-import { findTargets, holdAll, releaseAll, type SwitchAction, switchAll, type Target } from './targets.js';
+import {
+  findTargets,
+  type Holdings,
+  holdAll,
+  releaseAll,
+  type SwitchAction,
+  switchAll,
+  type Target,
+} from './targets.js';
 
 /** What a toggle switches, and how. */
 export interface ToggleConfig extends ReadyMadeOptions {
@@ -29,14 +37,9 @@ export class ToggleVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
     this.revert = revert;
   }
 
-  /** @internal Whether its targets are flipped until it is empty. */
-  get hasFlipped(): boolean {
-    return this.revert && this.action === 'flip' && this.inside > 0;
-  }
-
-  /** @internal Undoes the flip of the volume that it takes the place of, since it starts empty. */
-  flipBack(): void {
-    switchAll(this.targets, 'flip');
+  /** @internal */
+  override get holdings(): Holdings | null {
+    return this.revert && this.inside > 0 ? { targets: this.targets, action: this.action, links: [] } : null;
   }
 
   protected override begin(): void {

@@ -1,0 +1,79 @@
+// A resumed volume starts empty, yet its doors and targets are as the checkpoint caught them. They are held on its behalf
+// until it is next empty, since those inside may have gone, or may not be served again.
+import { IDENTITY } from '../../math/pose.js';
+import { writePose } from '../../replication/state.js';
+import type { AnyEntity } from '../../scene/entity.js';
+import type { SceneObserver } from '../../scene/observer.js';
+import type { Party } from '../../scene/party.js';
+import type { Scene } from '../../scene/scene.js';
+import type { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
+import {
+  type Holdings,
+  holdAll,
+  holdLink,
+  letGo,
+  releaseAll,
+  type SwitchAction,
+  switchAll,
+} from '../../triggers/ready-made/targets.js';
+import { makeLandmark } from '../ghosts/stand-in.js';
+import type { Census } from './census.js';
+
+/** `Holdings` as a checkpoint keeps them. They are named in full, as an edit to the level may change what the volume names. */
+export interface PlainHoldings {
+  readonly targets: readonly number[];
+  readonly action: SwitchAction;
+  readonly links: readonly [portal: string, party: Party | null][];
+}
+
+type AnyVolume = ReadyMadeVolume<2 | 3>;
+
+export class InheritedHolds implements SceneObserver {
+  private readonly byVolume = new Map<AnyVolume, Holdings>();
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly census: Census,
+  ) {}
+
+  /** What a volume holds now, itself or by inheritance. */
+  pack(volume: AnyVolume): PlainHoldings | undefined {
+    const holdings = volume.holdings ?? this.byVolume.get(volume);
+    if (holdings === undefined) return undefined;
+    const { targets, action, links } = holdings;
+    return {
+      targets: targets.map(({ id }) => id),
+      action,
+      links: links.map(({ portal, party }) => [portal.id, party]),
+    };
+  }
+
+  takeOver(volume: AnyVolume, { targets: ids, action, links: names }: PlainHoldings): void {
+    const { home } = volume.entity;
+    const targets = ids.map((id): AnyEntity => this.census.find(id) ?? makeLandmark(home, id, '', writePose(IDENTITY)));
+    // Whoever enters again flips them again.
+    if (action === 'flip') switchAll(targets, action);
+    else {
+      const links = names.flatMap(([id, party]) => home.world.portal(id)?.linkFor(party) ?? []);
+      const open = links.filter(({ isOpen }) => isOpen);
+      for (const link of open) holdLink(link);
+      holdAll(targets, action);
+      this.byVolume.set(volume, { targets, action, links: open });
+    }
+  }
+
+  stepEnding(): void {
+    // The call comes after this step's enters.
+    if (this.byVolume.size > 0) this.scene.calls.post(this, 0, null);
+  }
+
+  /** Lets go for the volumes that are empty, as are those switched off or destroyed. */
+  receive(): void {
+    for (const [volume, { targets, action, links }] of this.byVolume) {
+      if (volume.visitorCount > 0) continue;
+      this.byVolume.delete(volume);
+      for (const link of links) letGo(link);
+      releaseAll(targets, action);
+    }
+  }
+}
