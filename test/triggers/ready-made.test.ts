@@ -144,6 +144,20 @@ describe('a teleporter', () => {
     expect([crate.parent, crate.position.x, a.position.x]).toEqual([null, 100, 1]);
   });
 
+  it('sends a body that is put down in it, and at once one whose carrier cannot enter', () => {
+    const { scope, make, a, body, walk, step } = level();
+    scope.createEntity({ name: 'pad', position: vec(100) });
+    make({ kind: 'teleport', target: 'pad' });
+    const held = body('held', -2, { parent: a });
+    const floating = body('floating', 0, { parent: scope.createEntity({ body: 'character' }) });
+    walk(a, 2);
+    step();
+    expect([held.worldPosition.x, floating.worldPosition.x]).toEqual([0, 100]);
+    held.setParent(null);
+    step();
+    expect(held.position.x).toBe(100);
+  });
+
   it('on a ship sends a passenger to another part of it', () => {
     const { scope, zone, body, walk } = level();
     const ship = scope.createEntity({ body: 'rigid', position: vec(50) });

@@ -26,6 +26,8 @@ const carrierOf = ({ above }: AnyEntity): AnyEntity | null => (above?.body === '
  */
 export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   private readonly target: Entity<D>;
+  private readonly waiting = new Set<Entity<D>>();
+  private readonly reminder = { receive: (_call: number, visitor: AnyEntity) => this.lookAgain(visitor as Entity<D>) };
 
   constructor(entity: Entity<D>, config: TeleportConfig) {
     const target: AnyEntity = findTarget(requireOwner(entity, config), config.target, 'target');
@@ -40,13 +42,24 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
 
   protected override onAdmittedObjectEntered(visitor: Entity<D>): void {
     if (!this.waitsForCarrierOf(visitor)) super.onAdmittedObjectEntered(visitor);
+    else if (!this.waiting.has(visitor)) {
+      this.waiting.add(visitor);
+      visitor.scope.world.timers.after(1, this.reminder, 0, visitor);
+    }
+  }
+
+  /** One that waits may be put down here. */
+  private lookAgain(visitor: Entity<D>): void {
+    this.waiting.delete(visitor);
+    if (this.visitors.includes(visitor)) this.onAdmittedObjectEntered(visitor);
   }
 
   /** What is held out in front enters first, but is to go with its carrier. A ship's own teleporter never sends the ship. */
   private waitsForCarrierOf(visitor: AnyEntity): boolean {
     if (rootOf(visitor) === rootOf(this.entity)) return false;
     let carrier = carrierOf(visitor);
-    while (carrier !== null && !this.admits(carrier as Entity<D>)) carrier = carrierOf(carrier);
+    while (carrier !== null && !(carrier.colliderCount > visitor.colliderCount && this.admits(carrier as Entity<D>)))
+      carrier = carrierOf(carrier);
     return carrier !== null;
   }
 
