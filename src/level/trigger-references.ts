@@ -1,4 +1,5 @@
 import type { LevelTrigger } from './level.js';
+import type { TriggerDefinition } from './schema/trigger-schema.js';
 
 /** An entity that a trigger acts on. */
 export interface NamedTarget {
@@ -12,7 +13,7 @@ const inScope = (target: WrittenTarget, scope: string) =>
   typeof target === 'string' ? { name: target, scope } : target;
 
 /** The entities that a trigger in the scope `ownScope` names. */
-export function targetsOf(trigger: LevelTrigger, ownScope: string): NamedTarget[] {
+export function targetsOf(trigger: TriggerDefinition, ownScope: string): NamedTarget[] {
   if (trigger.kind === 'teleport') return [inScope(trigger.target, ownScope)];
   return ('targets' in trigger ? (trigger.targets ?? []) : []).map((target) => inScope(target, ownScope));
 }

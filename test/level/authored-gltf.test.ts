@@ -243,6 +243,8 @@ describe('a body in a group', () => {
     const nodes = [
       { translation: [10, 0, 0], children: [1], ...group },
       { name: 'crate', mesh: 0, translation: [1, 0, 0], ...crate },
+      { name: 'Spares' },
+      { extras: { trigger: 'toggle', targets: group.name ?? 'Spares' } },
     ];
     return (await build(glb(nodes))).scopes.flatMap((scope) => scope.find('crate') ?? [])[0];
   };
@@ -258,6 +260,7 @@ describe('a body in a group', () => {
   test.each([
     ['that is a body', { extras: { body: 'rigid' } }, undefined],
     ['that starts switched off', { extras: { active: false } }, undefined],
+    ['that a trigger switches', { name: 'Crates' }, undefined],
     ['if it is kinematic', {}, omi({ motion: { type: 'kinematic' } })],
   ])('%s stays its child', async (_, group, crate) => {
     const { parent, position } = await crateIn(group, crate);
@@ -277,6 +280,12 @@ describe('custom properties as they are typed', () => {
     expect((await entityWith({ trigger: 'toggle', targets: 'Lamp,' }, { name: 'Lamp' })).trigger.targets).toEqual([
       'Lamp',
     ]);
+  });
+
+  test('a list of nothing is no empty mask', async () => {
+    const trigger = { trigger: 'despawn' };
+    expect((await entityWith({ ...trigger, triggeringLayers: ' ' })).trigger.triggeringLayers).toBeUndefined();
+    expect(await refusal(entityWith({ ...trigger, triggeringLayers: ',' }))).toMatchObject([{ code: 'invalid-value' }]);
   });
 
   test('a template with no scope gets a warning', async () => {

@@ -75,7 +75,7 @@ function asForeign({ code, place, message, fix }: Problem): Problem {
 function convert(extras: Record<string, unknown>, fields: z.ZodRawShape): Record<string, unknown> {
   const converted: Record<string, unknown> = {};
   for (const [key, field] of Object.entries(fields)) {
-    if (!Object.hasOwn(extras, key) || extras[key] === '') continue;
+    if (!Object.hasOwn(extras, key) || isBlank(extras[key])) continue;
     // The parties 1 and "1" differ, so a party stays as it was typed.
     const readings = readingsOf(extras[key]).filter(
       (reading) => key !== 'party' || typeof reading === typeof extras[key],
@@ -85,6 +85,8 @@ function convert(extras: Record<string, unknown>, fields: z.ZodRawShape): Record
   return converted;
 }
 
+const isBlank = (value: unknown): boolean => typeof value === 'string' && value.trim() === '';
+
 const TRUTHS = new Map(
   Object.entries({ 1: true, true: true, yes: true, on: true, 0: false, false: false, no: false, off: false }),
 );
@@ -93,7 +95,10 @@ function readingsOf(value: unknown): unknown[] {
   if (typeof value === 'object') return [value];
   const text = String(value).trim();
   const parsed = fromJson(text);
-  const items = text.split(',').flatMap((item) => item.trim() || []);
+  const items = text
+    .replace(/,$/, '')
+    .split(',')
+    .map((item) => item.trim());
   return [parsed, TRUTHS.get(text.toLowerCase()), text, items.map(fromJson), items].filter(
     (item) => item !== undefined,
   );

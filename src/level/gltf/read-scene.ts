@@ -3,6 +3,7 @@ import type { LevelEntity, LevelScope } from '../level.js';
 import type { Load } from '../load.js';
 import { isRecord } from '../schema/validate.js';
 import { axisOf, compose, IDENTITY, relativeTo, type Transform, toLevelPose } from '../transform.js';
+import { targetsOf } from '../trigger-references.js';
 import type { GltfFile } from './gltf-file.js';
 import { marksCollider, shapesOfNode } from './node-shapes.js';
 import { listSceneNodes, type SceneNode } from './node-tree.js';
@@ -16,6 +17,8 @@ interface PlacedNode {
   scope: LevelScope;
   /** The node above it in the same scope. */
   parent?: PlacedNode;
+  /** Whether bodies below it must stay its children, as it or a node above may be moved or switched. */
+  keepsBodies: boolean;
   /** The descendants that it lists as the parts of a compound trigger. */
   triggerParts?: Set<number>;
 }
@@ -27,11 +30,14 @@ export function readScene(file: GltfFile, fileScope: LevelScope, load: Load): vo
   const nodes = listSceneNodes(file, load.report);
   const fileMarksColliders = nodes.some(marksCollider);
   for (const { properties } of nodes) load.layers.reserve(properties.layer, properties.trigger);
+  const triggers = nodes.flatMap(({ properties }) => properties.trigger ?? []);
+  const targeted = new Set(triggers.flatMap((trigger) => targetsOf(trigger, fileScope.id).map(({ name }) => name)));
   const placedNodes = new Map<SceneNode | undefined, PlacedNode>();
 
   nodes.forEach((node, done) => {
     load.options.onProgress?.({ stage: 'decoding', file: file.place.file, done, total: nodes.length });
     const placed = addEntity(node, placedNodes.get(node.parent), fileScope, load);
+    placed.keepsBodies ||= targeted.has(node.gltf.name as string);
     placedNodes.set(node, placed);
     addPortalFaces(placed, load);
     load.report.attempt(() => addColliders(placed, file, fileMarksColliders, load));
@@ -44,7 +50,7 @@ function addEntity(node: SceneNode, above: PlacedNode | undefined, fileScope: Le
   const startsScope = scopeId !== undefined && scopeId !== (above?.scope ?? fileScope).id;
   const scope = startsScope ? load.addScope(scopeId, place, { template }) : (above?.scope ?? fileScope);
   const parent = startsScope ? undefined : above;
-  const isRoot = parent === undefined || (movesFreely(node) && isMereGroup(parent));
+  const isRoot = parent === undefined || (movesFreely(node) && !parent.keepsBodies);
   if (template && scopeId === undefined) {
     const message = 'The custom property "template" has no effect without "scope".';
     load.report.warn({ code: 'unknown-key', place, message, fix: 'Move it to the object that has "scope".' });
@@ -68,19 +74,13 @@ function addEntity(node: SceneNode, above: PlacedNode | undefined, fileScope: Le
   if (gltf.extensions?.OMI_physics_body?.motion?.type === 'kinematic') entity.kinematic = true;
   (isRoot ? scope.entities : parent.entity.children).push(entity);
   const parts = gltf.extensions?.OMI_physics_body?.trigger?.nodes;
-  return { node, entity, scope, parent, triggerParts: parts && new Set(parts) };
+  const keepsBodies = (entity.body ?? 'none') !== 'none' || active === false || parent?.keepsBodies === true;
+  return { node, entity, scope, parent, keepsBodies, triggerParts: parts && new Set(parts) };
 }
 
 /** Only a root falls or passes portals, while Blender and Godot let a body do so from within any group. */
 function movesFreely(node: SceneNode): boolean {
   return (bodyOf(node) ?? 'none') !== 'none' && node.gltf.extensions?.OMI_physics_body?.motion?.type !== 'kinematic';
-}
-
-/** Whether neither it nor any node above it could carry a body, or starts switched off. */
-function isMereGroup(placed: PlacedNode | undefined): boolean {
-  if (placed === undefined) return true;
-  const { body = 'none', active = true } = placed.entity;
-  return body === 'none' && active && isMereGroup(placed.parent);
 }
 
 const partyOf = (placed: PlacedNode | undefined): LevelEntity['party'] =>
