@@ -116,8 +116,13 @@ export class Guests implements SceneObserver {
     // One whose entity has gone on to another worker is that one's to miss.
     if (from === null || guest.silentSeconds < DOUBT_SECONDS || (entity?.gone && !isDead)) return;
     if (!isOver) {
-      const live = entity?.gone === false ? entity.id : null;
-      this.host.sendTo<QueryLetter>(from, { client: id, asker: this.host.address, entity: live });
+      const query = {
+        client: id,
+        asker: this.host.address,
+        entity: entity?.id ?? null,
+        isLive: entity?.gone === false,
+      };
+      this.host.sendTo<QueryLetter>(from, query);
       return;
     }
     if (entity !== null) removeNameTag(entity, id);

@@ -28,8 +28,9 @@ export interface OrderLetter {
 export interface QueryLetter {
   readonly client: string;
   readonly asker: number;
-  /** The live entity that it takes for the client's, if any. */
+  /** The entity that it takes for the client's, if any. */
   readonly entity: number | null;
+  readonly isLive: boolean;
 }
 
 export type Letter = NewsLetter | OrderLetter | QueryLetter;

@@ -16,6 +16,7 @@ import { LoneHost } from './lone-host.js';
 import { addNameTag, removeNameTag } from './name-tags.js';
 import { readOrigins, withholdCredentials } from './origins.js';
 import { type Post, postAtHand, seekPost } from './post.js';
+import { Roll } from './roll.js';
 import { type Admission, type Applicant, readRole, type ServedClient } from './served-client.js';
 import { Session } from './session.js';
 import { Streams } from './stream.js';
@@ -49,6 +50,7 @@ export class Server<D extends Dimensions = 3> {
   private readonly events: Emitter<ServerEvents<Dimensions>>;
   private readonly streams: Streams;
   private readonly guests: Guests;
+  private readonly roll = new Roll();
   private readonly pending = new Set<Connection>();
   private readonly sessions = new Map<string, Session>();
   private readonly sessionsByTicket = new Map<string, Session>();
@@ -180,6 +182,7 @@ export class Server<D extends Dimensions = 3> {
       sessions.delete(client.id);
       sessionsByTicket.delete(ticket);
       this.guests.keep(client);
+      this.roll.noteLeft(client.id, session.entity);
       session.end(reason);
     };
     sessions.set(client.id, session);
@@ -214,9 +217,9 @@ export class Server<D extends Dimensions = 3> {
     this.hear(client, letter.news);
   }
 
-  /** A worker that has the live entity of a client who has gone gets no answer, so that the game there hears of it. */
-  private answer({ client, asker, entity }: QueryLetter, session: Session | undefined): void {
-    if (entity !== null && (session?.follows({ id: entity }) ?? true)) return;
+  private answer(query: QueryLetter, session: Session | undefined): void {
+    const { client, asker } = query;
+    if (!this.roll.mayForget(query, session)) return;
     this.host.sendTo<NewsLetter>(asker, { client, from: this.host.address, party: null, news: { kind: 'reassigned' } });
   }
 
@@ -224,6 +227,7 @@ export class Server<D extends Dimensions = 3> {
     if (news.kind === 'message') this.events.emit('message', client, unpackGameMessage(news.message));
     else if (news.kind === 'leave') {
       this.guests.keep(client).hasLeft = true;
+      this.roll.noteHeard(client.id);
       this.seeOff(client, news.reason);
     }
   }
@@ -246,6 +250,7 @@ export class Server<D extends Dimensions = 3> {
     if (isPulseDue) this.nextPulse = tick + this.host.world.tickRate;
     for (const session of this.sessions.values()) session.update(isPulseDue);
     this.guests.update(isPulseDue);
+    if (isPulseDue) this.roll.countSecond();
   }
 }
 

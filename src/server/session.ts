@@ -36,7 +36,12 @@ export class Session {
     this.take(post);
   }
 
-  follows({ id }: { readonly id: number }): boolean {
+  /** The id of its entity. */
+  get entity(): number | null {
+    return this.post.entity;
+  }
+
+  follows({ id }: AnyEntity): boolean {
     return id === this.post.entity;
   }
 

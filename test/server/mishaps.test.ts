@@ -172,6 +172,26 @@ it('misses no client whose own worker destroys its room, and then assigns or dro
   expect([assigned.client.state, dropped.client.state, game.heard]).toEqual(['connected', 'closed', ['b: left, none']]);
 });
 
+it('after an outage that lost their letters, says once of each client that has gone that it left', async () => {
+  const game = await newGame();
+  const [a, gateway] = [await game.start('a', ['street']), await game.start('g', [])];
+  const [dead, reassigned, staying] = [
+    await enter(game, a, gateway),
+    await enter(game, a, gateway),
+    await enter(game, a, gateway),
+  ];
+  for (const { player } of [dead, staying]) player.destroy();
+  await ticksPass(3, a, gateway);
+  gateway.line.cut();
+  gateway.server.clients[1].assign({ scope: 'hall' });
+  for (const { client } of [dead, reassigned]) client.close();
+  await ticksPass(4 * 60, a);
+  gateway.line.mend();
+  await ticksPass(8 * 60, a);
+  staying.client.send('back');
+  await eventually(() => expect(game.heard).toEqual(['g: left, none', 'a: left, destroyed', 'a: back, destroyed']));
+});
+
 it.each(['entity', 'scope'])("assigns a gateway's client by its %s to a room that has just been made", async (by) => {
   const game = await newGame();
   const [a, gateway] = [await game.start('a', ['street']), await game.start('g', [])];
