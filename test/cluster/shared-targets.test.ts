@@ -97,3 +97,18 @@ it.each([
   }
   await eventually(() => expect([lamp.active, link.isOpen]).toEqual([false, false]));
 });
+
+it('lets a resumed plate for two go when one of them steps off', async () => {
+  const plate = switchOf({ kind: 'pressurePlate', count: 2 });
+  const [bus, level] = [memoryBus(), await townLevel({ street: [plate], scopes: [lampIn(false)] })];
+  const a = await startForTest('a', ['street', 'cellar'], level, bus);
+  for (const name of ['crate', 'foot']) addBall(a.world.scope('street'), name, vec(10, 0, 0));
+  await eventually(() => expect(a.world.scope('cellar').find('lamp').active).toBe(true));
+  await a.stop();
+  const b = await startForTest('b', ['street', 'cellar'], level, bus);
+  const lamp = b.world.scope('cellar').find('lamp');
+  await ticksPass(10, b);
+  expect(lamp.active).toBe(true);
+  b.world.scope('street').find('foot').destroy();
+  await eventually(() => expect(lamp.active).toBe(false));
+});

@@ -149,7 +149,9 @@ describe('a teleporter', () => {
     scope.createEntity({ name: 'pad', position: vec(100) });
     make({ kind: 'teleport', target: 'pad' });
     const held = body('held', -2, { parent: a });
-    const floating = body('floating', 0, { parent: scope.createEntity({ body: 'character' }) });
+    const parent = scope.createEntity({ body: 'character' });
+    const floating = body('floating', 0, { parent });
+    body('sibling', 9, { parent });
     walk(a, 2);
     step();
     expect([held.worldPosition.x, floating.worldPosition.x]).toEqual([0, 100]);

@@ -1,5 +1,5 @@
 // A resumed volume starts empty, yet its doors and targets are as the checkpoint caught them. They are held on its behalf
-// until it is next empty, since those inside may have gone, or may not be served again.
+// until it acts itself or is empty, since those inside may have gone, or may not be served again.
 import { IDENTITY } from '../../math/pose.js';
 import { writePose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
@@ -29,7 +29,7 @@ export interface PlainHoldings {
 type AnyVolume = ReadyMadeVolume<2 | 3>;
 
 export class InheritedHolds implements SceneObserver {
-  private readonly byVolume = new Map<AnyVolume, Holdings>();
+  private readonly byVolume = new Map<AnyVolume, Holdings & { emptyTicks: number }>();
 
   constructor(
     private readonly scene: Scene,
@@ -58,7 +58,7 @@ export class InheritedHolds implements SceneObserver {
       const open = links.filter(({ isOpen }) => isOpen);
       for (const link of open) holdLink(link);
       holdAll(targets, action);
-      this.byVolume.set(volume, { targets, action, links: open });
+      this.byVolume.set(volume, { targets, action, links: open, emptyTicks: 0 });
     }
   }
 
@@ -67,10 +67,12 @@ export class InheritedHolds implements SceneObserver {
     if (this.byVolume.size > 0) this.scene.calls.post(this, 0, null);
   }
 
-  /** Lets go for the volumes that are empty, as are those switched off or destroyed. */
+  /** Lets go for the volumes that now hold things themselves, are off, or have been empty for their delay. */
   receive(): void {
-    for (const [volume, { targets, action, links }] of this.byVolume) {
-      if (volume.visitorCount > 0) continue;
+    for (const [volume, inherited] of this.byVolume) {
+      const { targets, action, links } = inherited;
+      inherited.emptyTicks = volume.isOccupied ? 0 : inherited.emptyTicks + 1;
+      if (volume.zone.on && volume.holdings === null && inherited.emptyTicks <= volume.delayTicks) continue;
       this.byVolume.delete(volume);
       for (const link of links) letGo(link);
       releaseAll(targets, action);

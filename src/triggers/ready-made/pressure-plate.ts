@@ -71,6 +71,11 @@ export class PressurePlate<D extends Dimensions = 3> extends ReadyMadeVolume<D> 
   }
 
   /** @internal */
+  override get isOccupied(): boolean {
+    return this.visitorCount >= this.effects.count;
+  }
+
+  /** @internal */
   override get holdings(): Holdings | null {
     const { targets, action } = this.effects;
     return this.acting ? { targets, action, links: this.link === null ? [] : [this.link] } : null;
@@ -84,7 +89,7 @@ export class PressurePlate<D extends Dimensions = 3> extends ReadyMadeVolume<D> 
 
   protected override onAdmittedObjectExited(): void {
     const { presser } = this;
-    if (presser === null || this.visitorCount >= this.effects.count) return;
+    if (presser === null || this.isOccupied) return;
     this.presser = null;
     super.onAdmittedObjectExited(presser);
   }

@@ -56,7 +56,8 @@ export abstract class ReadyMadeVolume<D extends Dimensions = 3> extends TriggerV
   readyAt = 0;
   private readonly once: boolean;
   private readonly cooldownTicks: number;
-  private readonly delayTicks: number;
+  /** @internal */
+  readonly delayTicks: number;
   /** Those that the modifiers let through and that have not left. */
   private readonly served = new List<AnyEntity>();
 
@@ -69,6 +70,11 @@ export abstract class ReadyMadeVolume<D extends Dimensions = 3> extends TriggerV
     this.once = once;
     this.cooldownTicks = cooldownTicks;
     this.delayTicks = delayTicks;
+  }
+
+  /** @internal Whether enough are inside for it to act. */
+  get isOccupied(): boolean {
+    return this.visitorCount > 0;
   }
 
   /** @internal */

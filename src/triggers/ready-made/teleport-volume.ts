@@ -1,8 +1,10 @@
 import { type Dimensions, showRotation } from '../../math/input.js';
 import { IDENTITY, Place, Pose } from '../../math/pose.js';
+import type { AnyCollider } from '../../scene/collider.js';
 import type { Elsewhere } from '../../scene/custody.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import { rootOf } from '../../scene/hierarchy.js';
+import { senses } from '../presence.js';
 import type { Zone } from '../zone.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
 import { findTarget, type Target } from './targets.js';
@@ -19,6 +21,13 @@ const isTeleporter = (zone: Zone): boolean => zone.volume instanceof TeleportVol
 
 /** The nearest entity with a body above one, if any. */
 const carrierOf = ({ above }: AnyEntity): AnyEntity | null => (above?.body === 'none' ? carrierOf(above) : above);
+
+/** Whether a zone could sense a visitor by a collider at or below one of its parts. */
+function isSensed(visitor: AnyEntity, part: AnyEntity, zone: Zone): boolean {
+  const isOwn = ({ live, isTrigger, visitor: owner }: AnyCollider) => live && !isTrigger && owner === visitor;
+  if (part.colliders.some((collider) => isOwn(collider) && senses(zone.self, visitor, collider))) return true;
+  return part.children.some((child) => isSensed(visitor, child, zone));
+}
 
 /**
  * Sends each visitor to a named entity, with whatever it carries. A teleporter that it lands in ignores it until it has
@@ -58,7 +67,7 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
   private waitsForCarrierOf(visitor: AnyEntity): boolean {
     if (rootOf(visitor) === rootOf(this.entity)) return false;
     let carrier = carrierOf(visitor);
-    while (carrier !== null && !(carrier.colliderCount > visitor.colliderCount && this.admits(carrier as Entity<D>)))
+    while (carrier !== null && !(this.admits(carrier as Entity<D>) && isSensed(carrier, carrier, this.zone)))
       carrier = carrierOf(carrier);
     return carrier !== null;
   }
