@@ -7,7 +7,7 @@ import type { Party } from '../../scene/party.js';
 /** An entity's name in the volume's own scope, or its name and the id of its scope. */
 export type Target = string | { readonly name: string; readonly scope?: string };
 
-/** @internal In place of a `Target`: a level finds its targets itself, as they may have changed scope or be gone. */
+/** In place of a `Target`: a level finds its targets itself, as they may have changed scope or be gone. */
 export class FoundTarget {
   constructor(readonly entity: AnyEntity) {}
 }
@@ -29,7 +29,7 @@ export function findTargets(owner: AnyEntity, targets: readonly Target[]): AnyEn
   return targets.map((target, i) => findTarget(owner, target, `targets[${i}]`));
 }
 
-/** @internal The portal that a volume opens. A level passes one in place of an id, as that portal may be gone or yet to come. */
+/** The portal that a volume opens. A level passes one in place of an id, as that portal may be gone or yet to come. */
 export class NamedPortal {
   /** @param party whose link it opens for a visitor that has no party */
   constructor(
