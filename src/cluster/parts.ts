@@ -13,6 +13,7 @@ import { Census } from './handover/census.js';
 import { Departures } from './handover/departures.js';
 import { Journal } from './handover/journal.js';
 import { LevelVolumes } from './handover/level-volumes.js';
+import { Locator } from './handover/locator.js';
 import { Mail } from './handover/mail.js';
 import { Residents } from './handover/residents.js';
 import { Switches } from './handover/switches.js';
@@ -44,6 +45,7 @@ export class Parts {
   readonly departures: Departures;
   readonly arrivals: Arrivals;
   readonly keeper: ScopeKeeper;
+  readonly locator: Locator;
   readonly mail: Mail;
   readonly switches: Switches;
   readonly excursions: Excursions;
@@ -80,7 +82,8 @@ export class Parts {
       this.ownership.running(key),
     );
     this.keeper = new ScopeKeeper(this);
-    this.mail = new Mail(context, census, this.ownership, this.layout, this.journal, this.post);
+    this.locator = new Locator(census, this.layout, this.journal, this.post);
+    this.mail = new Mail(context, census, this.ownership, this.locator, this.post);
     this.switches = new Switches(context, this.mail, this.post);
     this.excursions = new Excursions(this);
     this.connect();
@@ -100,7 +103,7 @@ export class Parts {
   }
 
   private connect(): void {
-    const { context, contents, layout, leases, journal, ownership, checkpoints, departures, mail } = this;
+    const { context, contents, layout, leases, journal, ownership, checkpoints, departures, locator, mail } = this;
     const { scene } = context.world;
     scene.elsewhere = createElsewhere(this);
     const observers = [this.census, layout, this.bands, checkpoints, departures, this.arrivals, mail, this.excursions];
@@ -114,11 +117,11 @@ export class Parts {
     layout.onScopeBeaten = (scope) => context.waits.run(ownership.concede(scope));
     layout.writer.declare = (intents) => ownership.declare(intents);
     leases.onChange = (key) => ownership.verify(key);
-    departures.onMoved = (ids, to) => mail.noteMoved(ids, { scopeId: to.id, key: layout.keyOf(to) });
+    departures.onMoved = (ids, to) => locator.noteMoved(ids, { scopeId: to.id, key: layout.keyOf(to) });
     journal.onEntry = (entry) => {
       const { passage, sender } = entry;
       if (passage && sender !== context.address)
-        mail.noteMoved(
+        locator.noteMoved(
           passage.entities.map(({ id }) => id),
           { scopeId: passage.toScope, key: passage.to },
         );

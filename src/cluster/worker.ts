@@ -75,7 +75,7 @@ export class Worker {
     private readonly ticker: Ticker,
     private readonly shutDown: () => Promise<void>,
   ) {
-    const { context, keeper, departures, arrivals, mail, broadcast, layout, census } = parts;
+    const { context, keeper, departures, arrivals, mail, locator, broadcast, layout, census } = parts;
     const { world, address } = context;
     const exact = new Exact(parts);
     this.events = new Emitter(EVENTS, context.report);
@@ -93,8 +93,8 @@ export class Worker {
       findScope: (id, key) => layout.findScope(id, key),
       seekScope: (id, key) => layout.seekScope(id, key),
       ownerOf: (scope) => parts.ownership.ownerOf(scope),
-      trackHere: (entity) => mail.trackHere(typeof entity === 'number' ? entity : entity.id),
-      seek: (id) => mail.seek(id),
+      trackHere: (entity) => locator.trackHere(typeof entity === 'number' ? entity : entity.id),
+      seek: (id) => locator.seek(id),
       isRevived: ({ id }) => census.find(id) !== undefined,
       sendToOwner: ({ id, scope }, letter) => mail.send('client', id, scope, letter),
       sendTo: (to, letter) => mail.sendToWorker('client', to, letter),

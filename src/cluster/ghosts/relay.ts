@@ -98,7 +98,7 @@ export class Relay {
     const receive = (bytes: Uint8Array) => {
       const [key, stream, serial, frame] = decode<Carried>(bytes);
       // A scope that has replaced this one sends on the same topic.
-      if (!scope.remote || this.ownership.findScope(scope.id, key) !== scope) return;
+      if (!scope.remote || scope.destroyed || key !== this.ownership.keyOf(scope)) return;
       if (stream !== expected[0] || serial !== expected[1]) outlet.restart();
       expected = [stream, serial + 1];
       if (frame.isSnapshot) subscription.hasAskedForSnapshot = false;

@@ -32,12 +32,12 @@ export class Seeker {
   }
 
   private async search(entity: AnyEntity): Promise<AnyEntity | null> {
-    const { mail, context } = this.parts;
+    const { locator, context } = this.parts;
     const last = this.lastSeen.get(entity) ?? entity;
-    const scopeId = mail.lastSeen(entity.id) ?? last.home.id;
+    const scopeId = locator.lastSeen(entity.id) ?? last.home.id;
     let sighting = await this.ask(scopeId, entity.id);
     if (!sighting) {
-      const elsewhere = (await mail.locate(entity.id))?.scopeId;
+      const elsewhere = (await locator.locate(entity.id))?.scopeId;
       if (elsewhere !== undefined) sighting = await this.ask(elsewhere, entity.id);
       // With its owner down the pose is a guess, which the next owner puts right as the visitor lands.
       if (sighting === undefined) sighting = [elsewhere ?? scopeId, writeWorldPose(last)];

@@ -1,25 +1,18 @@
 // Letters to entities. Each goes to the owner of the scope where its entity was last seen, and follows it from there.
-import type { Party } from '../../index.js';
 import { packValue, unpackValue } from '../../replication/encoding.js';
-import type { Tracker } from '../../replication/host.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
-import type { Line, Post, Route } from '../bus/post.js';
+import type { Post, Route } from '../bus/post.js';
 import type { Context } from '../context.js';
-import type { LayoutSync } from '../layout/layout-sync.js';
 import type { Ownership } from '../ownership/ownership.js';
 import type { Census } from './census.js';
-import type { Journal } from './journal.js';
+import { type Locator, MEMORY_MS } from './locator.js';
 
 /** A letter that has been passed on this often is chasing an entity that no longer exists. */
 const MAX_HOPS = 16;
-/** How long (ms) changes of scope are remembered, and a letter waits for an entity that should be on its way here. */
-const MEMORY_MS = 5000;
+/** How long (ms) a letter waits for an entity that should be on its way here. */
 const ARRIVAL_MS = 1000;
-/** An entity between two workers is on neither, and a bus may be slow. So a search is made again, with twice the time (ms). */
-const FIRST_SEARCH_MS = 100;
-const LAST_SEARCH_MS = 800;
 
 /** Who a letter is from: the game, the server for a client, or a volume that switches its target. */
 export type Purpose = 'game' | 'client' | 'switch';
@@ -35,58 +28,27 @@ interface Letter {
   readonly isChasing?: boolean;
 }
 
-/** A scope by its id and its key. The id alone may come to be another's, which a client must not be shown. */
-interface Place {
-  readonly scopeId: string;
-  readonly key: string;
-}
-
-interface Whereabouts extends Place {
-  readonly party: Party | null;
-}
-
 export class Mail implements SceneObserver {
   onLetter: (purpose: Purpose, body: unknown, entity: AnyEntity | null) => void = () => {};
-  private recent = new Map<number, Place>();
-  private older = new Map<number, Place>();
-  private forgetsAt = 0;
-  /** No change of scope is forgotten while the journal has yet to take it. */
-  private forgetsAfterSerial = 0;
-  private readonly tracked = new Map<number, Set<{ place: Place }>>();
   /** Those that the game has just destroyed, oldest first. Their clients' workers do not know that yet. */
   private readonly dead = new Map<number, { readonly entity: AnyEntity; readonly since: number }>();
   private waiting: { readonly letter: Letter; readonly since: number }[] = [];
   /** When a client last wrote to each entity that turned out to be nowhere, as after a crash. */
   private readonly missing = new Map<number, number>();
-  private readonly searching = new Map<number, Promise<Whereabouts | undefined>>();
   private readonly letters: Route<Letter>;
-  private readonly searches: Line<number, Whereabouts>;
 
   constructor(
     private readonly context: Context,
     private readonly census: Census,
     private readonly ownership: Ownership,
-    private readonly layout: LayoutSync,
-    private readonly journal: Journal,
+    private readonly locator: Locator,
     post: Post,
   ) {
     this.letters = post.route('letter', (letter) => this.deliver(letter) || this.hold(letter));
-    this.searches = post.line('where', (id, reply) => {
-      const found = this.findHere(id);
-      if (found) reply(found);
-    });
   }
 
   entityChanged(entity: AnyEntity): void {
     if (entity.gone && !entity.scene.mirroring) this.dead.set(entity.id, { entity, since: performance.now() });
-  }
-
-  /** Call for each change of scope, here or elsewhere. */
-  noteMoved(ids: readonly number[], to: Place): void {
-    for (const id of ids) {
-      this.recent.set(id, to);
-      for (const trail of this.tracked.get(id) ?? []) trail.place = to;
-    }
   }
 
   /** Sends to an entity, which is looked for everywhere if there is no word of its `scope`. */
@@ -97,42 +59,12 @@ export class Mail implements SceneObserver {
       if (scopeId !== undefined && !this.deliver(letter) && !this.passOn(letter)) this.hold(letter);
     };
     this.context.waits.run(
-      scope ? Promise.resolve(scope.id).then(post) : this.locate(id).then((found) => post(found?.scopeId)),
+      scope ? Promise.resolve(scope.id).then(post) : this.locator.locate(id).then((found) => post(found?.scopeId)),
     );
   }
 
   sendToWorker(purpose: Purpose, address: number, value: unknown): void {
     this.letters.send(address, { purpose, id: 0, scope: '', body: packValue(value, () => 'message'), hops: 0 });
-  }
-
-  trackHere(id: number): Tracker | undefined {
-    const found = this.findHere(id);
-    return found && this.track(id, found);
-  }
-
-  async seek(id: number): Promise<Tracker | undefined> {
-    const found = await this.locate(id);
-    if (found === undefined) return undefined;
-    await this.layout.seekScope(found.scopeId, found.key);
-    return this.track(id, found);
-  }
-
-  private track(id: number, found: Whereabouts): Tracker | undefined {
-    const { census, tracked } = this;
-    const trail = { place: this.lastPlace(id) ?? found };
-    const scopeNow = () => census.find(id)?.home ?? this.layout.findScope(trail.place.scopeId, trail.place.key);
-    let scope = scopeNow();
-    if (scope === undefined) return undefined;
-    tracked.set(id, (tracked.get(id) ?? new Set<typeof trail>()).add(trail));
-    return {
-      id,
-      party: found.party,
-      get scope() {
-        scope = scopeNow() ?? scope;
-        return scope as AnyScope;
-      },
-      release: () => void (tracked.get(id)?.delete(trail) && tracked.get(id)?.size === 0 && tracked.delete(id)),
-    };
   }
 
   /** Hands over the letters whose entities have come. */
@@ -144,11 +76,7 @@ export class Mail implements SceneObserver {
   /** Call once a tick. By then the journal has had time to say where the rest should go. */
   update(): void {
     const now = performance.now();
-    if (now > this.forgetsAt && this.journal.settled >= this.forgetsAfterSerial) {
-      this.forgetsAfterSerial = this.journal.serial;
-      this.older = this.recent;
-      this.recent = new Map();
-      this.forgetsAt = now + MEMORY_MS;
+    if (this.locator.forgetOldMoves(now)) {
       for (const [id, since] of this.missing) if (now > since + MEMORY_MS) this.missing.delete(id);
     }
     for (const [id, { since }] of this.dead) {
@@ -168,37 +96,8 @@ export class Mail implements SceneObserver {
     }
   }
 
-  /** The id of the scope that an entity is in here, or has lately gone to. */
-  lastSeen(id: number): string | undefined {
-    return this.lastPlace(id)?.scopeId;
-  }
-
-  private lastPlace(id: number): Place | undefined {
-    return this.findHere(id) ?? this.recent.get(id) ?? this.older.get(id);
-  }
-
-  private findHere(id: number): Whereabouts | undefined {
-    const entity = this.census.find(id);
-    return entity && { scopeId: entity.home.id, key: this.layout.keyOf(entity.home), party: entity.party };
-  }
-
-  /** Asks every worker. Those who look for one entity share a search, and so go on in the order that they asked. */
-  locate(id: number): Promise<Whereabouts | undefined> {
-    const { searching } = this;
-    const search = searching.get(id) ?? this.search(id).finally(() => searching.delete(id));
-    searching.set(id, search);
-    return search;
-  }
-
-  private async search(id: number): Promise<Whereabouts | undefined> {
-    let found = this.findHere(id);
-    for (let ms = FIRST_SEARCH_MS; ms <= LAST_SEARCH_MS && found === undefined; ms *= 2)
-      found = await this.searches.askAll(id, ms);
-    return found;
-  }
-
   private destinationOf({ id, scope }: Letter): AnyScope | undefined {
-    return this.context.world.scope<2 | 3>(this.lastSeen(id) ?? scope);
+    return this.context.world.scope<2 | 3>(this.locator.lastSeen(id) ?? scope);
   }
 
   /** Whether no other worker could take a letter: its scope is this one's, or has been destroyed. */
@@ -208,7 +107,7 @@ export class Mail implements SceneObserver {
 
   /** Whether its entity is known to be on its way, which a slow bus can draw out. */
   private isAwaited(letter: Letter): boolean {
-    const hasMoved = letter.isChasing === true || this.recent.has(letter.id) || this.older.has(letter.id);
+    const hasMoved = letter.isChasing === true || this.locator.hasJustMoved(letter.id);
     return hasMoved && this.destinationOf(letter) !== undefined;
   }
 

@@ -68,10 +68,6 @@ export class Ownership {
     return this.layout.keyOf(scope);
   }
 
-  findScope(id: string, key: string): AnyScope | undefined {
-    return this.layout.findScope(id, key);
-  }
-
   tenureOf(scope: AnyScope): Tenure | undefined {
     return this.tenures.get(scope);
   }

@@ -1,0 +1,128 @@
+// Which scope an entity is in, on whichever worker: from the changes of scope that this one has heard of, or by asking all.
+import type { Party } from '../../index.js';
+import type { Tracker } from '../../replication/host.js';
+import type { AnyScope } from '../../scene/scope.js';
+import type { Line, Post } from '../bus/post.js';
+import type { LayoutSync } from '../layout/layout-sync.js';
+import type { Census } from './census.js';
+import type { Journal } from './journal.js';
+
+/** How long (ms) changes of scope are remembered. */
+export const MEMORY_MS = 5000;
+/** An entity between two workers is on neither, and a bus may be slow. So a search is made again, with twice the time (ms). */
+const FIRST_SEARCH_MS = 100;
+const LAST_SEARCH_MS = 800;
+
+/** A scope by its id and its key. The id alone may come to be another's, which a client must not be shown. */
+interface Place {
+  readonly scopeId: string;
+  readonly key: string;
+}
+
+interface Whereabouts extends Place {
+  readonly party: Party | null;
+}
+
+export class Locator {
+  private recent = new Map<number, Place>();
+  private older = new Map<number, Place>();
+  private forgetsAt = 0;
+  /** No change of scope is forgotten while the journal has yet to take it. */
+  private forgetsAfterSerial = 0;
+  private readonly tracked = new Map<number, Set<{ place: Place }>>();
+  private readonly searching = new Map<number, Promise<Whereabouts | undefined>>();
+  private readonly searches: Line<number, Whereabouts>;
+
+  constructor(
+    private readonly census: Census,
+    private readonly layout: LayoutSync,
+    private readonly journal: Journal,
+    post: Post,
+  ) {
+    this.searches = post.line('where', (id, reply) => {
+      const found = this.findHere(id);
+      if (found) reply(found);
+    });
+  }
+
+  /** Call for each change of scope, here or elsewhere. */
+  noteMoved(ids: readonly number[], to: Place): void {
+    for (const id of ids) {
+      this.recent.set(id, to);
+      for (const trail of this.tracked.get(id) ?? []) trail.place = to;
+    }
+  }
+
+  hasJustMoved(id: number): boolean {
+    return this.recent.has(id) || this.older.has(id);
+  }
+
+  /** Call once a tick. Returns whether it was time to. */
+  forgetOldMoves(now: number): boolean {
+    if (now <= this.forgetsAt || this.journal.settled < this.forgetsAfterSerial) return false;
+    this.forgetsAfterSerial = this.journal.serial;
+    this.older = this.recent;
+    this.recent = new Map();
+    this.forgetsAt = now + MEMORY_MS;
+    return true;
+  }
+
+  trackHere(id: number): Tracker | undefined {
+    const found = this.findHere(id);
+    return found && this.track(id, found);
+  }
+
+  async seek(id: number): Promise<Tracker | undefined> {
+    const found = await this.locate(id);
+    if (found === undefined) return undefined;
+    await this.layout.seekScope(found.scopeId, found.key);
+    return this.track(id, found);
+  }
+
+  private track(id: number, found: Whereabouts): Tracker | undefined {
+    const { census, tracked } = this;
+    const trail = { place: this.lastPlace(id) ?? found };
+    const scopeNow = () => census.find(id)?.home ?? this.layout.findScope(trail.place.scopeId, trail.place.key);
+    let scope = scopeNow();
+    if (scope === undefined) return undefined;
+    tracked.set(id, (tracked.get(id) ?? new Set<typeof trail>()).add(trail));
+    return {
+      id,
+      party: found.party,
+      get scope() {
+        scope = scopeNow() ?? scope;
+        return scope as AnyScope;
+      },
+      release: () => void (tracked.get(id)?.delete(trail) && tracked.get(id)?.size === 0 && tracked.delete(id)),
+    };
+  }
+
+  /** The id of the scope that an entity is in here, or has lately gone to. */
+  lastSeen(id: number): string | undefined {
+    return this.lastPlace(id)?.scopeId;
+  }
+
+  private lastPlace(id: number): Place | undefined {
+    return this.findHere(id) ?? this.recent.get(id) ?? this.older.get(id);
+  }
+
+  private findHere(id: number): Whereabouts | undefined {
+    const entity = this.census.find(id);
+    return entity && { scopeId: entity.home.id, key: this.layout.keyOf(entity.home), party: entity.party };
+  }
+
+  /** Asks every worker. Those who look for one entity share a search, and so go on in the order that they asked. */
+  locate(id: number): Promise<Whereabouts | undefined> {
+    const { searching } = this;
+    const search = searching.get(id) ?? this.search(id).finally(() => searching.delete(id));
+    searching.set(id, search);
+    return search;
+  }
+
+  private async search(id: number): Promise<Whereabouts | undefined> {
+    let found = this.findHere(id);
+    for (let ms = FIRST_SEARCH_MS; ms <= LAST_SEARCH_MS && found === undefined; ms *= 2)
+      found = await this.searches.askAll(id, ms);
+    return found;
+  }
+}
