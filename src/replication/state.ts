@@ -67,6 +67,11 @@ export function readPoseState(out: Pose, state: PoseState, at = 0): Pose {
   return out;
 }
 
+/** Empty baggage is none, so that an entity with no data packs no secrets. */
+export function setBaggage(entity: AnyEntity, baggage: object): void {
+  entity.baggage = Object.keys(baggage).length > 0 ? { ...baggage } : null;
+}
+
 const packSalvaged: typeof packValue = (value, name) => packValue(salvage(value), name);
 
 export function packReplicated(entity: AnyEntity, pack = packValue): Uint8Array | null {

@@ -1,6 +1,7 @@
 // An entity carries word of its clients in its baggage. A later owner thereby knows to expect them, and so misses one
 // whose worker died before it could say so.
 import type { Party } from '../index.js';
+import { setBaggage } from '../replication/state.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { NewsLetter } from './letters.js';
 
@@ -19,5 +20,5 @@ export function removeNameTag(entity: AnyEntity, client: string): void {
   const { [client]: _tag, ...others } = nameTagsOf(entity);
   const { clients: _clients, ...baggage } = entity.baggage ?? {};
   if (Object.keys(others).length > 0) baggage.clients = others;
-  entity.baggage = Object.keys(baggage).length > 0 ? baggage : null;
+  setBaggage(entity, baggage);
 }

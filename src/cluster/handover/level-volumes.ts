@@ -3,6 +3,7 @@
 import type { Dimensions, TriggerVolume } from '../../index.js';
 import { type NamedTarget, targetsOf } from '../../level/trigger-references.js';
 import { addVolume, type Copy, idIn } from '../../level/world-builder.js';
+import { setBaggage } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
@@ -87,7 +88,7 @@ export class LevelVolumes implements SceneObserver {
     if (holdings) baggage.holdings = holdings;
     if (birthplace.copy && birthplace.key !== this.contents.birthplaceOf(entity.home)?.key)
       baggage.bornIn = [birthplace.key, birthplace.copy];
-    entity.baggage = Object.keys(baggage).length > 0 ? { ...baggage } : null;
+    setBaggage(entity, baggage);
   }
 
   /** Call once entities that were handed over or resumed are all in place, since they may target each other. */

@@ -1,6 +1,6 @@
 // What the ready-made volumes remember of a visitor goes along in handovers and checkpoints.
 import { Pose } from '../../math/pose.js';
-import { type PoseState, writeWorldPose } from '../../replication/state.js';
+import { type PoseState, setBaggage, writeWorldPose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import { lastCheckpoint, setLastCheckpoint } from '../../triggers/ready-made/checkpoint-volume.js';
 import { landOnTeleporters, teleportTo } from '../../triggers/ready-made/teleport-volume.js';
@@ -36,7 +36,7 @@ export function packVolumeBaggage(entity: AnyEntity): void {
 /** Call once an entity is in place. One that `wasRestored` had already met the teleporters that it stands in. */
 export function unpackVolumeBaggage(entity: AnyEntity, census: Census, wasRestored: boolean): void {
   const { checkpoint, landing, ...rest } = (entity.baggage ?? {}) as VolumeBaggage;
-  entity.baggage = Object.keys(rest).length > 0 ? rest : null;
+  setBaggage(entity, rest);
   if (Array.isArray(landing)) catchUpWithTarget(entity, landing, census);
   if (landing || (wasRestored && entity.body !== 'none')) landOnTeleporters(entity);
   if (checkpoint === undefined) return;
