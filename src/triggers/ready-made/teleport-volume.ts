@@ -1,6 +1,6 @@
 import { type Dimensions, showRotation } from '../../math/input.js';
+import { List } from '../../math/list.js';
 import { IDENTITY, Place, Pose } from '../../math/pose.js';
-import type { AnyCollider } from '../../scene/collider.js';
 import type { Elsewhere } from '../../scene/custody.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import { rootOf } from '../../scene/hierarchy.js';
@@ -23,10 +23,14 @@ const isTeleporter = (zone: Zone): boolean => zone.volume instanceof TeleportVol
 const carrierOf = ({ above }: AnyEntity): AnyEntity | null => (above?.body === 'none' ? carrierOf(above) : above);
 
 /** Whether a zone could sense a visitor by a collider at or below one of its parts. */
-function isSensed(visitor: AnyEntity, part: AnyEntity, zone: Zone): boolean {
-  const isOwn = ({ live, isTrigger, visitor: owner }: AnyCollider) => live && !isTrigger && owner === visitor;
-  if (part.colliders.some((collider) => isOwn(collider) && senses(zone.self, visitor, collider))) return true;
-  return part.children.some((child) => isSensed(visitor, child, zone));
+function isSensed(visitor: AnyEntity, { ownColliders, below }: AnyEntity, zone: Zone): boolean {
+  for (let i = 0; i < ownColliders.length; i++) {
+    const collider = ownColliders.at(i);
+    const isOwn = collider.live && !collider.isTrigger && collider.visitor === visitor;
+    if (isOwn && senses(zone.self, visitor, collider)) return true;
+  }
+  for (let i = 0; i < below.length; i++) if (isSensed(visitor, below.at(i), zone)) return true;
+  return false;
 }
 
 /**
@@ -35,7 +39,7 @@ function isSensed(visitor: AnyEntity, part: AnyEntity, zone: Zone): boolean {
  */
 export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   private readonly target: Entity<D>;
-  private readonly waiting = new Set<Entity<D>>();
+  private readonly waiting = new List<Entity<D>>();
   private readonly reminder = { receive: (_call: number, visitor: AnyEntity) => this.lookAgain(visitor as Entity<D>) };
 
   constructor(entity: Entity<D>, config: TeleportConfig) {
@@ -51,15 +55,15 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
 
   protected override onAdmittedObjectEntered(visitor: Entity<D>): void {
     if (!this.waitsForCarrierOf(visitor)) super.onAdmittedObjectEntered(visitor);
-    else if (!this.waiting.has(visitor)) {
-      this.waiting.add(visitor);
+    else if (this.waiting.indexOf(visitor) < 0) {
+      this.waiting.push(visitor);
       visitor.scope.world.timers.after(1, this.reminder, 0, visitor);
     }
   }
 
   /** One that waits may be put down here. */
   private lookAgain(visitor: Entity<D>): void {
-    this.waiting.delete(visitor);
+    this.waiting.removeAt(this.waiting.indexOf(visitor));
     if (this.visitors.includes(visitor)) this.onAdmittedObjectEntered(visitor);
   }
 
