@@ -41,6 +41,7 @@ export function sourceOf(collider: Collider | null): ColliderSource | undefined 
 
 /**
  * Makes an entity at an object's pose, with a child for each mesh at or below it, and a collider for each instance.
+ * With a `body` or `isTrigger` the colliders are all on that entity instead.
  * Hidden meshes count, and skinned ones in their present pose. The coarser levels of an LOD do not.
  * @example const town = createColliders(street, gltf.scene);
  */
