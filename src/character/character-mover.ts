@@ -68,6 +68,9 @@ export class CharacterMover<D extends Dimensions = 3> {
   /** From the steering frame, where up is +y, to the scope's. */
   private readonly upright: Quat;
   private readonly lastTurn = new Quat();
+  /** Where the latest move ended. */
+  private readonly lastPosition = new Vec3();
+  private lastScopeId = '';
   private readonly shownNormal = new Vec3();
 
   constructor(entity: Entity<D>, options: CharacterOptions<D> = {}) {
@@ -122,6 +125,7 @@ export class CharacterMover<D extends Dimensions = 3> {
     const { offset } = this.findCapsule();
     readVector(wanted, displacement, entity.scope.dimensions, 'displacement').unrotated(wanted, this.upright);
     this.sendScout(offset);
+    if (this.wasDisplaced()) slide.feelGround();
     slide.run(wanted);
     crossings.turn.clear();
     if (slide.stuck && findEscape(scout, push)) {
@@ -132,6 +136,8 @@ export class CharacterMover<D extends Dimensions = 3> {
     let link: Link<D> | null = null;
     for (let i = 0; i < scout.at.strides; i++) link = this.take(scout.strides.at(i), offset) ?? link;
     this.lastTurn.copy(crossings.turn);
+    this.lastPosition.copy(entity.getPose(goal).position);
+    this.lastScopeId = entity.home.id;
     // The next move is steered from upright again, so the ground turns with the portals.
     slide.groundNormal.rotated(slide.groundNormal, scout.at.turn).unrotated(slide.groundNormal, this.upright);
     if (slide.closedFace !== null) crossings.noteBlocked(entity, slide.closedFace);
@@ -149,6 +155,11 @@ export class CharacterMover<D extends Dimensions = 3> {
       if (collider.shape.type === 'capsule' && collider.enabled && !collider.isTrigger) return collider;
     }
     throw new RangeError(`entity ${entity.label} must have a solid, enabled capsule collider of its own to walk`);
+  }
+
+  private wasDisplaced(): boolean {
+    const { x, y, z } = push.difference(this.entity.getPose(goal).position, this.lastPosition);
+    return x !== 0 || y !== 0 || z !== 0 || this.entity.home.id !== this.lastScopeId;
   }
 
   private sendScout(offset: Pose): void {

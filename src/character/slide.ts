@@ -98,6 +98,11 @@ export class Slide {
     if (!this.stuck) this.grounded = grounded;
   }
 
+  /** After something else has moved it, what it knew of the ground may be that of another place. */
+  feelGround(): void {
+    if (this.grounded && !this.touchDown()) this.assumeLevelGround();
+  }
+
   /** On the ground, gravity must not drag a character down a slope or eat into its stride. */
   private walk(move: Vec3): boolean {
     const { at } = this.scout;
@@ -134,14 +139,22 @@ export class Slide {
     if (onlyDown) rest.x = rest.z = 0;
     this.slide(false);
     if (move.y > 0 || this.stuck || this.levelEnough === NO_GROUND) return false;
+    if (this.touchDown()) return true;
+    if (this.wedged) this.assumeLevelGround();
+    return this.wedged;
+  }
+
+  /** Lands on ground that is right below it, if there is any. */
+  private touchDown(): boolean {
     this.lowest = -1 / 0;
     this.highest = this.scout.at.height + this.stepHeight;
     vertical.clear().y = -2 * MARGIN;
-    if (this.land(false)) return true;
-    if (!this.wedged) return false;
+    return this.land(false);
+  }
+
+  private assumeLevelGround(): void {
     this.groundNormal.copy(UNIT_Y);
     this.toehold = 0;
-    return true;
   }
 
   private slide(walking: boolean): void {

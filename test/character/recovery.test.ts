@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { expectNear } from '../support/expectations.js';
 import { ORIGIN, range, vec } from '../support/math.js';
-import { CLOSE, MATERIALS, RADIUS, Site } from './course.js';
+import { CLOSE, MATERIALS, RADIUS, Site, WAIST } from './course.js';
 
 describe.each(MATERIALS)('a character that starts inside %s', (_, make) => {
   it.each([0, 0.0003, 0.01, 0.3, 0.8])('rises out of a floor that it is %f into, and then moves', (depth) => {
@@ -71,4 +71,17 @@ it('two characters on one spot part', () => {
   const site = new Site().floor();
   const walkers = [site.spawn(ORIGIN), site.spawn(ORIGIN)].map((walker) => walker.walk(ORIGIN, 5));
   expectNear(Math.hypot(walkers[0].feet.x, walkers[0].feet.z), 2 * RADIUS, CLOSE);
+});
+
+describe('a character that is teleported off a slope', () => {
+  it('makes its next move on the ground that it is on now', () => {
+    const site = new Site().floor().ramp(40);
+    const walker = site.stand(vec(5, 4.5, 0));
+    expect(walker.mover.groundNormal.x).toBeLessThan(-0.6);
+    // A move that climbed as on the slope would go over the wall ahead.
+    site.block([-39, -38], [0, 0.8]);
+    walker.entity.teleport(vec(-42, WAIST + 0.0005, 0));
+    expectNear(walker.walk(vec(6, 0, 0), 1).feet, vec(-39 - RADIUS, 0, 0), CLOSE);
+    expect(walker.mover.grounded).toBe(true);
+  });
 });
