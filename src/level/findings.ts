@@ -23,6 +23,7 @@ export type FindingCode =
   | 'blocked-doorway'
   | 'dead-volume'
   | 'unsensed-character'
+  | 'bare-body'
   | 'empty-level';
 
 /** One thing that is wrong with a level, where it is, and what to do about it. */

@@ -98,6 +98,16 @@ test('a character needs a collider of its own, and this is found beside load err
   ]);
 });
 
+test('a body with no collider on or below it is doubtful', async () => {
+  const entities = [
+    { name: 'crate', body: 'rigid', position: at(3) },
+    { name: 'cart', body: 'rigid', children: [solid('wheel')] },
+  ];
+  expect(await findingsOf(levelOf(entities))).toMatchObject([
+    { code: 'bare-body', severity: 'warning', position: at(3) },
+  ]);
+});
+
 test('a portal without links and a level without colliders are doubtful', async () => {
   const level = levelOf([], { portals: [doorway('door', 'main', [])] });
   expect(await verdicts(level)).toEqual(['warning unlinked-portal', 'warning empty-level']);

@@ -9,7 +9,7 @@ import { quote } from '../printable.js';
 import { type LevelSource, readLevel } from '../read-level.js';
 import { Report } from '../report.js';
 import { checkDoorways } from './check-doorways.js';
-import { checkCharacters, checkVolumes } from './check-volumes.js';
+import { checkBodies, checkCharacters, checkVolumes } from './check-volumes.js';
 import { type LevelSummary, summarize } from './summarize.js';
 
 /** What `checkLevel` found. */
@@ -72,6 +72,7 @@ function inspect(level: Level, isSound: boolean, { onProgress }: LoadOptions, re
   if (world) checkDoorways(level, world, entities, report);
   checkVolumes(level, entities, report);
   checkCharacters(entities, report);
+  checkBodies(entities, report);
   if (!isSound) return;
 
   if (report.errors.length === 0 && (level.portals.length > 0 || entities.some(({ entity }) => entity.trigger))) {

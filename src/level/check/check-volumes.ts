@@ -32,6 +32,22 @@ export function checkCharacters(entities: readonly EntityInScope[], report: Repo
   }
 }
 
+const hasCollider = ({ colliders, children }: LevelEntity): boolean =>
+  colliders.length > 0 || children.some(hasCollider);
+
+/** Finds bodies with no collider. In a glTF file that marks its colliders, a body's mesh is easily left unmarked. */
+export function checkBodies(entities: readonly EntityInScope[], report: Report): void {
+  for (const item of entities) {
+    if (!hasBody(item) || hasCollider(item.entity)) continue;
+    report.warn({
+      code: 'bare-body',
+      ...spotOf(item),
+      message: `${nameOf(item.entity, 'body')} has no collider, so nothing hits it, holds it up or senses it.`,
+      fix: 'Give it a collider, unless the game does.',
+    });
+  }
+}
+
 function visitorOf(item: EntityInScope): EntityInScope {
   const above = lineage(item);
   const withBody = (body: string) => above.find(({ entity }) => entity.body === body);
