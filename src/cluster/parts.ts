@@ -5,6 +5,7 @@ import { Post } from './bus/post.js';
 import type { Context } from './context.js';
 import { createElsewhere } from './elsewhere.js';
 import { Excursions } from './exact/excursions.js';
+import { InTransit } from './exact/in-transit.js';
 import { Bands } from './ghosts/bands.js';
 import { Ghosts } from './ghosts/ghosts.js';
 import { Relay } from './ghosts/relay.js';
@@ -28,6 +29,7 @@ import type { SharedClock } from './shared-clock.js';
 
 export class Parts {
   readonly census = new Census();
+  readonly inTransit = new InTransit();
   readonly post: Post;
   readonly contents: LevelContents;
   readonly volumes: LevelVolumes;
@@ -118,8 +120,10 @@ export class Parts {
     layout.writer.declare = (intents) => ownership.declare(intents);
     leases.onChange = (key) => ownership.verify(key);
     departures.onMoved = (ids, to) => locator.noteMoved(ids, { scopeId: to.id, key: layout.keyOf(to) });
+    departures.onLeft = (serial, ghosts) => this.inTransit.noteSent(serial, ghosts);
     journal.onEntry = (entry) => {
       const { passage, sender } = entry;
+      if (passage && sender === context.address) this.inTransit.noteRead(entry.serial, entry.sequence);
       if (passage && sender !== context.address)
         locator.noteMoved(
           passage.entities.map(({ id }) => id),

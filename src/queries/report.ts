@@ -76,6 +76,7 @@ export function reportHits(search: Search, hits: readonly AnyHit[], once: boolea
   const { findings } = search;
   const stamp = once ? search.scene.nextStamp() : 0;
   let count = 0;
+  let hasDestroyed = false;
   findings.sort();
   for (let i = 0; i < findings.count && count < hits.length; i++) {
     const finding = findings.at(i);
@@ -83,10 +84,18 @@ export function reportHits(search: Search, hits: readonly AnyHit[], once: boolea
       const { subject } = finding;
       if (subject.reportedIn === stamp) continue;
       subject.reportedIn = stamp;
+      // An entity that left this process and came back has a destroyed life, with the same ids.
+      hasDestroyed ||= 'entity' in subject && subject.entity.gone;
+      if (hasDestroyed && 'entity' in subject && isListed(subject, hits, count)) continue;
     }
-    reportHit(search, finding, hits[count++]);
+    reportHit(search, finding, requireHit(hits[count++], 'hits'));
   }
   return count;
+}
+
+function isListed({ id }: AnyCollider, hits: readonly AnyHit[], count: number): boolean {
+  for (let i = 0; i < count; i++) if (hits[i].collider?.id === id) return true;
+  return false;
 }
 
 /** Writes a record for each portal that a ray passed on its way to `last`. */

@@ -13,11 +13,13 @@ import {
   breakable,
   eventually,
   FORWARD,
+  lagging,
   shootExactly,
   solid,
   startForTest,
   startTown,
   ticksPass,
+  townLevel,
 } from './town.js';
 
 const { ThroughPortal, Truncated } = HitFlags;
@@ -283,12 +285,116 @@ describe.each(BUSES)('exact queries, on $name', ({ use }) => {
     expect([hits[0].entity.name, hits[0].normal.y]).toEqual(['under', 1]);
   });
 
+  it('find a body that is handed over to the asker while the question travels', async () => {
+    const connect = newGame();
+    const level = await townLevel();
+    const line = lagging(await connect(), ['messages']);
+    const a = await startForTest('a', ['street'], level, await connect());
+    const b = await startForTest('b', ['hall'], level, line.bus);
+    const street = a.world.scope('street');
+    const runner = addBall(b.world.scope('hall'), 'runner', vec(0, 0, 106));
+    await eventually(async () => expect((await shootExactly(a, street)).entity?.id).toBe(runner.id));
+    line.hold();
+    const hits = createHits(4);
+    const answer = a.exact.raycastAll(null, street, ORIGIN, FORWARD, 100, hits);
+    runner.moveTo(vec(0, 0, 104));
+    await eventually(() => expect(runner.handedOver).toBe(true));
+    line.release();
+    expect(hits.slice(0, await answer)).toMatchObject([
+      { entity: { id: runner.id }, scope: street, distance: 3.75, flags: 0 },
+      { entity: { name: 'gong' } },
+    ]);
+    await eventually(() => a.entity(runner.id).teleport(vec(3, 0, 0)));
+    expect((await shootExactly(a, street)).entity.name).toBe('gong');
+  });
+
+  it('tell apart the lives of a body that has left its owner and come back', async () => {
+    const { a, b, street, hall } = await startTown(newGame(), {}, { historyTicks: 2000 });
+    const runner = hall.createEntity({ body: 'rigid', position: vec(0, 0, 110) });
+    const [left, right] = [-0.5, 0.5].map((x) => runner.addCollider({ shape: sphere(0.2), position: vec(x, 0, 0) }));
+    await ticksPass(2, a, b);
+    const { tick } = a.world;
+    await ticksPass(1, a, b);
+    runner.moveTo(vec(0, 0, 104));
+    await eventually(() => a.entity(runner.id).moveTo(vec(0, 0, 10)));
+    await eventually(() => expect(b.entity(runner.id)).toBeDefined());
+    const shots = [{ from: vec(-0.5, 0, 0), tick }, { from: vec(0.5, 0, 0) }];
+    const hits = await Promise.all(shots.map((shot) => shootExactly(a, street, shot)));
+    expect(hits.map(({ collider }) => collider?.id)).toEqual([left.id, right.id]);
+  });
+
+  it('give a collider once that an overlap meets in two of its lives', async () => {
+    const loop = { id: 'loop', near: { scope: 'street', position: vec(9, 0, 0) }, halfWidth: 1, halfHeight: 1 };
+    const portals = [{ ...loop, links: [{ far: { scope: 'street', position: vec(9, 0, -3) }, open: true }] }];
+    const { a, b, street } = await startTown(newGame(), { portals }, { historyTicks: 2000 });
+    const runner = addBall(street, 'runner', vec(9, 0, -2));
+    await ticksPass(2, a, b);
+    const options = { tick: a.world.tick, rewindNear: false };
+    await ticksPass(1, a, b);
+    runner.teleport(vec(0, 0, 110), undefined, a.world.scope('hall'));
+    await eventually(() => b.entity(runner.id).teleport(vec(9, 0, -2), undefined, b.world.scope('street')));
+    await eventually(() => expect(a.entity(runner.id)).toBeDefined());
+    expect(a.queries.overlapSphere(null, street, vec(9, 0, -0.5), 2, createHits(4), options)).toBe(1);
+  });
+
+  it.each([106, 110])('say of a past hit at z = %i that it has since been switched off or destroyed', async (z) => {
+    const { a, b, street, hall } = await startTown(newGame(), {}, { historyTicks: 2000 });
+    const victim = addBall(hall, 'victim', vec(0, 0, z));
+    await ticksPass(3, a, b);
+    const { tick } = a.world;
+    await ticksPass(1, a, b);
+    victim.active = false;
+    expect((await shootExactly(a, street, { tick })).entity).toMatchObject({ active: false, destroyed: false });
+    victim.active = true;
+    victim.colliders[0].destroy();
+    expect((await shootExactly(a, street, { tick })).collider.destroyed).toBe(true);
+    victim.destroy();
+    expect((await shootExactly(a, street, { tick })).entity.destroyed).toBe(true);
+  });
+
+  it('give a closed face once, however it has been turned', async () => {
+    const { a, street } = await startTown(newGame());
+    const shut = a.world.createPortal({ near: { scope: street }, halfWidth: 1, halfHeight: 1 });
+    const hits = createHits(8);
+    for (const i of range(30)) {
+      shut.setNear({ scope: street, position: vec(3, 0, 6), rotation: { x: 0.1, y: i / 100, z: 0.2, w: 1 } });
+      const count = await a.exact.overlapSphere(null, street, vec(0.5, 0, 4.7), 4, hits);
+      expect(hits.slice(0, count).filter(({ portal }) => portal === shut)).toHaveLength(1);
+    }
+  });
+
+  it('may start from the hit that they write', async () => {
+    const { a, street } = await startTown(newGame());
+    addBall(street, 'near', vec(0, 0, 3));
+    const hits = createHits(4);
+    expect(await a.exact.raycastAll(null, street, hits[0].point, FORWARD, 100, hits)).toBe(2);
+    expect(hits[1].distance).toBe(19);
+  });
+
+  it('stand by the world as it was at the call, when the owner does not answer', async () => {
+    const connect = newGame();
+    const level = await townLevel();
+    const line = breakable(await connect());
+    const a = await startForTest('a', ['street'], level, await connect(), { exactTimeoutMs: 100 });
+    await startForTest('b', ['hall'], level, line.bus);
+    const street = a.world.scope('street');
+    await eventually(async () => expect((await shootExactly(a, street)).entity?.name).toBe('gong'));
+    line.cut();
+    const { truncations } = a.stats;
+    const answer = shootExactly(a, street);
+    addBall(street, 'bystander', vec(0, 0, 3));
+    expect((await answer).flags).toBe(ThroughPortal | Truncated);
+    expect(a.stats.truncations).toBe(truncations + 1);
+    line.mend();
+  });
+
   it('reject bad input', async () => {
     const { a, street } = await startTown(newGame());
     await expect(a.exact.raycast(null, street, ORIGIN, ORIGIN, 1, createHit())).rejects.toThrow(/direction/);
     await expect(a.exact.overlapSphere(null, street, ORIGIN, -1, createHits(1))).rejects.toThrow(/radius/);
     const filter = () => expect.fail('from the filter');
     await expect(shootExactly(a, street, { filter })).rejects.toThrow('from the filter');
+    await expect(shootExactly(a, street, { filter: () => street.createEntity() })).rejects.toThrow(/filter/);
   });
 
   it('are truncated when the owner does not answer', async () => {

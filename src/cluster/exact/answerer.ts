@@ -6,11 +6,11 @@ import type { Parts } from '../parts.js';
 import { type Batch, fillsBuffer, type Question, type Reply, type Row, run } from './question.js';
 import { Struck } from './struck.js';
 
-function writeRow(hit: AnyHit): Row {
+function writeRow(hit: AnyHit, entity: number): Row {
   const { point: p, normal: n, pointInScope: q, normalInScope: m } = hit;
   // biome-ignore format: a line for each part of the row
   return [
-    hit.scope?.id as string, hit.entity?.id ?? 0, hit.collider?.id ?? 0, hit.portal?.id ?? null, hit.link?.party,
+    hit.scope?.id as string, entity, hit.collider?.id ?? 0, hit.portal?.id ?? null, hit.link?.party,
     hit.flags, hit.triangle, hit.portalCount, hit.tick, hit.distance,
     p.x, p.y, p.z, n.x, n.y, n.z, q.x, q.y, q.z, m.x, m.y, m.z,
   ];
@@ -44,12 +44,7 @@ export class Answerer {
     const { world } = context;
     if (ownership.isOverdue || scopes.some((id) => world.scope(id)?.remote !== false)) return null;
     const struck = new Struck();
-    const rows = questions.map((question) =>
-      this.find(question).map((hit) => {
-        struck.add(hit);
-        return writeRow(hit);
-      }),
-    );
+    const rows = questions.map((question) => this.find(question).map((hit) => writeRow(hit, struck.add(hit))));
     return { rows, ...struck.describe(context, withShapes) };
   }
 
@@ -57,10 +52,11 @@ export class Answerer {
   private find(question: Question): AnyHit[] {
     const { query } = this;
     const { ask, party, askerId, options, capacity } = question;
-    const scope = this.parts.context.world.scope<2 | 3>(question.scope);
+    const { context, excursions, inTransit } = this.parts;
+    const scope = context.world.scope<2 | 3>(question.scope);
     if (scope === undefined) return [];
     query.search.criteria.remoteAskerId = askerId;
-    query.search.criteria.overrules = this.parts.excursions.sightFor(question.witnesses);
+    query.search.criteria.overrules = inTransit.sightFor(question.position, excursions.sightFor(question.witnesses));
     query.castsForAll = capacity === 0;
     for (;;) {
       const { hits } = this;

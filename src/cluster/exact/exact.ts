@@ -1,8 +1,7 @@
 // The asker's side of an exact query: run it here, ask the owners of the other scopes on its way, and merge.
-import type { Rotation, Vector } from '../../index.js';
 import type { Dimensions } from '../../math/input.js';
 import type { Asker, Criteria, QueryOptions } from '../../queries/criteria.js';
-import type { Crossing } from '../../queries/hit.js';
+import { type Crossing, Flag } from '../../queries/hit.js';
 import { Query } from '../../queries/query.js';
 import type { AnyHit } from '../../queries/report.js';
 import type { AnyCollider } from '../../scene/collider.js';
@@ -11,54 +10,25 @@ import type { Parts } from '../parts.js';
 import type { Witnesses } from './excursions.js';
 import { Inquirer, type Stop } from './inquirer.js';
 import { copyHit, mergeCast, mergeOverlap } from './merge.js';
-import { type AnyPoint, type Figure, fillsBuffer, isOverlap, type Question, run } from './question.js';
+import { copyFigure, type Figure, fillsBuffer, isOverlap, type Question, run, writeQuestion } from './question.js';
 import { Turns } from './turns.js';
 
 type Results = AnyHit | readonly AnyHit[];
 type Answer<Written extends Results> = Written extends AnyHit ? boolean : number;
 
-const copyPoint = (point: AnyPoint | null) => point && { x: point.x, y: point.y, z: (point as Vector).z };
-
 const copyHits = (buffer: readonly AnyHit[], count: number) => buffer.slice(0, count).map((hit) => copyHit(hit));
 
-function copyRotation(rotation: Rotation | number | null) {
-  return rotation && typeof rotation === 'object'
-    ? { x: rotation.x, y: rotation.y, z: rotation.z, w: rotation.w }
-    : rotation;
+function merge({ ask }: Question, hits: AnyHit[]): AnyHit[] {
+  return isOverlap(ask) ? mergeOverlap(hits) : mergeCast(hits);
 }
 
-/** Puts a query that has just run, and so been checked, into a form that can travel. */
-function writeQuestion(figure: Figure, scope: AnyScope, criteria: Criteria, capacity: number): Question {
-  const { party, askerId, layers, triggers, ignoreInside, maxPortals, near, far, filter } = criteria;
-  const { clock } = scope.scene;
-  const tick = far === clock.present ? undefined : Math.min(far.time, clock.tick);
-  return {
-    ask: figure.ask,
-    point: copyPoint(figure.point) as AnyPoint,
-    second: copyPoint(figure.second),
-    orientation: copyRotation(figure.orientation),
-    direction: copyPoint(figure.direction),
-    radius: figure.radius,
-    maxDistance: figure.maxDistance,
-    scope: scope.id,
-    party,
-    askerId,
-    options: {
-      layers,
-      triggers,
-      startedInside: ignoreInside ? 'ignore' : 'hit',
-      maxPortals,
-      tick,
-      rewindNear: near === far,
-    },
-    capacity: filter === null ? capacity : 0,
-  };
-}
-
-function merge({ ask }: Question, local: AnyHit[], remote: AnyHit[], filter: Criteria['filter']): AnyHit[] {
-  const isWanted = ({ collider }: AnyHit) => collider === null || filter === null || filter(collider as AnyCollider);
-  const all = [...local, ...remote.filter(isWanted)];
-  return isOverlap(ask) ? mergeOverlap(all) : mergeCast(all);
+/** What stands in for a worker that does not answer. */
+interface Fallback {
+  readonly worker: number;
+  /** The other workers' scopes that can be answered for without it. */
+  readonly whole: readonly AnyScope[];
+  /** What is found here, with the bands of the rest. */
+  readonly hits: AnyHit[];
 }
 
 export class Exact {
@@ -72,84 +42,99 @@ export class Exact {
   }
 
   ask<D extends Dimensions, Written extends Results>(
-    figure: Figure,
+    given: Figure,
     asker: Asker,
     scope: Scope<D>,
     results: Written,
     options?: QueryOptions<D>,
     crossings?: readonly Crossing<Dimensions>[],
   ): Promise<Answer<Written>> {
-    return new Promise((resolve, reject) => {
-      const witnesses = new Map<number, number>();
-      const { count, criteria, stops } = this.runHere(witnesses, (query) =>
-        run(query, figure, asker, scope, results, options as QueryOptions<Dimensions>, crossings),
-      );
-      const scopesByOwner = this.groupByOwner(stops, witnesses);
-      const buffer = (fillsBuffer(figure.ask) ? results : [results]) as readonly AnyHit[];
+    const { scene } = this.parts.context.world;
+    const { truncations } = scene;
+    const answer = new Promise<Answer<Written>>((resolve, reject) => {
+      // Its vectors may be those of the very hit that it is about to write.
+      const figure = copyFigure(given);
+      const isList = fillsBuffer(figure.ask);
+      const buffer = (isList ? results : [results]) as readonly AnyHit[];
+      const runOn = (query: Query, passed?: typeof crossings) =>
+        copyHits(buffer, run(query, figure, asker, scope, results, options as QueryOptions<Dimensions>, passed));
+      const { ownHits, criteria, stops, witnesses } = this.runHere((query) => runOn(query, crossings));
       // A cast writes to its hit on a miss too.
-      const written = copyHits(buffer, fillsBuffer(figure.ask) ? count : 1);
-      const ownHits = written.slice(0, count);
+      const miss = isList || ownHits.length > 0 ? [] : copyHits(buffer, 1);
       const finish = (gather: () => AnyHit[]) =>
         this.turns.add(() => {
           const hits = gather().slice(0, buffer.length);
-          for (const hit of hits) this.inquirer.nameSuccessor(hit);
-          for (const [i, hit] of (hits.length > 0 ? hits : written).entries()) copyHit(hit, buffer[i]);
-          resolve((fillsBuffer(figure.ask) ? hits.length : hits.length > 0) as Answer<Written>);
+          for (const hit of hits) {
+            this.inquirer.nameSuccessor(hit);
+            if (hit.flags & Flag.Truncated) scene.truncations++;
+          }
+          for (const [i, hit] of (hits.length > 0 ? hits : miss).entries()) copyHit(hit, buffer[i]);
+          resolve((isList ? hits.length : hits.length > 0) as Answer<Written>);
         }, reject);
+      const scopesByOwner = this.groupByOwner(stops, witnesses);
       if (scopesByOwner.size === 0 || buffer.length === 0) return finish(() => ownHits);
 
-      const question = {
-        ...writeQuestion(figure, scope, criteria, buffer.length),
-        ...(witnesses.size > 0 && { witnesses }),
-      };
+      const question = writeQuestion(figure, scope, criteria, buffer.length, this.parts.arrivals.position, witnesses);
       const { filter } = criteria;
-      // The legs that a silent worker had a part in fall back on what is held here.
-      const mergeWithout = (silent: readonly number[], remote: AnyHit[]) => {
-        const whole = this.scopesAnswered(silent, scopesByOwner, question);
-        const heard = new Map([...witnesses].filter(([, witness]) => !silent.includes(witness)));
-        const again = this.queryFor((other) => whole.includes(other), heard);
-        const sameOptions = { ...question.options, filter: filter ?? undefined };
-        const own = copyHits(buffer, run(again, question, asker, scope, results, sameOptions));
-        return merge(
-          question,
-          own,
-          remote.filter((hit) => !hit.scope?.remote || whole.includes(hit.scope)),
-          filter,
-        );
-      };
+      // These are found now, since the world will have moved on by the time that a worker counts as silent.
+      const fallbacks = [...scopesByOwner.keys()].map((owner) =>
+        this.runWithout(owner, scopesByOwner, question, runOn),
+      );
       this.askOwners(question, stops, scopesByOwner, (remote, silent) =>
-        finish(() => (silent.length > 0 ? mergeWithout(silent, remote) : merge(question, ownHits, remote, filter))),
+        finish(() => {
+          const used = fallbacks.filter(({ worker }) => silent.includes(worker));
+          const isHeard = ({ scope }: AnyHit) => !scope?.remote || used.every(({ whole }) => whole.includes(scope));
+          const own = used.length > 0 ? used.flatMap(({ hits }) => hits) : ownHits;
+          return merge(question, [...own, ...this.filtered(remote.filter(isHeard), filter)]);
+        }),
       );
     });
+    // Only the truncations that the caller is given count.
+    scene.truncations = truncations;
+    return answer;
   }
 
-  /** Runs a query here, and again if it has met `witnesses`, which it adds. Without their entities it may go further. */
-  private runHere(witnesses: Map<number, number>, runOn: (query: Query) => number) {
+  private filtered(hits: AnyHit[], filter: Criteria['filter']): AnyHit[] {
+    if (filter === null) return hits;
+    const { scene } = this.parts.context.world;
+    scene.filters++;
+    try {
+      return hits.filter(({ collider }) => collider === null || filter(collider as AnyCollider));
+    } finally {
+      scene.filters--;
+    }
+  }
+
+  /** Runs a query here, and again if it has met more witnesses. Without their entities it may go further. */
+  private runHere(runOn: (query: Query) => AnyHit[]) {
     const { excursions, context } = this.parts;
+    const witnesses = new Map<number, number>();
     for (;;) {
       const query = this.queryFor((remote) => this.ownerOf(remote) !== undefined, witnesses);
-      const [known, count] = [witnesses.size, runOn(query)];
+      const [known, ownHits] = [witnesses.size, runOn(query)];
       const { legs, criteria } = query.search;
       const stops = Array.from({ length: legs.count }, (_, i): Stop => [legs.at(i).scope, legs.at(i).link]);
       if (criteria.far !== context.world.scene.clock.present)
         for (const [scope] of stops) excursions.addWitnesses(witnesses, scope, criteria.far.time);
-      if (witnesses.size === known) return { count, criteria, stops };
+      if (witnesses.size === known) return { ownHits, criteria, stops, witnesses };
     }
   }
 
-  /** The other workers' scopes on a query's way of which there is a whole answer. */
-  private scopesAnswered(
-    silent: readonly number[],
+  /** Runs a query here with the legs that one worker has a part in left to what is held here. */
+  private runWithout(
+    silent: number,
     scopesByOwner: ReadonlyMap<number, AnyScope[]>,
-    { options: { tick } }: Question,
-  ): AnyScope[] {
-    const answered = [...scopesByOwner].flatMap(([owner, scopes]) => (silent.includes(owner) ? [] : scopes));
+    { options: { tick }, witnesses = new Map() }: Question,
+    runOn: (query: Query) => AnyHit[],
+  ): Fallback {
     const isWhole = (scope: AnyScope) => {
-      const witnesses = new Map<number, number>();
-      if (tick !== undefined) this.parts.excursions.addWitnesses(witnesses, scope, tick);
-      return ![...witnesses.values()].some((witness) => silent.includes(witness));
+      const ofScope = new Map<number, number>();
+      if (tick !== undefined) this.parts.excursions.addWitnesses(ofScope, scope, tick);
+      return ![...ofScope.values()].includes(silent);
     };
-    return answered.filter(isWhole);
+    const whole = [...scopesByOwner].flatMap(([owner, scopes]) => (owner === silent ? [] : scopes.filter(isWhole)));
+    const heard = witnesses.size > 0 ? new Map([...witnesses].filter(([, witness]) => witness !== silent)) : witnesses;
+    return { worker: silent, whole, hits: runOn(this.queryFor((scope) => whole.includes(scope), heard)) };
   }
 
   /** Calls `conclude` once, with all the owners' hits and the addresses of those that did not answer. */

@@ -2,20 +2,19 @@
 import { createHit } from '../../index.js';
 import type { AnyLink } from '../../portals/link.js';
 import type { AnyHit } from '../../queries/report.js';
-import type { AnyShape, ShapeRef } from '../../replication/shapes.js';
-import type { AnyEntity } from '../../scene/entity.js';
+import type { ShapeRef } from '../../replication/shapes.js';
+import type { AnyCollider } from '../../scene/collider.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Line } from '../bus/post.js';
-import { makeStandIn } from '../ghosts/stand-in.js';
 import type { Parts } from '../parts.js';
 import { Answerer } from './answerer.js';
+import { Counterparts } from './counterparts.js';
 import { readVectors } from './merge.js';
 import type { Batch, Question, Reply, Row } from './question.js';
-import { type Described, Struck } from './struck.js';
+import { Struck } from './struck.js';
 
 /** A longer batch is split, so that the owner can start on it while the rest is still being sent. */
 const BATCH_SIZE = 128;
-const KEPT_SHAPES = 64;
 /** Where a row's vectors start. */
 const FIRST_VECTOR = 10;
 
@@ -35,10 +34,10 @@ export class Inquirer {
   unanswered = 0;
   private readonly line: Line<Batch, Reply | null>;
   private readonly queues = new Map<number, Inquiry[]>();
-  /** Nothing else holds on to a stand-in's shape, and the next shot is likely to need it again. */
-  private readonly fetched: AnyShape[] = [];
+  private readonly counterparts: Counterparts;
 
   constructor(private readonly parts: Parts) {
+    this.counterparts = new Counterparts(parts);
     const answerer = new Answerer(parts);
     this.line = parts.post.line('exact', (batch, reply) => answerer.answer(batch, reply));
   }
@@ -55,10 +54,11 @@ export class Inquirer {
   nameSuccessor(hit: AnyHit): void {
     const { entity, collider } = hit;
     if (!entity?.departed || !collider) return;
-    const successor = this.makeEntities(new Struck().add(hit).describe(this.parts.context, true)).get(entity.id);
-    if (successor === undefined) return;
-    hit.entity = successor;
-    hit.collider = findCollider(successor, collider.id) ?? collider;
+    const struck = new Struck();
+    const place = struck.add(hit);
+    const successors = this.counterparts.find(struck.describe(this.parts.context, true))[place];
+    hit.collider = successors.find(({ id }) => id === collider.id) ?? collider;
+    hit.entity = hit.collider.entity;
   }
 
   private flush(): void {
@@ -73,9 +73,9 @@ export class Inquirer {
     let found: AnyHit[][] | undefined;
     try {
       const reply = await this.ask(owner, inquiries);
-      const entities = reply && this.makeEntities(reply);
+      const colliders = reply && this.counterparts.find(reply);
       found =
-        entities && inquiries.map(({ stops }, i) => reply.rows[i].map((row) => this.readRow(row, stops, entities)));
+        colliders && inquiries.map(({ stops }, i) => reply.rows[i].map((row) => this.readRow(row, stops, colliders)));
     } finally {
       if (!found) this.unanswered += inquiries.length;
       for (const [i, { settle }] of inquiries.entries()) settle(found?.[i] ?? null);
@@ -107,55 +107,18 @@ export class Inquirer {
     return (isComplete ? reply : await ask(true)) ?? undefined;
   }
 
-  /** For each entity that was hit: itself if it has come here since, else its ghost, else a stand-in. */
-  private makeEntities({ entities, shapes }: Described): Map<number, AnyEntity> {
-    const { context, census, ghosts } = this.parts;
-    const { world } = context;
-    const shapeOf = (ref: ShapeRef) => context.shapes.resolve(ref, shapes);
-    for (const key of shapes.keys()) this.fetched.push(shapeOf(key));
-    this.fetched.splice(0, this.fetched.length - KEPT_SHAPES);
-    const found = new Map<number, AnyEntity>();
-    const standIns = new Map<number, AnyEntity>();
-    const states = new Map(entities.map((item) => [item[1].id, item]));
-    const standInFor = (id: number): AnyEntity | null => {
-      const item = states.get(id);
-      if (item === undefined || standIns.has(id)) return standIns.get(id) ?? null;
-      const [scopeId, state] = item;
-      const parent = standInFor(state.parent);
-      const scope = parent?.home ?? world.scope<2 | 3>(scopeId);
-      if (scope) standIns.set(id, makeStandIn(state, { scope, parent, shapeOf }));
-      return standIns.get(id) ?? null;
-    };
-    world.scene.mirror(() => {
-      for (const [, { id, colliders }] of entities) {
-        if (!colliders?.length) continue;
-        const held = census.find(id) ?? ghosts.replica.find(id);
-        const isWhole = held && colliders.every((state) => findCollider(held, state.id));
-        const entity = isWhole ? held : standInFor(id);
-        if (entity) found.set(id, entity);
-      }
-    });
-    for (const [id, standIn] of standIns) standIn.gone = states.get(id)?.[2] === true;
-    return found;
-  }
-
-  private readRow(row: Row, stops: readonly Stop[], entities: Map<number, AnyEntity>): AnyHit {
+  private readRow(row: Row, stops: readonly Stop[], colliders: AnyCollider[][]): AnyHit {
     const { world } = this.parts.context;
-    const [scopeId, entityId, colliderId, portalId, party] = row;
+    const [scopeId, entity, colliderId, portalId, party] = row;
     const hit: AnyHit = createHit();
     const passed = stops.find(([, link]) => link?.portal.id === portalId && link.party === party)?.[1];
     hit.scope = stops.find(([scope]) => scope.id === scopeId)?.[0] ?? world.scope(scopeId) ?? null;
-    hit.entity = entities.get(entityId) ?? null;
-    hit.collider = (hit.entity && findCollider(hit.entity, colliderId)) ?? null;
+    hit.collider = colliders[entity]?.find(({ id }) => id === colliderId) ?? null;
+    hit.entity = hit.collider?.entity ?? null;
     hit.portal = passed?.portal ?? (portalId === null ? null : (world.portal(portalId) ?? null));
     hit.link = passed ?? (party === undefined ? null : (hit.portal?.linkFor(party) ?? null));
     [, , , , , hit.flags, hit.triangle, hit.portalCount, hit.tick, hit.distance] = row;
     readVectors(hit, row, FIRST_VECTOR);
     return hit;
   }
-}
-
-function findCollider({ ownColliders }: AnyEntity, id: number) {
-  for (let i = 0; i < ownColliders.length; i++) if (ownColliders.at(i).id === id) return ownColliders.at(i);
-  return undefined;
 }

@@ -2,7 +2,6 @@
 import { createHit } from '../../index.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { precedenceOf } from '../../queries/findings.js';
-import { Flag } from '../../queries/hit.js';
 import type { AnyHit } from '../../queries/report.js';
 
 const VECTORS = ['point', 'normal', 'pointInScope', 'normalInScope'] as const;
@@ -40,26 +39,30 @@ function compare(a: AnyHit, b: AnyHit): number {
   );
 }
 
+/** Each worker has its own copy of the layout, and so may differ on the distance to a face by this much (metres). */
+const ROUNDING = 1e-6;
+
 /** A cast's hits in order, up to the face or the truncation that ends it. Every worker meets the same faces. */
 export function mergeCast(hits: AnyHit[]): AnyHit[] {
-  const end = hits.sort(compare).findIndex(({ collider }) => collider === null);
-  return end < 0 ? hits : hits.slice(0, end + 1);
+  const once = withoutRepeats(hits.sort(compare), true);
+  const end = once.findIndex(({ collider }) => collider === null);
+  return end < 0 ? once : once.slice(0, end + 1);
 }
 
-/** An overlap's hits in order, with each collider and face once. Two workers may each have a life of one collider. */
-export function mergeOverlap(hits: AnyHit[]): AnyHit[] {
-  const seen = new Set<number>();
-  const kept: AnyHit[] = [];
-  for (const hit of hits.sort(compare)) {
-    const { collider, flags } = hit;
-    const isRepeat = collider
-      ? seen.has(collider.id)
-      : (flags & Flag.Aperture) !== 0 && kept.some((other) => isSameFace(hit, other));
-    if (collider) seen.add(collider.id);
-    if (!isRepeat) kept.push(hit);
-  }
-  return kept;
+/** An overlap's hits in order, with each collider and face once. */
+export const mergeOverlap = (hits: AnyHit[]): AnyHit[] => withoutRepeats(hits.sort(compare), false);
+
+/** Two workers may each have a life of one collider, or both see it as it is handed over. */
+function withoutRepeats(hits: AnyHit[], isPerLeg: boolean): AnyHit[] {
+  if (hits.length < 2) return hits;
+  const seen = new Set<number | string>();
+  const ends: AnyHit[] = [];
+  return hits.filter((hit) => {
+    if (hit.collider === null) return !ends.some((other) => isSameEnd(hit, other)) && ends.push(hit);
+    const key = isPerLeg ? `${hit.collider.id} ${hit.portalCount}` : hit.collider.id;
+    return !seen.has(key) && seen.add(key);
+  });
 }
 
-const isSameFace = (a: AnyHit, b: AnyHit) =>
-  b.flags === a.flags && b.portal === a.portal && b.scope === a.scope && b.distance === a.distance;
+const isSameEnd = (a: AnyHit, b: AnyHit) =>
+  b.flags === a.flags && b.portal === a.portal && b.scope === a.scope && Math.abs(b.distance - a.distance) <= ROUNDING;

@@ -2,7 +2,7 @@
 // scopes. An exact query is thus sent whole to the owners on its way, all at once, and their hits are merged.
 import type { Party, Rotation } from '../../index.js';
 import { type Dimensions, holdRotation, type VectorIn } from '../../math/input.js';
-import type { Asker, QueryOptions } from '../../queries/criteria.js';
+import type { Asker, Criteria, QueryOptions } from '../../queries/criteria.js';
 import type { Crossing } from '../../queries/hit.js';
 import { Ask, type Query } from '../../queries/query.js';
 import type { AnyHit } from '../../queries/report.js';
@@ -32,6 +32,8 @@ export interface Question extends Figure {
   /** How many hits are wanted. 0 asks for all, so that the asker's filter can choose. */
   readonly capacity: number;
   readonly witnesses?: Witnesses;
+  /** How far into the journal the asker had acted when it looked. */
+  readonly position: number;
 }
 
 export interface Batch {
@@ -46,10 +48,13 @@ export interface Batch {
   readonly withShapes: boolean;
 }
 
+/** In place of a place among a reply's `entities`. */
+export const NOBODY = -1;
+
 /** A hit as it travels. */
 export type Row = [
   scope: string,
-  /** 0 for an aperture. */
+  /** Its place among `entities`. */
   entity: number,
   collider: number,
   portal: string | null,
@@ -68,12 +73,65 @@ export interface Reply {
   /** Per question. */
   readonly rows: Row[][];
   /** The entities that were hit and their ancestors, parents first, with only the colliders that were hit. */
-  readonly entities: [scope: string, state: EntityState, isDestroyed: boolean][];
+  readonly entities: [
+    scope: string,
+    state: EntityState,
+    parent: number,
+    isDestroyed: boolean,
+    destroyedColliders: number[],
+  ][];
   readonly shapes: ShapeTable;
 }
 
 export const isOverlap = (ask: Ask): boolean => ask >= Ask.OverlapSphere;
 export const fillsBuffer = (ask: Ask): boolean => ask === Ask.RaycastAll || isOverlap(ask);
+
+/** What is not an object is left for the query to refuse. */
+function copyPoint<Given extends AnyPoint | null>(point: Given): Given {
+  return point && typeof point === 'object' ? ({ x: point.x, y: point.y, z: point.z } as Given) : point;
+}
+
+export function copyFigure({ ask, point, second, orientation: turn, direction, radius, maxDistance }: Figure): Figure {
+  return {
+    ask,
+    point: copyPoint(point),
+    second: copyPoint(second),
+    orientation: turn && typeof turn === 'object' ? { x: turn.x, y: turn.y, z: turn.z, w: turn.w } : turn,
+    direction: copyPoint(direction),
+    radius,
+    maxDistance,
+  };
+}
+
+/** Puts a query that has just run, and so been checked, into a form that can travel. */
+export function writeQuestion(
+  { ask, point, second, orientation, direction, radius, maxDistance }: Figure,
+  scope: AnyScope,
+  { party, askerId, layers, triggers, ignoreInside, maxPortals, near, far, filter }: Criteria,
+  capacity: number,
+  position: number,
+  witnesses: Witnesses,
+): Question {
+  const { clock } = scope.scene;
+  const tick = far === clock.present ? undefined : Math.min(far.time, clock.tick);
+  const startedInside = ignoreInside ? 'ignore' : 'hit';
+  return {
+    ask,
+    point,
+    second,
+    orientation,
+    direction,
+    radius,
+    maxDistance,
+    scope: scope.id,
+    party,
+    askerId,
+    options: { layers, triggers, startedInside, maxPortals, tick, rewindNear: near === far },
+    capacity: filter === null ? capacity : 0,
+    position,
+    witnesses: witnesses.size > 0 ? witnesses : undefined,
+  };
+}
 
 export function run(
   query: Query,

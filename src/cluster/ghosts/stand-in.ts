@@ -10,6 +10,7 @@ export function makeStandIn(state: EntityState, setting: Setting): AnyEntity {
   const entity = createBare(state, setting);
   if (setting.parent === null) detach(entity);
   entity.scene.names.forget(entity);
+  entity.active = state.active;
   entity.live = false;
   entity.mirrored = true;
   entity.activatedAt = state.activeSince;

@@ -42,6 +42,8 @@ export class Departures implements SceneObserver {
   /** Told of each root just before it is handed over, and of the ids that have changed scope. */
   onDeparting: (root: AnyEntity) => void = () => {};
   onMoved: (ids: number[], to: AnyScope) => void = () => {};
+  /** Told of the ghosts that stand for those handed over, and of the serial of the latest passage. */
+  onLeft: (serial: number, ghosts: AnyEntity[]) => void = () => {};
   private readonly trips = new Map<AnyEntity, Trip>();
 
   constructor(
@@ -144,5 +146,9 @@ export class Departures implements SceneObserver {
     for (const entity of entities) entity.destroy();
     for (const state of passage.entities) this.ghosts.expect(to, state, passage.shapes);
     this.ghosts.showEntrances(passage.entrances);
+    this.onLeft(
+      this.journal.serial,
+      passage.entities.flatMap(({ id }) => this.ghosts.find(id) ?? []),
+    );
   }
 }

@@ -1,0 +1,40 @@
+// The workers that a query asks do not all look at the same instant. A body could thus leave one just before it looks, and
+// reach the next just after. So a worker still answers, by their ghosts, for those that the asker has not seen it hand over.
+import type { Criteria } from '../../queries/criteria.js';
+import { Sight } from '../../queries/leg.js';
+import type { AnyEntity } from '../../scene/entity.js';
+
+interface Handover {
+  /** Counts this worker's passages. */
+  readonly serial: number;
+  /** Its place in the journal, once that is known. */
+  sequence: number;
+}
+
+export class InTransit {
+  private readonly byGhost = new WeakMap<AnyEntity, Handover>();
+  private unread: Handover[] = [];
+  private lastSequence = 0;
+
+  noteSent(serial: number, ghosts: readonly AnyEntity[]): void {
+    const handover = { serial, sequence: Infinity };
+    this.unread.push(handover);
+    for (const ghost of ghosts) this.byGhost.set(ghost, handover);
+  }
+
+  /** One of this worker's passages has come back from the journal. Any before it that have not, never will. */
+  noteRead(serial: number, sequence: number): void {
+    for (const handover of this.unread) if (handover.serial <= serial) handover.sequence = this.lastSequence = sequence;
+    this.unread = this.unread.filter((handover) => handover.serial > serial);
+  }
+
+  /** Adds those that were handed over after a place in the journal to what a query's present legs see. */
+  sightFor(position: number, otherwise: Criteria['overrules']): Criteria['overrules'] {
+    if (this.unread.length === 0 && this.lastSequence <= position) return otherwise;
+    return (entity, leg) => {
+      const isOnItsWay = (this.byGhost.get(entity)?.sequence ?? 0) > position;
+      const isNow = leg.sight === Sight.Delegated && leg.moment === entity.scene.clock.present;
+      return (isOnItsWay && isNow) || otherwise?.(entity, leg);
+    };
+  }
+}
