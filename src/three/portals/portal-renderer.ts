@@ -42,6 +42,7 @@ export interface ViewOptions {
 
 const NO_OPTIONS: ViewOptions = {};
 const pose = new Matrix4();
+const lensPose = new Matrix4();
 
 const isSeenThrough = ({ exit }: Pane) => exit !== null;
 
@@ -107,7 +108,8 @@ export class PortalRenderer {
     const { renderer } = this;
     this.checkLimits();
     camera.updateWorldMatrix(true, false);
-    pose.copy(camera.matrixWorld);
+    // This is not `matrixWorld`, whose scale three.js leaves out of the view.
+    pose.copy(lensPose.copy(camera.matrixWorldInverse).invert());
     const start = anchor && scope.dimensions === 3 ? follow(scope, anchor, pose, party, this.hasScene) : scope;
     const scene = this.sceneOf(start);
     if (!scene) throw new RangeError(`scope "${start.id}" has no scene`);
@@ -174,7 +176,7 @@ export class PortalRenderer {
     scene.add(group);
     try {
       if (into) into.picture.take(renderer, scene, viewpoint, renderer.getRenderTarget() ?? this.outputBuffer);
-      else renderer.render(scene, pose.equals(lens.matrixWorld) ? lens : viewpoint.camera);
+      else renderer.render(scene, pose.equals(lensPose) ? lens : viewpoint.camera);
     } finally {
       scene.remove(group);
     }

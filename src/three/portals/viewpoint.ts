@@ -47,6 +47,9 @@ export class Viewpoint {
 
   constructor() {
     this.camera = this.perspective;
+    // A pose may be sheared, which three.js would lose in making the matrices anew.
+    for (const camera of [this.perspective, this.orthographic])
+      camera.matrixAutoUpdate = camera.matrixWorldAutoUpdate = false;
   }
 
   /** Takes the lens of a camera, and this pose. */
@@ -60,7 +63,9 @@ export class Viewpoint {
     camera.projectionMatrix.copy(lens.projectionMatrix);
     camera.projectionMatrixInverse.copy(lens.projectionMatrixInverse);
     pose.decompose(camera.position, camera.quaternion, camera.scale);
-    camera.updateMatrixWorld();
+    camera.matrix.copy(pose);
+    camera.matrixWorld.copy(pose);
+    camera.matrixWorldInverse.copy(pose).invert();
     this.eye.copy(camera.position);
   }
 
@@ -92,14 +97,9 @@ export class Viewpoint {
   /** Whether the near plane can cut a face, or lie beyond it. */
   isAt({ inverse, portal }: FaceFrame): boolean {
     if (!isPerspective(this.camera)) return false;
-    const { projectionMatrixInverse } = this.camera;
     let reach = 0;
-    for (let i = 0; i < 4; i++) {
-      reach = Math.max(
-        reach,
-        2 * local.set(CORNER_X[i], CORNER_Y[i], -1).applyMatrix4(projectionMatrixInverse).length(),
-      );
-    }
+    for (let i = 0; i < 4; i++)
+      reach = Math.max(reach, 2 * local.set(CORNER_X[i], CORNER_Y[i], -1).unproject(this.camera).distanceTo(this.eye));
     const { x, y, z } = local.copy(this.eye).applyMatrix4(inverse);
     return -z < reach && Math.abs(x) < portal.halfWidth + reach && Math.abs(y) < portal.halfHeight + reach;
   }

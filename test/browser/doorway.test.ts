@@ -1,0 +1,14 @@
+import { describe, expect, it } from 'vitest';
+import { useBrowser } from '../support/browser.js';
+import { findProgram } from '../support/programs.js';
+
+describe.skipIf(!findProgram('chromium'))('an open portal looks like a real hole', () => {
+  const browser = useBrowser();
+
+  async function expectAlike(...names) {
+    const { call } = await browser.load('test/browser/doorway.ts');
+    for (const name of names) expect.soft(await call('differing', name), name).toBe(0);
+  }
+
+  it('to a camera under a scaled parent', () => expectAlike('small rig', 'squashed rig', 'large rig'));
+});

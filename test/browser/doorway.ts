@@ -1,0 +1,86 @@
+// Runs in the page: a door to a hall, and for comparison one scene in which the hall lies behind a real hole.
+import { World } from 'portalcast';
+import { PortalRenderer } from 'portalcast/three';
+import * as THREE from 'three';
+
+const SIZE = 96;
+
+function block(scenes, color, size, position) {
+  for (const scene of scenes) {
+    const mesh = new THREE.Mesh(new THREE.BoxGeometry(...size), new THREE.MeshBasicMaterial({ color }));
+    mesh.position.set(...position);
+    scene.add(mesh);
+  }
+}
+
+function build(renderer) {
+  const world = new World();
+  const [near, far] = ['street', 'hall'].map((id) => ({ scope: world.createScope(id) }));
+  world.createPortal({ near, halfWidth: 1, halfHeight: 1.2 }).createLink({ far }).open();
+  const background = new THREE.Color(0x006600);
+  const [street, hall, real] = [0, 1, 2].map(() => Object.assign(new THREE.Scene(), { background }));
+  block([street], 0xff0000, [12, 12, 0], [0, 0, 0]);
+  for (const side of [-1, 1]) {
+    block([real], 0xff0000, [5, 12, 0], [3.5 * side, 0, 0]);
+    block([real], 0xff0000, [12, 4.8, 0], [0, 3.6 * side, 0]);
+  }
+  block([hall, real], 0xffff00, [1, 1, 1], [0, 0, 5]);
+  block([hall, real], 0x00ffff, [1, 1, 1], [-1.5, 0.5, 3]);
+  renderer.setSize(SIZE, SIZE);
+  const camera = new THREE.PerspectiveCamera(70, 1, 0.1, 100);
+  camera.position.set(0.3, 0.2, -3);
+  camera.lookAt(0, 0, 0);
+  const scenes = { street, hall };
+  const portals = new PortalRenderer(renderer, { sceneOf: ({ id }) => scenes[id] });
+  return { world, scenes, street, hall, real, renderer, portals, camera, target: null, prepare() {} };
+}
+
+/** Puts the camera in a scaled group, some way before the door. */
+function mount({ camera }, scale, distance) {
+  const rig = new THREE.Group().add(camera);
+  rig.scale.set(...scale);
+  rig.position.set(0.1, 0, -distance);
+  rig.rotation.y = Math.PI + 0.3;
+  camera.position.set(0, 0, 0);
+  camera.rotation.set(-0.4, 0, 0);
+}
+
+/** Each changes the set-up. `prepare` is called before each of the two frames. */
+const CASES = {
+  'small rig': (it) => mount(it, [0.01, 0.01, 0.01], 0.07),
+  'squashed rig': (it) => mount(it, [1, 0.5, 1], 1),
+  'large rig'(it) {
+    mount(it, [10, 10, 10], 0.3);
+    block([it.street, it.real], 0xffffff, [0.03, 1, 0.02], [0.05, 0, -0.15]);
+  },
+};
+
+/** How many pixels differ between the two. Those next to an edge are let off, since the rim reads from further in. */
+export function differing(name) {
+  const it = build(new THREE.WebGLRenderer());
+  CASES[name](it);
+  const { world, renderer, portals, camera, target } = it;
+  const frame = (draw) => {
+    renderer.setRenderTarget(target);
+    renderer.setScissorTest(false);
+    renderer.setClearColor(0xffffff);
+    renderer.clear();
+    renderer.setRenderTarget(target);
+    it.prepare();
+    // What the first frame leaves set shows in the second.
+    draw();
+    draw();
+    const read = new Uint8Array(4 * SIZE * SIZE);
+    const gl = renderer.getContext();
+    if (target) renderer.readRenderTargetPixels(target, 0, 0, SIZE, SIZE, read);
+    else gl.readPixels(0, 0, SIZE, SIZE, gl.RGBA, gl.UNSIGNED_BYTE, read);
+    return read;
+  };
+  const through = frame(() => portals.render(world.scope('street'), camera));
+  const direct = frame(() => renderer.render(it.real, camera));
+  const isAlike = (a, b) => [0, 1, 2, 3].every((i) => Math.abs(through[4 * a + i] - direct[4 * b + i]) <= 2);
+  const around = [0, 1, -1].flatMap((x) => [0, SIZE, -SIZE].map((y) => x + y));
+  let count = 0;
+  for (let at = 0; at < SIZE * SIZE; at++) if (!around.some((step) => isAlike(at, at + step))) count++;
+  return count;
+}
