@@ -11,4 +11,12 @@ describe.skipIf(!findProgram('chromium'))('an open portal looks like a real hole
   }
 
   it('to a camera under a scaled parent', () => expectAlike('small rig', 'squashed rig', 'large rig'));
+
+  it('to an orthographic camera whose near plane cuts it', () =>
+    expectAlike(
+      'orthographic, head on',
+      'orthographic, aslant',
+      'orthographic, from behind its position',
+      'orthographic, past the face',
+    ));
 });

@@ -45,6 +45,14 @@ function mount({ camera }, scale, distance) {
   camera.rotation.set(-0.4, 0, 0);
 }
 
+/** Looks along +z and `aside` with an orthographic camera, all of whose near plane is within the rim. */
+function flatten(it, distance, aside, near) {
+  it.camera = new THREE.OrthographicCamera(-0.6, 0.6, 0.6, -0.6, near, 100);
+  it.camera.position.z = -distance;
+  it.camera.lookAt(aside, 0, 1);
+  block([it.street], 0xff00ff, [200, 200, 1], [0, 0, 3]);
+}
+
 /** Each changes the set-up. `prepare` is called before each of the two frames. */
 const CASES = {
   'small rig': (it) => mount(it, [0.01, 0.01, 0.01], 0.07),
@@ -52,6 +60,13 @@ const CASES = {
   'large rig'(it) {
     mount(it, [10, 10, 10], 0.3);
     block([it.street, it.real], 0xffffff, [0.03, 1, 0.02], [0.05, 0, -0.15]);
+  },
+  'orthographic, head on': (it) => flatten(it, 0.05, 0, 0.1),
+  'orthographic, aslant': (it) => flatten(it, 0.2, 0.5, 0.1),
+  'orthographic, from behind its position': (it) => flatten(it, -0.5, 0.3, -0.5),
+  'orthographic, past the face'(it) {
+    flatten(it, -0.5, 0, 0.1);
+    it.real = it.street;
   },
 };
 

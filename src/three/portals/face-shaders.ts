@@ -76,14 +76,19 @@ export const CUT_SHADER = {
     ${PICTURE}
     uniform vec3 eye;
     uniform vec2 halfSize;
+    uniform vec3 forward;
+    // How far past the near plane the cut goes: as a multiple of the ray, or in metres if rays are parallel.
     uniform float reach;
     varying vec3 ray;
 
     void main() {
-      float along = -eye.z / ray.z;
+      vec3 start = isOrthographic ? eye + ray : eye;
+      vec3 way = isOrthographic ? forward : ray;
+      vec2 onFace = start.xy - start.z / way.z * way.xy;
       // It reaches a pixel further, so that no crack opens between it and the rest of the face.
-      bool isCutOff = -eye.z <= reach * (ray.z + fwidth(ray.z));
-      if (ray.z <= 0.0 || !isCutOff || any(greaterThan(abs(eye.xy + along * ray.xy), halfSize))) discard;
+      float depth = ray.z + fwidth(ray.z);
+      bool isCutOff = -eye.z <= (isOrthographic ? depth + reach : depth * reach);
+      if (way.z <= 0.0 || !isCutOff || any(greaterThan(abs(onFace), halfSize))) discard;
       gl_FragColor = pictureAt(gl_FragCoord.xy);
     }
   `,

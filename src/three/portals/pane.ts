@@ -51,6 +51,7 @@ export class Pane {
     screenToFace: { value: new Matrix4() },
     eye: { value: new Vector3() },
     halfSize: { value: new Vector2() },
+    forward: { value: new Vector3() },
     reach: { value: 1 },
   };
   readonly surface: Mesh<BufferGeometry, Material>;
@@ -94,7 +95,8 @@ export class Pane {
     // Shrinking the face toward the eye lifts it off its wall, and leaves its outline on the screen as it is.
     const lift = Math.max(WALL_GAP, DEPTH_MARGIN * clearance);
     const shrink = isPerspective(camera) ? Math.max(0.5, 1 - lift / clearance) : 1;
-    const eye = uniforms.eye.value.copy(from.eye).applyMatrix4(inverse).setZ(-clearance);
+    const eye = uniforms.eye.value.copy(from.eye).applyMatrix4(inverse);
+    if (isPerspective(camera)) eye.z = -clearance;
     if (shrink < 1) matrix.makeTranslation(size.copy(eye).multiplyScalar(1 - shrink));
     else matrix.makeTranslation(0, 0, -lift);
     size.set(shrink * portal.halfWidth, shrink * portal.halfHeight, 1);
@@ -105,7 +107,8 @@ export class Pane {
     matrix.multiplyMatrices(inverse, camera.matrixWorld).setPosition(0, 0, 0);
     uniforms.screenToFace.value.multiplyMatrices(matrix, camera.projectionMatrixInverse);
     uniforms.halfSize.value.set(portal.halfWidth, portal.halfHeight);
-    uniforms.reach.value = CUT_OVERLAP / shrink;
+    uniforms.forward.value.setFromMatrixColumn(matrix, 2).negate();
+    uniforms.reach.value = CUT_OVERLAP * (isPerspective(camera) ? 1 / shrink : lift);
   }
 
   dispose(): void {

@@ -95,8 +95,9 @@ export class Viewpoint {
   }
 
   /** Whether the near plane can cut a face, or lie beyond it. */
-  isAt({ inverse, portal }: FaceFrame): boolean {
-    if (!isPerspective(this.camera)) return false;
+  isAt(face: FaceFrame): boolean {
+    if (!isPerspective(this.camera)) return this.isLevelWith(face);
+    const { inverse, portal } = face;
     let reach = 0;
     for (let i = 0; i < 4; i++)
       reach = Math.max(reach, 2 * local.set(CORNER_X[i], CORNER_Y[i], -1).unproject(this.camera).distanceTo(this.eye));
@@ -127,6 +128,16 @@ export class Viewpoint {
       out.expandByPoint(onScreen.set(cut.x / FRONT, cut.y / FRONT));
     }
     return !out.intersect(this.window).isEmpty();
+  }
+
+  /** Whether some of a face lies between an orthographic camera and its near plane, which may be behind it. */
+  private isLevelWith({ frame, portal }: FaceFrame): boolean {
+    const { near, matrixWorldInverse } = this.camera;
+    const m = matrix.multiplyMatrices(matrixWorldInverse, frame).elements;
+    const depth = -m[14];
+    const spread = Math.abs(m[2]) * portal.halfWidth + Math.abs(m[6]) * portal.halfHeight;
+    // The face is drawn a little before its wall.
+    return depth - spread - 2 * WALL_GAP < near && depth + spread >= Math.min(0, near) - ON_PLANE;
   }
 
   /** Makes a view-space plane the near plane, and tilts the far one so that it still holds the whole frustum. */
