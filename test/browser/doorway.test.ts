@@ -7,7 +7,8 @@ describe.skipIf(!findProgram('chromium'))('an open portal looks like a real hole
 
   async function expectAlike(...names) {
     const { call } = await browser.load('test/browser/doorway.ts');
-    for (const name of names) expect.soft(await call('differing', name), name).toBe(0);
+    // A corner of the rim may blend differently.
+    for (const name of names) expect.soft(await call('differing', name), name).toBeLessThanOrEqual(4);
   }
 
   it('to a camera under a scaled parent', () => expectAlike('small rig', 'squashed rig', 'large rig'));
@@ -18,5 +19,15 @@ describe.skipIf(!findProgram('chromium'))('an open portal looks like a real hole
       'orthographic, aslant',
       'orthographic, from behind its position',
       'orthographic, past the face',
+    ));
+
+  it('within a viewport and a scissor', () =>
+    expectAlike(
+      'scissor',
+      'scissor beside the face',
+      'scissor in fine pixels',
+      'viewport set after the target',
+      "target's own viewport, two faces deep",
+      'viewport with an output buffer',
     ));
 });

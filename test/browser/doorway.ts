@@ -53,6 +53,31 @@ function flatten(it, distance, aside, near) {
   block([it.street], 0xff00ff, [200, 200, 1], [0, 0, 3]);
 }
 
+/** Has each frame drawn in a part of the canvas or the target. */
+function confine(it, viewport, scissor) {
+  it.prepare = () => {
+    if (viewport) it.renderer.setViewport(...viewport);
+    it.renderer.setScissor(...scissor);
+    it.renderer.setScissorTest(true);
+  };
+}
+
+/** Adds a second door in the hall, with a post beyond it. */
+function nest({ world, scenes, hall, real }) {
+  const [near, far] = [world.scope('hall'), world.createScope('vault')].map((scope) => ({
+    scope,
+    position: { x: 0, y: 0, z: 1 },
+  }));
+  world.createPortal({ near, halfWidth: 5, halfHeight: 5 }).createLink({ far }).open();
+  scenes.vault = hall.clone();
+  block([scenes.vault, real], 0x0000ff, [0.5, 2, 0.5], [0.5, 0, 2]);
+}
+
+/** The options of the cases that need a renderer of their own kind. */
+const RENDERERS = {
+  'viewport with an output buffer': () => ({ outputBufferType: THREE.HalfFloatType }),
+};
+
 /** Each changes the set-up. `prepare` is called before each of the two frames. */
 const CASES = {
   'small rig': (it) => mount(it, [0.01, 0.01, 0.01], 0.07),
@@ -68,11 +93,30 @@ const CASES = {
     flatten(it, -0.5, 0, 0.1);
     it.real = it.street;
   },
+  scissor: (it) => confine(it, null, [48, 0, 48, 50]),
+  'scissor beside the face': (it) => confine(it, null, [0, 0, 10, 96]),
+  'scissor in fine pixels'(it) {
+    it.renderer.setDrawingBufferSize(SIZE / 1.5, SIZE / 1.5, 1.5);
+    confine(it, null, [31, 0, 21, 33]);
+  },
+  'viewport set after the target'(it) {
+    it.target = new THREE.WebGLRenderTarget(SIZE, SIZE);
+    confine(it, [30, 20, 60, 60], [30, 20, 35, 60]);
+  },
+  "target's own viewport, two faces deep"(it) {
+    nest(it);
+    it.target = Object.assign(new THREE.WebGLRenderTarget(SIZE, SIZE), { scissorTest: true });
+    it.target.scissor.copy(it.target.viewport.set(30, 20, 60, 60));
+  },
+  'viewport with an output buffer'(it) {
+    it.renderer.toneMapping = THREE.LinearToneMapping;
+    confine(it, [48, 0, 48, 48], [48, 0, 48, 48]);
+  },
 };
 
 /** How many pixels differ between the two. Those next to an edge are let off, since the rim reads from further in. */
 export function differing(name) {
-  const it = build(new THREE.WebGLRenderer());
+  const it = build(new THREE.WebGLRenderer(RENDERERS[name]?.()));
   CASES[name](it);
   const { world, renderer, portals, camera, target } = it;
   const frame = (draw) => {

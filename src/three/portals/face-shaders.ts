@@ -3,10 +3,11 @@
 const PICTURE = /* glsl */ `
   uniform sampler2D picture;
   uniform vec2 origin;
+  uniform vec4 drawn;
   uniform bool isEncoded;
 
   vec4 pictureAt(vec2 pixel) {
-    vec4 color = texelFetch(picture, clamp(ivec2(pixel - origin), ivec2(0), textureSize(picture, 0) - 1), 0);
+    vec4 color = texelFetch(picture, ivec2(clamp(pixel - origin, drawn.xy, drawn.zw)), 0);
     return linearToOutputTexel(isEncoded ? sRGBTransferEOTF(color) : color);
   }
 `;

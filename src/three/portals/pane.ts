@@ -63,9 +63,6 @@ export class Pane {
     const shared = { uniforms, blending: NoBlending, toneMapped: false };
     this.opening = new ShaderMaterial({ ...OPENING_SHADER, ...shared, ...BEFORE_WALL, fog: true });
     this.surface = new Mesh(square, this.opening);
-    this.surface.onBeforeRender = (renderer) => {
-      this.drawnInto = renderer.getRenderTarget();
-    };
     this.cut = new Mesh(
       square,
       new ShaderMaterial({ ...CUT_SHADER, ...shared, depthFunc: AlwaysDepth, side: DoubleSide }),
@@ -73,6 +70,10 @@ export class Pane {
     for (const mesh of [this.surface, this.cut]) {
       mesh.matrixAutoUpdate = mesh.matrixWorldAutoUpdate = mesh.frustumCulled = false;
       mesh.layers.enableAll();
+      mesh.onBeforeRender = (renderer) => {
+        this.drawnInto = renderer.getRenderTarget();
+        this.picture.alignWith(renderer);
+      };
       parent.add(mesh);
     }
     this.hide();

@@ -10,12 +10,14 @@ import {
   type WebGLRenderer,
   WebGLRenderTarget,
 } from 'three';
+import type { Destination } from './destination.js';
 import type { Viewpoint } from './viewpoint.js';
 
 /** Pixels drawn around a face's window, for those that its rim only partly covers. */
 const MARGIN = 3;
 
-const viewport = new Vector4();
+const shownIn = new Vector4();
+const corner = new Vector2();
 const scissor = new Vector4();
 const gameScissor = new Vector4();
 
@@ -27,28 +29,31 @@ export class Picture {
   readonly uniforms = {
     picture: { value: null as Texture | null },
     origin: { value: new Vector2() },
+    /** The first and the last pixel that were drawn. */
+    drawn: { value: new Vector4() },
     isEncoded: { value: false },
   };
   private copy: FramebufferTexture | null = null;
   private target: WebGLRenderTarget | null = null;
 
-  /** Draws the part of a scene that a viewpoint sees, for use in `destination`, which is `null` for the canvas. */
-  take(
-    renderer: WebGLRenderer,
-    scene: Scene,
-    { camera, window }: Viewpoint,
-    destination: WebGLRenderTarget | null,
-  ): void {
+  /** Draws the part of a scene that a viewpoint sees, and that the game's scissor lets through. */
+  take(destination: Destination, scene: Scene, { camera, window }: Viewpoint): void {
+    const { renderer, target, viewport, scissor: allowed } = destination;
     const { min, max } = window;
-    const { x, y, z: width, w: height } = renderer.getCurrentViewport(viewport);
-    const left = Math.max(0, Math.floor(((min.x + 1) / 2) * width) - MARGIN);
-    const bottom = Math.max(0, Math.floor(((min.y + 1) / 2) * height) - MARGIN);
-    const right = Math.min(width, Math.ceil(((max.x + 1) / 2) * width) + MARGIN);
-    const top = Math.min(height, Math.ceil(((max.y + 1) / 2) * height) + MARGIN);
-    scissor.set(left, bottom, right - left, top - bottom);
-    this.uniforms.origin.value.set(x, y);
-    if (destination === null) this.takeOnCanvas(renderer, scene, camera, width, height);
-    else this.takeLike(destination, renderer, scene, camera, width, height);
+    const { x, y, z: width, w: height } = viewport;
+    const left = Math.max(0, allowed.x - x, Math.floor(((min.x + 1) / 2) * width) - MARGIN);
+    const bottom = Math.max(0, allowed.y - y, Math.floor(((min.y + 1) / 2) * height) - MARGIN);
+    const right = Math.min(width, allowed.x + allowed.z - x, Math.ceil(((max.x + 1) / 2) * width) + MARGIN);
+    const top = Math.min(height, allowed.y + allowed.w - y, Math.ceil(((max.y + 1) / 2) * height) + MARGIN);
+    scissor.set(left, bottom, Math.max(0, right - left), Math.max(0, top - bottom));
+    this.uniforms.drawn.value.set(left, bottom, right - 1, top - 1);
+    if (target === null) this.takeOnCanvas(destination, scene, camera);
+    else this.takeLike(target, renderer, scene, camera, width, height);
+  }
+
+  /** Call as it is shown. That may be in another picture, whose viewport is not where the game's is. */
+  alignWith(renderer: WebGLRenderer): void {
+    this.uniforms.origin.value.copy(renderer.getCurrentViewport(shownIn));
   }
 
   dispose(): void {
@@ -56,16 +61,17 @@ export class Picture {
     this.target?.dispose();
   }
 
-  private takeOnCanvas(renderer: WebGLRenderer, scene: Scene, camera: Camera, width: number, height: number): void {
-    const { picture, origin, isEncoded } = this.uniforms;
+  private takeOnCanvas({ renderer, viewport }: Destination, scene: Scene, camera: Camera): void {
+    const { picture, isEncoded } = this.uniforms;
+    const { z: width, w: height } = viewport;
     if (this.copy?.image.width !== width || this.copy.image.height !== height) {
       this.copy?.dispose();
       this.copy = new FramebufferTexture(width, height);
     }
     const wasScissored = renderer.getScissorTest();
     renderer.getScissor(gameScissor);
-    scissor.x += origin.value.x;
-    scissor.y += origin.value.y;
+    scissor.x += viewport.x;
+    scissor.y += viewport.y;
     renderer.setScissor(scissor.divideScalar(renderer.getPixelRatio()));
     renderer.setScissorTest(true);
     try {
@@ -74,7 +80,7 @@ export class Picture {
       renderer.setScissor(gameScissor);
       renderer.setScissorTest(wasScissored);
     }
-    renderer.copyFramebufferToTexture(this.copy, origin.value);
+    renderer.copyFramebufferToTexture(this.copy, corner.copy(viewport));
     picture.value = this.copy;
     isEncoded.value = ColorManagement.getTransfer(renderer.outputColorSpace) === SRGBTransfer;
   }
@@ -96,6 +102,7 @@ export class Picture {
     const { target } = this;
     const gameTarget = renderer.getRenderTarget();
     const cubeFace = renderer.getActiveCubeFace();
+    const mipmapLevel = renderer.getActiveMipmapLevel();
     target.setSize(width, height);
     target.scissor.copy(scissor);
     target.scissorTest = true;
@@ -103,7 +110,7 @@ export class Picture {
     try {
       renderer.render(scene, camera);
     } finally {
-      renderer.setRenderTarget(gameTarget, cubeFace);
+      renderer.setRenderTarget(gameTarget, cubeFace, mipmapLevel);
     }
     this.uniforms.picture.value = target.texture;
     this.uniforms.isEncoded.value = false;

@@ -7,9 +7,9 @@ import {
   PlaneGeometry,
   type Scene,
   type WebGLRenderer,
-  type WebGLRenderTarget,
 } from 'three';
 import type { Dimensions, Party, Scope, Vector } from '../../index.js';
+import { Destination } from './destination.js';
 import { follow } from './follow.js';
 import { LevelOfView } from './level-of-view.js';
 import { BEFORE_WALL, type Pane } from './pane.js';
@@ -77,9 +77,8 @@ export class PortalRenderer {
   private readonly square = new PlaneGeometry(2, 2).rotateY(Math.PI);
   private readonly darkPanel = new MeshBasicMaterial({ color: 0x1b2130, ...BEFORE_WALL });
   private readonly levels: LevelOfView[] = [];
+  private readonly destination: Destination;
   private party: Party | null = null;
-  /** Where a renderer with an `outputBufferType` draws what is meant for the canvas. */
-  private outputBuffer: WebGLRenderTarget | null = null;
   private views = 0;
   private shadowsAreDue = false;
 
@@ -92,6 +91,7 @@ export class PortalRenderer {
     if (typeof sceneOf !== 'function')
       throw new TypeError('sceneOf must be a function that gives the scene of a scope');
     this.sceneOf = sceneOf as PortalRenderer['sceneOf'];
+    this.destination = new Destination(renderer);
     this.maxDepth = maxDepth;
     this.maxViews = maxViews;
     this.closedMaterial = closedMaterial === undefined ? this.darkPanel : closedMaterial;
@@ -105,7 +105,7 @@ export class PortalRenderer {
 
   /** Draws a frame in place of `renderer.render`. The camera is in the coordinates of `scope`. */
   render<D extends Dimensions>(scope: Scope<D>, camera: ViewCamera, { party = null, anchor } = NO_OPTIONS): void {
-    const { renderer } = this;
+    const { renderer, destination } = this;
     this.checkLimits();
     camera.updateWorldMatrix(true, false);
     // This is not `matrixWorld`, whose scale three.js leaves out of the view.
@@ -124,15 +124,18 @@ export class PortalRenderer {
     this.shadowsAreDue = renderer.shadowMap.needsUpdate;
     renderer.autoClear = true;
     try {
+      destination.hold();
       this.draw(start, scene, camera, 0, null);
       // The renderer tells of its output buffer only while it draws, so the first frame with one is drawn twice.
       const pane = this.views > 0 && renderer.getRenderTarget() === null ? panes.find(isSeenThrough) : undefined;
-      if (pane && pane.drawnInto !== this.outputBuffer) {
-        this.outputBuffer = pane.drawnInto;
+      if (pane && pane.drawnInto !== destination.outputBuffer) {
+        destination.outputBuffer = pane.drawnInto;
+        destination.hold();
         this.views = 0;
         this.draw(start, scene, camera, 0, null);
       }
     } finally {
+      destination.release();
       renderer.autoClear = autoClear;
     }
   }
@@ -175,7 +178,7 @@ export class PortalRenderer {
     renderer.shadowMap.needsUpdate = this.shadowsAreDue;
     scene.add(group);
     try {
-      if (into) into.picture.take(renderer, scene, viewpoint, renderer.getRenderTarget() ?? this.outputBuffer);
+      if (into) into.picture.take(this.destination, scene, viewpoint);
       else renderer.render(scene, pose.equals(lensPose) ? lens : viewpoint.camera);
     } finally {
       scene.remove(group);
