@@ -30,4 +30,6 @@ describe.skipIf(!findProgram('chromium'))('an open portal looks like a real hole
       "target's own viewport, two faces deep",
       'viewport with an output buffer',
     ));
+
+  it('however pixels are stored', () => expectAlike('canvas without alpha', 'dark sRGB target, after a linear one'));
 });

@@ -75,6 +75,10 @@ function nest({ world, scenes, hall, real }) {
 
 /** The options of the cases that need a renderer of their own kind. */
 const RENDERERS = {
+  'canvas without alpha'() {
+    const canvas = document.createElement('canvas');
+    return { canvas, context: canvas.getContext('webgl2', { alpha: false }) };
+  },
   'viewport with an output buffer': () => ({ outputBufferType: THREE.HalfFloatType }),
 };
 
@@ -111,6 +115,13 @@ const CASES = {
   'viewport with an output buffer'(it) {
     it.renderer.toneMapping = THREE.LinearToneMapping;
     confine(it, [48, 0, 48, 48], [48, 0, 48, 48]);
+  },
+  'canvas without alpha'() {},
+  'dark sRGB target, after a linear one'(it) {
+    it.hall.background.set(0x060606);
+    it.renderer.setRenderTarget(new THREE.WebGLRenderTarget(SIZE, SIZE));
+    it.portals.render(it.world.scope('street'), it.camera);
+    it.target = new THREE.WebGLRenderTarget(SIZE, SIZE, { colorSpace: THREE.SRGBColorSpace });
   },
 };
 

@@ -7,13 +7,16 @@ export class Destination {
   readonly viewport = new Vector4();
   /** The pixels that may be drawn. */
   readonly scissor = new Vector4();
+  readonly canvasHasAlpha: boolean;
   /** Where a renderer with an `outputBufferType` draws what is meant for the canvas. */
   outputBuffer: WebGLRenderTarget | null = null;
   /** The game's render target, and its own settings, while it bears those of the frame. */
   private held: WebGLRenderTarget | null = null;
   private readonly own = { viewport: new Vector4(), scissor: new Vector4(), scissorTest: false };
 
-  constructor(readonly renderer: WebGLRenderer) {}
+  constructor(readonly renderer: WebGLRenderer) {
+    this.canvasHasAlpha = renderer.getContext().getContextAttributes()?.alpha !== false;
+  }
 
   /** Reads what the game has set. Call `release` after the frame. */
   hold(): void {

@@ -21,6 +21,18 @@ const corner = new Vector2();
 const scissor = new Vector4();
 const gameScissor = new Vector4();
 
+/** Whether two targets store pixels in the same way. */
+function isAlike(a: WebGLRenderTarget, b: WebGLRenderTarget): boolean {
+  return (
+    a.samples === b.samples &&
+    a.stencilBuffer === b.stencilBuffer &&
+    a.texture.type === b.texture.type &&
+    a.texture.format === b.texture.format &&
+    a.texture.internalFormat === b.texture.internalFormat &&
+    a.texture.colorSpace === b.texture.colorSpace
+  );
+}
+
 /**
  * A scene as the game's renderer would draw it. For the canvas it is drawn on the canvas and copied, since three.js
  * applies tone mapping, fog and the canvas's antialiasing differently in a render target.
@@ -61,12 +73,14 @@ export class Picture {
     this.target?.dispose();
   }
 
-  private takeOnCanvas({ renderer, viewport }: Destination, scene: Scene, camera: Camera): void {
+  private takeOnCanvas({ renderer, viewport, canvasHasAlpha }: Destination, scene: Scene, camera: Camera): void {
     const { picture, isEncoded } = this.uniforms;
     const { z: width, w: height } = viewport;
     if (this.copy?.image.width !== width || this.copy.image.height !== height) {
       this.copy?.dispose();
       this.copy = new FramebufferTexture(width, height);
+      // WebGL refuses a copy into a texture that has more channels than the canvas.
+      if (!canvasHasAlpha) this.copy.internalFormat = 'RGB8';
     }
     const wasScissored = renderer.getScissorTest();
     renderer.getScissor(gameScissor);
@@ -94,10 +108,17 @@ export class Picture {
     height: number,
   ): void {
     const { samples, stencilBuffer } = destination;
-    const { type } = destination.texture;
-    if (this.target?.samples !== samples || this.target.texture.type !== type) {
+    const { type, format, internalFormat, colorSpace } = destination.texture;
+    if (this.target === null || !isAlike(this.target, destination)) {
       this.target?.dispose();
-      this.target = new WebGLRenderTarget(width, height, { samples, stencilBuffer, type });
+      this.target = new WebGLRenderTarget(width, height, {
+        samples,
+        stencilBuffer,
+        type,
+        format,
+        internalFormat,
+        colorSpace,
+      });
     }
     const { target } = this;
     const gameTarget = renderer.getRenderTarget();
