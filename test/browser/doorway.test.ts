@@ -32,4 +32,6 @@ describe.skipIf(!findProgram('chromium'))('an open portal looks like a real hole
     ));
 
   it('however pixels are stored', () => expectAlike('canvas without alpha', 'dark sRGB target, after a linear one'));
+
+  it('in scenes with an override material', () => expectAlike('override', 'override, cut by the near plane'));
 });

@@ -123,6 +123,13 @@ const CASES = {
     it.portals.render(it.world.scope('street'), it.camera);
     it.target = new THREE.WebGLRenderTarget(SIZE, SIZE, { colorSpace: THREE.SRGBColorSpace });
   },
+  override({ street, hall, real }) {
+    for (const scene of [street, hall, real]) scene.overrideMaterial = new THREE.MeshNormalMaterial();
+  },
+  'override, cut by the near plane'(it) {
+    CASES.override(it);
+    mount(it, [1, 1, 1], 0.07);
+  },
 };
 
 /** How many pixels differ between the two. Those next to an edge are let off, since the rim reads from further in. */

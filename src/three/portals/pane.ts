@@ -70,6 +70,7 @@ export class Pane {
     for (const mesh of [this.surface, this.cut]) {
       mesh.matrixAutoUpdate = mesh.matrixWorldAutoUpdate = mesh.frustumCulled = false;
       mesh.layers.enableAll();
+      mesh.material.allowOverride = false;
       mesh.onBeforeRender = (renderer) => {
         this.drawnInto = renderer.getRenderTarget();
         this.picture.alignWith(renderer);
