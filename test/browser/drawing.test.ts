@@ -68,4 +68,15 @@ describe.skipIf(!findProgram('chromium'))('drawing with three.js', () => {
     const call = await rooms();
     for (const solid of [false, true]) expect(await call('debugFrames', solid)).toEqual([1, 2, 3, 4, 5, 4, 3, 0]);
   });
+
+  it('names the argument that is wrong', async () => {
+    expect(await (await rooms())('refusals')).toEqual([
+      'TypeError: scope must be a Scope, but is null',
+      'TypeError: scope must be a Scope, but is an object',
+      'TypeError: camera must be a PerspectiveCamera or an OrthographicCamera, but is undefined',
+      'TypeError: camera must be a PerspectiveCamera or an OrthographicCamera, but is an object',
+      'TypeError: options must be an object, but is null',
+      'TypeError: scope must be a Scope, but is an object',
+    ]);
+  });
 });

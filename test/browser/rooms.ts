@@ -169,6 +169,27 @@ export function likeness(setting) {
   return { difference, shades: new Set(new Uint32Array(direct.buffer)).size };
 }
 
+/** What is thrown for each wrong argument. */
+export function refusals() {
+  const { world, scenes, portals, camera } = build();
+  const street = world.scope('street');
+  const calls = [
+    () => portals.render(null, camera),
+    () => portals.render(scenes.street, camera),
+    () => portals.render(street),
+    () => portals.render(street, new THREE.Camera()),
+    () => portals.render(street, camera, null),
+    () => new DebugView().objectOf(scenes.street),
+  ];
+  return calls.map((call) => {
+    try {
+      return call();
+    } catch (error) {
+      return `${error}`;
+    }
+  });
+}
+
 /** How many separate things a row of pixels shows, as balls come and go between frames. */
 export function debugFrames(solid) {
   const { world, renderer, pixels } = build();

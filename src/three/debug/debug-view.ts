@@ -1,6 +1,7 @@
 import { Group } from 'three';
 import type { Collider, Dimensions, Party, Scope } from '../../index.js';
 import { type FaceFrame, facesIn } from '../faces.js';
+import { requireScope } from '../require-scope.js';
 import type { CastRecord } from './cast-record.js';
 import { ColliderLayer } from './collider-layer.js';
 import { createLooks, type Looks } from './looks.js';
@@ -73,6 +74,7 @@ export class DebugView {
   objectOf<D extends Dimensions>(scope: Scope<D>): Group {
     const known = this.layers.get(scope);
     if (known) return known.group;
+    requireScope(scope);
     const colliders = new ColliderLayer(scope, this.looks, this.options.filter);
     const [faces, bands, casts] = [new Sketch(), new Sketch(0.7), new Sketch()];
     const parts = { colliders: colliders.solids, volumes: colliders.volumes, faces, bands, casts };

@@ -9,11 +9,13 @@ import {
   type WebGLRenderer,
 } from 'three';
 import type { Dimensions, Party, Scope, Vector } from '../../index.js';
+import { requireObject } from '../../math/input.js';
+import { requireScope } from '../require-scope.js';
 import { Destination } from './destination.js';
 import { follow } from './follow.js';
 import { LevelOfView } from './level-of-view.js';
 import { BEFORE_WALL, type Pane } from './pane.js';
-import type { ViewCamera } from './viewpoint.js';
+import { requireCamera, type ViewCamera } from './viewpoint.js';
 
 type AnyScope = Scope<Dimensions>;
 
@@ -104,7 +106,10 @@ export class PortalRenderer {
   }
 
   /** Draws a frame in place of `renderer.render`. The camera is in the coordinates of `scope`. */
-  render<D extends Dimensions>(scope: Scope<D>, camera: ViewCamera, { party = null, anchor } = NO_OPTIONS): void {
+  render<D extends Dimensions>(scope: Scope<D>, camera: ViewCamera, options = NO_OPTIONS): void {
+    requireScope(scope);
+    requireCamera(camera);
+    const { party = null, anchor } = requireObject(options, 'options');
     const { renderer, destination } = this;
     this.checkLimits();
     camera.updateWorldMatrix(true, false);

@@ -9,6 +9,7 @@ import {
   Vector3,
   Vector4,
 } from 'three';
+import { invalid } from '../../math/input.js';
 import type { FaceFrame } from '../faces.js';
 
 /** The cameras that portals can be seen with. */
@@ -35,6 +36,11 @@ const onScreen = new Vector2();
 const local = new Vector3();
 
 export const isPerspective = (camera: Camera) => (camera as PerspectiveCamera).isPerspectiveCamera === true;
+
+export function requireCamera(camera: ViewCamera): void {
+  if (camera && (isPerspective(camera) || (camera as OrthographicCamera).isOrthographicCamera)) return;
+  throw invalid('camera', 'a PerspectiveCamera or an OrthographicCamera', camera);
+}
 
 /** A stand-in for the game's camera in some scope, and the part of the screen that it fills. */
 export class Viewpoint {
