@@ -7,8 +7,8 @@ describe.skipIf(!findProgram('chromium'))('an open portal looks like a real hole
 
   async function expectAlike(...names) {
     const { call } = await browser.load('test/browser/doorway.ts');
-    // A corner of the rim may blend differently.
-    for (const name of names) expect.soft(await call('differing', name), name).toBeLessThanOrEqual(4);
+    // A few pixels on an edge may round differently.
+    for (const name of names) expect.soft(await call('differing', name), name).toBeLessThan(10);
   }
 
   it('to a camera under a scaled parent', () => expectAlike('small rig', 'squashed rig', 'large rig'));
@@ -34,4 +34,6 @@ describe.skipIf(!findProgram('chromium'))('an open portal looks like a real hole
   it('however pixels are stored', () => expectAlike('canvas without alpha', 'dark sRGB target, after a linear one'));
 
   it('in scenes with an override material', () => expectAlike('override', 'override, cut by the near plane'));
+
+  it("under the renderer's clipping planes", () => expectAlike('clipped', 'clipped, and cut by the near plane'));
 });

@@ -130,6 +130,26 @@ const CASES = {
     CASES.override(it);
     mount(it, [1, 1, 1], 0.07);
   },
+  clipped({ renderer, street, hall, real }) {
+    // Only the near side is cut, so what is left of the opening stands out against the sky.
+    const ceiling = [new THREE.Plane(new THREE.Vector3(0, -1, 0), -0.02)];
+    street.onBeforeRender = real.onBeforeRender = () => (renderer.clippingPlanes = ceiling);
+    hall.onBeforeRender = () => (renderer.clippingPlanes = []);
+    hall.clear().background = new THREE.Color(0x0000ff);
+    real.children.splice(4);
+    block([real], 0x0000ff, [2, 2.4, 0], [0, 0, 0]);
+  },
+  'clipped, and cut by the near plane'(it) {
+    CASES.clipped(it);
+    mount(it, [1, 1, 1], 0.07);
+    // The panel that stands for the opening must not be cut.
+    const { onBeforeRender } = it.real;
+    it.real.onBeforeRender = () => {
+      onBeforeRender();
+      it.camera.near = 0.01;
+      it.camera.updateProjectionMatrix();
+    };
+  },
 };
 
 /** How many pixels differ between the two. Those next to an edge are let off, since the rim reads from further in. */

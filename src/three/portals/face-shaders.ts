@@ -18,6 +18,8 @@ export const OPENING_SHADER = {
     #include <common>
     #include <fog_pars_vertex>
     #include <logdepthbuf_pars_vertex>
+    #include <clipping_planes_pars_vertex>
+    uniform float shrink;
     varying vec2 onFace;
 
     void main() {
@@ -26,12 +28,16 @@ export const OPENING_SHADER = {
       #include <project_vertex>
       #include <logdepthbuf_vertex>
       #include <fog_vertex>
+      // It is clipped where the face is, not where it is drawn.
+      mvPosition /= shrink;
+      #include <clipping_planes_vertex>
     }
   `,
   fragmentShader: /* glsl */ `
     #include <common>
     #include <fog_pars_fragment>
     #include <logdepthbuf_pars_fragment>
+    #include <clipping_planes_pars_fragment>
     ${PICTURE}
     uniform bool isVeiled;
     varying vec2 onFace;
@@ -54,6 +60,7 @@ export const OPENING_SHADER = {
     void main() {
       #include <logdepthbuf_fragment>
       vec4 clear = pictureAt(insideRim());
+      #include <clipping_planes_fragment>
       gl_FragColor = clear;
       #include <fog_fragment>
       if (!isVeiled) gl_FragColor = clear;
@@ -75,6 +82,8 @@ export const CUT_SHADER = {
   `,
   fragmentShader: /* glsl */ `
     ${PICTURE}
+    #include <clipping_planes_pars_fragment>
+    uniform mat4 modelViewMatrix;
     uniform vec3 eye;
     uniform vec2 halfSize;
     uniform vec3 forward;
@@ -90,6 +99,9 @@ export const CUT_SHADER = {
       float depth = ray.z + fwidth(ray.z);
       bool isCutOff = -eye.z <= (isOrthographic ? depth + reach : depth * reach);
       if (way.z <= 0.0 || !isCutOff || any(greaterThan(abs(onFace), halfSize))) discard;
+      // This hides the varying of that name, so that the point on the face is what is clipped.
+      vec3 vClipPosition = -(modelViewMatrix * vec4(onFace, 0.0, 1.0)).xyz;
+      #include <clipping_planes_fragment>
       gl_FragColor = pictureAt(gl_FragCoord.xy);
     }
   `,

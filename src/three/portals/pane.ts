@@ -48,6 +48,7 @@ export class Pane {
   readonly uniforms = {
     ...this.picture.uniforms,
     isVeiled: { value: false },
+    shrink: { value: 1 },
     screenToFace: { value: new Matrix4() },
     eye: { value: new Vector3() },
     halfSize: { value: new Vector2() },
@@ -60,7 +61,7 @@ export class Pane {
 
   constructor(square: BufferGeometry, parent: Object3D) {
     const uniforms = { ...UniformsUtils.clone(UniformsLib.fog), ...this.uniforms };
-    const shared = { uniforms, blending: NoBlending, toneMapped: false };
+    const shared = { uniforms, blending: NoBlending, toneMapped: false, clipping: true };
     this.opening = new ShaderMaterial({ ...OPENING_SHADER, ...shared, ...BEFORE_WALL, fog: true });
     this.surface = new Mesh(square, this.opening);
     this.cut = new Mesh(
@@ -103,9 +104,11 @@ export class Pane {
     else matrix.makeTranslation(0, 0, -lift);
     size.set(shrink * portal.halfWidth, shrink * portal.halfHeight, 1);
     surface.matrixWorld.multiplyMatrices(frame, matrix.scale(size));
+    uniforms.shrink.value = shrink;
 
     this.cut.visible = isOpen && this.isCut;
     if (!this.cut.visible) return;
+    this.cut.matrixWorld.copy(frame);
     matrix.multiplyMatrices(inverse, camera.matrixWorld).setPosition(0, 0, 0);
     uniforms.screenToFace.value.multiplyMatrices(matrix, camera.projectionMatrixInverse);
     uniforms.halfSize.value.set(portal.halfWidth, portal.halfHeight);
