@@ -21,8 +21,8 @@ describe.skipIf(!findProgram('chromium'))('the viewer', () => {
     return () => rmSync(built, { recursive: true });
   }, 60_000);
 
-  it('casts through doors, switches links and parties, pins findings, and shows names as text', async () => {
-    const check = await checked(FAULTY);
+  async function view(level) {
+    const check = await checked(level);
     const site = await serveLevel(check, {}, pathToFileURL(`${built}/`));
     onTestFinished(() => site.close());
     const page = await browser.open(site.url, { width: 1000, height: 560 });
@@ -33,7 +33,11 @@ describe.skipIf(!findProgram('chromium'))('the viewer', () => {
       await page.mouse.click(x, y);
       return page.getByRole('status').locator('h2, dd').allTextContents();
     };
+    return { check, page, drawn, castAt };
+  }
 
+  it('casts through doors, switches links and parties, pins findings, and shows names as text', async () => {
+    const { check, page, drawn, castAt } = await view(FAULTY);
     await page.getByTitle('near face of door').click();
     const through = await castAt(...CENTRE);
     expect(through).toEqual(expect.arrayContaining([MARKUP, `street → ${MARKUP}`, '0, 0, -1', 'ThroughPortal']));
@@ -58,5 +62,20 @@ describe.skipIf(!findProgram('chromium'))('the viewer', () => {
     await castAt(CENTRE[0] - 200, CENTRE[1]);
     expect(await castAt(...CENTRE)).toEqual(expect.arrayContaining(['pond', 'circle', '-40, 0']));
     expect(await page.locator('img').count()).toBe(0);
+  });
+
+  it('casts at nothing that is cut away', async () => {
+    const { page, castAt } = await view(FAULTY);
+    await page.getByTitle('near face of door').click();
+    const cutAt = (height) => page.getByLabel('Cut above').fill(`${(height + 3) / 6}`);
+    const high = [CENTRE[0] - 200, 30];
+    expect(await castAt(...high)).toContain('wall');
+    // The eye is about 0.7 m up: first under the cut, and then over it.
+    await cutAt(1.5);
+    expect(await castAt(...high)).toEqual(['Miss', 'street']);
+    expect(await castAt(CENTRE[0], CENTRE[1] - 90)).toContain('ThroughPortal');
+    await cutAt(-0.75);
+    expect(await castAt(...high)).toEqual(['Miss', 'street']);
+    expect(await castAt(CENTRE[0] - 200, 500)).toContain('wall');
   });
 });

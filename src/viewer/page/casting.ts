@@ -49,9 +49,10 @@ export class Casting {
 
   private click(event: MouseEvent): void {
     const { scope } = this.stage;
-    const { origin, direction } = this.stage.rayAt(event);
+    const { ray, reach } = this.stage.rayAt(event);
+    const { origin, direction } = ray;
     if (scope.dimensions === 3) {
-      this.cast(origin, direction);
+      this.cast(origin, direction, reach);
     } else if (this.start?.scope !== scope) {
       const point = origin.setZ(0);
       this.start = { scope, point };
@@ -64,14 +65,19 @@ export class Casting {
     }
   }
 
-  private cast(origin: Vector3, direction: Vector3): void {
+  /** Only the first leg is held to `reach`. */
+  private cast(origin: Vector3, direction: Vector3, reach = Infinity): void {
     const { hit, crossings, stage } = this;
     const { scope, party, world } = stage;
     const options = { maxPortals: MAX_PORTALS, triggers: this.hitsVolumes, startedInside: 'ignore' } as const;
-    const found = world.queries.raycast({ party }, scope, origin, direction, Infinity, hit, options, crossings);
+    const castTo = (distance: number) =>
+      world.queries.raycast({ party }, scope, origin, direction, distance, hit, options, crossings);
+    castTo(reach);
+    const maxDistance = hit.portalCount > 0 ? Infinity : reach;
+    const found = castTo(maxDistance);
     // A miss leaves the hit as it was, and a double click must not orbit that.
     if (!found) hit.scope = null;
-    const record = recordCast({ scope, origin, direction, maxDistance: Infinity, found, hit, crossings });
+    const record = recordCast({ scope, origin, direction, maxDistance, found, hit, crossings });
     const route = record.legs.map((leg) => leg.scope).join(' → ');
     stage.showCast(record);
     fill(this.panel, found ? describe(hit, route) : [element('h2', {}, 'Miss'), facts({ route })]);

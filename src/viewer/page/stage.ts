@@ -92,15 +92,18 @@ export class Stage {
     this.redraw();
   }
 
-  /** The ray through a pixel. It starts where the part that is cut away ends. */
-  rayAt({ clientX, clientY }: MouseEvent): Ray {
+  /** The ray through a pixel, less what lies in the part that is cut away. It is `reach` long, unless it meets a face. */
+  rayAt({ clientX, clientY }: MouseEvent): { ray: Ray; reach: number } {
     const caster = new Raycaster();
     const onScreen = new Vector2((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight);
     caster.setFromCamera(onScreen, this.orbit.camera);
     const { ray } = caster;
     const [ceiling] = this.ceilings();
-    if (ceiling && ceiling.distanceToPoint(ray.origin) < 0) ray.recast(ray.distanceToPlane(ceiling) ?? 0);
-    return ray;
+    if (!ceiling) return { ray, reach: Infinity };
+    const toCeiling = ray.distanceToPlane(ceiling);
+    if (ceiling.distanceToPoint(ray.origin) > 0) return { ray, reach: toCeiling ?? Infinity };
+    if (toCeiling === null || ray.direction.y > 0) return { ray, reach: 0 };
+    return { ray: ray.recast(toCeiling), reach: Infinity };
   }
 
   /** The pixel that a point of the scope is drawn at, or `null` if it is behind the eye. */
@@ -125,8 +128,9 @@ export class Stage {
     Object.assign(this.solid.show, { colliders: true, volumes: true });
     const drawing = new Group().add(this.solid.objectOf(scope), this.outlines.objectOf(scope));
     const scenery = new Scenery(scope, this.world.scopes.indexOf(scope), drawing);
-    scenery.scene.onBeforeRender = () => {
-      this.renderer.clippingPlanes = scope === this.scope ? this.ceilings() : [];
+    scenery.scene.onBeforeRender = (_renderer, _scene, camera) => {
+      // What is seen through a face is whole, even if it is the scope on show.
+      this.renderer.clippingPlanes = camera === this.orbit.camera ? this.ceilings() : [];
       scenery.updateShadows(this.solid.show.colliders, this.renderer.clippingPlanes.length > 0);
     };
     this.sceneries.set(scope, scenery);
