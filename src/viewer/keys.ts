@@ -1,11 +1,20 @@
-// Keeps track of the keys that are held down. A shortcut, or typing into a list, holds none.
+// Keeps track of the keys that are held down. A shortcut holds none.
 const held = new Set<string>();
+const reserved = new Set<string>();
 
-addEventListener('keydown', ({ code, ctrlKey, metaKey, target }) => {
-  if (!ctrlKey && !metaKey && !(target instanceof HTMLSelectElement)) held.add(code);
+addEventListener('keydown', (event) => {
+  const { code, ctrlKey, metaKey, altKey, target } = event;
+  if (ctrlKey || metaKey) return;
+  held.add(code);
+  if (!altKey && reserved.has(code) && target instanceof HTMLSelectElement) event.preventDefault();
 });
 addEventListener('keyup', ({ code }) => held.delete(code));
 addEventListener('blur', () => held.clear());
+
+/** Keeps keys from a list that has the focus, which would jump to an entry that starts with their letter. */
+export function reserve(...codes: string[]): void {
+  for (const code of codes) reserved.add(code);
+}
 
 export const isHeld = (code: string) => held.has(code);
 

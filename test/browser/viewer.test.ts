@@ -78,4 +78,19 @@ describe.skipIf(!findProgram('chromium'))('the viewer', () => {
     expect(await castAt(...high)).toEqual(['Miss', 'street']);
     expect(await castAt(CENTRE[0] - 200, 500)).toContain('wall');
   });
+
+  it('flies while a list has the focus, and leaves the list its arrows', async () => {
+    const { page, drawn } = await view(FAULTY);
+    const list = page.getByLabel('Scope');
+    await list.press('ArrowDown');
+    await list.press('ArrowDown');
+    await drawn();
+    expect(await list.inputValue()).toBe('vault (template)');
+    const pinPlace = () => page.locator('.pin:visible').boundingBox();
+    const before = await pinPlace();
+    await page.keyboard.down('s');
+    await drawn();
+    expect(await list.inputValue()).toBe('vault (template)');
+    await expect.poll(pinPlace, { timeout: 20_000 }).not.toEqual(before);
+  });
 });

@@ -1,7 +1,7 @@
 import { MOUSE, OrthographicCamera, PerspectiveCamera, type Sphere, TOUCH, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Dimensions } from '../../index.js';
-import { axis } from '../keys.js';
+import { axis, reserve } from '../keys.js';
 
 const FIELD_OF_VIEW = 50;
 /** The near plane, as a share of the distance to the point that is orbited. */
@@ -17,6 +17,7 @@ export class Orbit {
   constructor(canvas: HTMLCanvasElement, dimensions: Dimensions, onChange: () => void) {
     this.camera = dimensions === 3 ? new PerspectiveCamera(FIELD_OF_VIEW) : new OrthographicCamera();
     this.controls = new OrbitControls(this.camera, canvas);
+    reserve('KeyW', 'KeyA', 'KeyS', 'KeyD', 'KeyQ', 'KeyE');
     this.controls.zoomToCursor = true;
     this.controls.addEventListener('change', onChange);
     if (dimensions === 2) {
