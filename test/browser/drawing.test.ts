@@ -79,4 +79,10 @@ describe.skipIf(!findProgram('chromium'))('drawing with three.js', () => {
       'TypeError: scope must be a Scope, but is an object',
     ]);
   });
+
+  it('draws a debug view far from the origin as it does near it', async () => {
+    const { drawn, changed } = await (await rooms())('farOut', 1e7 + 0.3);
+    expect(drawn).toBeGreaterThan(400);
+    expect(changed).toBeLessThan(10);
+  });
 });

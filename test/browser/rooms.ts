@@ -169,6 +169,31 @@ export function likeness(setting) {
   return { difference, shades: new Set(new Uint32Array(direct.buffer)).size };
 }
 
+/** How many pixels of a debug view change when all in it is moved far out, with a stray left behind. */
+export function farOut(distance) {
+  const { world, renderer, pixels } = build();
+  const [home, away] = [0, distance].map((offset) => {
+    const at = (x, y, z) => ({ x: x + offset, y: y - offset, z: z + offset });
+    const scope = world.createScope(`at ${offset}`);
+    const debug = new DebugView({ solid: true });
+    const scene = new THREE.Scene().add(debug.objectOf(scope), new THREE.AmbientLight());
+    const entities = Array.from({ length: 7 }, () => scope.createEntity({ position: { x: 0, y: 0, z: 500 } }));
+    for (const entity of entities) entity.addCollider({ shape: { type: 'sphere', radius: 0.3 } });
+    debug.update();
+    for (let i = 1; i < entities.length; i++) entities[i].teleport(at(0.7 * i - 2.4, 0.13 * i, 0));
+    world.createPortal({ near: { scope, position: at(0.3, -1.3, 0) }, halfWidth: 0.7, halfHeight: 0.6 });
+    const legs = [{ scope: scope.id, from: at(-2.2, 1.4, 0), to: at(1.7, 2.3, 0) }];
+    debug.addCast({ legs, flags: 0, contact: { point: legs[0].to, normal: { x: 0, y: 1, z: 0 } } });
+    debug.update();
+    const camera = new THREE.PerspectiveCamera(70, 1, 0.1, 100);
+    camera.position.copy(at(0.1, 0.2, 4.3));
+    renderer.render(scene, camera);
+    return new Uint32Array(pixels().buffer);
+  });
+  const drawn = home.filter((color) => color !== home[0]).length;
+  return { drawn, changed: home.filter((color, i) => color !== away[i]).length };
+}
+
 /** What is thrown for each wrong argument. */
 export function refusals() {
   const { world, scenes, portals, camera } = build();

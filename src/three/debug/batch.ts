@@ -9,6 +9,7 @@ import {
 } from 'three';
 import type { Look } from './looks.js';
 import type { Piece } from './pieces.js';
+import { recentre } from './recentre.js';
 
 /** One copy of a piece in a batch. */
 export interface Copy {
@@ -16,10 +17,16 @@ export interface Copy {
   /** Its matrix on its entity. */
   readonly local: Matrix4;
   slot: number;
+  /** Where it is in its scope. */
+  x: number;
+  y: number;
+  z: number;
 }
 
 /** How many numbers a matrix has. */
 const MATRIX = 16;
+/** Where a matrix has its position. */
+const POSITION = 12;
 /** A batch of more copies than this is seldom out of sight, and its bounds would cost more than they save. */
 const MOST_CULLED = 16;
 /** Past this many separate uploads in a frame, one of everything is cheaper. */
@@ -33,6 +40,7 @@ export class Batch {
   private readonly surface: BufferGeometry;
   private readonly lines: LineSegments;
   private mesh: InstancedMesh;
+  private hasChanged = false;
 
   constructor(
     readonly piece: Piece,
@@ -54,7 +62,7 @@ export class Batch {
 
   add(local: Matrix4): Copy {
     if (this.copies.length === this.mesh.instanceMatrix.count) this.grow();
-    const copy = { batch: this, local, slot: this.copies.length };
+    const copy = { batch: this, local, slot: this.copies.length, x: NaN, y: NaN, z: NaN };
     this.copies.push(copy);
     this.recount();
     return copy;
@@ -72,9 +80,23 @@ export class Batch {
     this.recount();
   }
 
-  place({ slot }: Copy, matrix: Matrix4): void {
-    this.mesh.setMatrixAt(slot, matrix);
-    this.upload(slot);
+  place(copy: Copy, matrix: Matrix4): void {
+    copy.x = matrix.elements[POSITION];
+    copy.y = matrix.elements[POSITION + 1];
+    copy.z = matrix.elements[POSITION + 2];
+    this.mesh.setMatrixAt(copy.slot, matrix);
+    this.writePosition(copy);
+  }
+
+  /** Call after its changes. It keeps the batch's origin, which is the position of its objects, among the copies. */
+  settle(): void {
+    const { copies, lines, mesh } = this;
+    if (this.hasChanged && recentre(lines.position, copies)) {
+      lines.updateMatrix();
+      this.moveToOrigin(mesh);
+      for (let i = 0; i < copies.length; i++) this.writePosition(copies[i]);
+    }
+    this.hasChanged = false;
   }
 
   dispose(): void {
@@ -82,6 +104,21 @@ export class Batch {
     this.mesh.dispose();
     this.surface.dispose();
     this.outline.dispose();
+  }
+
+  private writePosition(copy: Copy): void {
+    const { array } = this.mesh.instanceMatrix;
+    const origin = this.lines.position;
+    const at = MATRIX * copy.slot + POSITION;
+    array[at] = copy.x - origin.x;
+    array[at + 1] = copy.y - origin.y;
+    array[at + 2] = copy.z - origin.z;
+    this.upload(copy.slot);
+  }
+
+  private moveToOrigin(mesh: InstancedMesh): void {
+    mesh.position.copy(this.lines.position);
+    mesh.updateMatrix();
   }
 
   private upload(slot: number): void {
@@ -100,6 +137,8 @@ export class Batch {
 
   /** three.js measures bounds that are `null`, even just to sort by them. */
   private forgetBounds(): void {
+    this.hasChanged = true;
+    this.mesh.boundingBox = null;
     this.mesh.frustumCulled = this.copies.length <= MOST_CULLED;
     this.mesh.boundingSphere = this.mesh.frustumCulled ? null : UNMEASURED;
   }
@@ -118,6 +157,7 @@ export class Batch {
   private makeMesh(capacity: number): InstancedMesh {
     const mesh = new InstancedMesh(this.surface, this.look.surface, capacity);
     mesh.matrixAutoUpdate = false;
+    this.moveToOrigin(mesh);
     mesh.castShadow = mesh.receiveShadow = !this.look.surface.transparent;
     this.outline.setAttribute('instanceMatrix', mesh.instanceMatrix);
     this.parent.add(mesh);

@@ -21,6 +21,9 @@ interface Drawn {
 const pose = new Matrix4();
 const matrix = new Matrix4();
 
+const settle = (batch: Batch) => batch.settle();
+const settleAll = (batches: Map<Piece, Batch>) => batches.forEach(settle);
+
 /** Draws the colliders of one scope. It lists them only after the scope has changed, and places only what has moved. */
 export class ColliderLayer {
   readonly solids = new Group();
@@ -45,6 +48,7 @@ export class ColliderLayer {
       while (mover !== null && mover.lastMoved < tick) mover = mover.parent;
       if (mover !== null) this.place(drawn[i]);
     }
+    this.batches.forEach(settleAll);
     this.tick = this.scope.world.tick;
   }
 

@@ -7,15 +7,17 @@ import {
   LineSegments,
   Points,
   PointsMaterial,
+  Vector3,
 } from 'three';
 import type { Vector } from '../../index.js';
+import { recentre } from './recentre.js';
 
 const STYLE = { vertexColors: true, transparent: true, depthWrite: false, toneMapped: false, fog: false };
 const DOT_PIXELS = 8;
 
 /** Coloured vertices that are gathered, and then handed to an object. */
 class Marks {
-  private positions: number[] = [];
+  private points: Vector3[] = [];
   private colors: number[] = [];
 
   constructor(
@@ -25,18 +27,21 @@ class Marks {
     object.visible = false;
   }
 
-  add({ x, y, z }: Vector, color: string): void {
-    this.positions.push(x, y, z);
+  add(point: Vector, color: string): void {
+    this.points.push(new Vector3().copy(point));
     this.colors.push(...new Color(color));
   }
 
   finish(): void {
+    const origin = this.object.position.setScalar(0);
+    recentre(origin, this.points);
+    const positions = this.points.flatMap((point) => point.sub(origin).toArray());
     this.object.geometry.dispose();
     this.object.geometry = new BufferGeometry()
-      .setAttribute('position', new Float32BufferAttribute(this.positions, 3))
+      .setAttribute('position', new Float32BufferAttribute(positions, 3))
       .setAttribute('color', new Float32BufferAttribute(this.colors, 3));
-    this.object.visible = this.positions.length > 0;
-    this.positions = [];
+    this.object.visible = positions.length > 0;
+    this.points = [];
     this.colors = [];
   }
 }

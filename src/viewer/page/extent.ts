@@ -36,6 +36,7 @@ function busyBox(meshes: readonly InstancedMesh[]): Box3 | null {
     const { position } = mesh.geometry.attributes;
     for (; next < mesh.count * position.count; next += total / SAMPLES) {
       mesh.getMatrixAt(Math.floor(next / position.count), matrix);
+      matrix.premultiply(mesh.matrixWorld);
       points.push(new Vector3().fromBufferAttribute(position, Math.floor(next) % position.count).applyMatrix4(matrix));
     }
     next -= mesh.count * position.count;

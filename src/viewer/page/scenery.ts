@@ -6,6 +6,8 @@ import { measureExtent } from './extent.js';
 const SKIES = ['#18202f', '#33222c', '#182c2b', '#2c2a1a', '#241f38'];
 const TINTS = ['#f2f6ff', '#ffd2b0', '#c2ffe2', '#fff0a8', '#dcc8ff'];
 const SHADOW_PIXELS = 2048;
+/** The gap between 32-bit floats, as a share of their size. */
+const FLOAT_STEP = 2 ** -23;
 
 /** A lit scene for one scope. */
 export class Scenery {
@@ -27,8 +29,9 @@ export class Scenery {
     const sun = new DirectionalLight(tint, isFlat ? 0 : 2.3);
     sun.position.set(-0.3, 0.7, -0.62).setLength(ball.radius).add(ball.center);
     sun.target.position.copy(ball.center);
-    sun.castShadow = !isFlat;
     const reach = ball.radius;
+    // three.js looks shadows up by 32-bit positions in the scene, which must be finer than a shadow's pixels.
+    sun.castShadow = !isFlat && FLOAT_STEP * ball.center.length() < reach / SHADOW_PIXELS;
     Object.assign(sun.shadow.camera, {
       left: -reach,
       right: reach,
