@@ -118,6 +118,21 @@ describe.skipIf(!findProgram('chromium'))('the playground in Chromium', () => {
     await until(first.page, `!playground.client.find(${second.id}) && !playground.client.world.scope('garden')`);
   });
 
+  it('keeps the hints and a notice clear of the panel', async () => {
+    const { page } = await join();
+    await page.evaluate('playground.client.close()');
+    await page.waitForSelector('.notice');
+    for (const width of [900, 600]) {
+      await page.setViewportSize({ width, height: 560 });
+      const panel = await page.locator('.panel').boundingBox();
+      for (const part of await page.locator('.notice, .hints > span').all()) {
+        const box = await part.boundingBox();
+        expect.soft(box.x).toBeGreaterThanOrEqual(0);
+        expect.soft(box.x + box.width).toBeLessThanOrEqual(panel.x);
+      }
+    }
+  });
+
   it('walks through the door of the 2D scene', async () => {
     const page = await browser.open(`${running.game.url}?2d`, { width: 480, height: 300 });
     await page.keyboard.down('KeyD');
