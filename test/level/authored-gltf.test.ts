@@ -266,6 +266,17 @@ describe('a body in a group', () => {
     const { parent, position } = await crateIn(group, crate);
     expect([parent.position.x, position.x]).toEqual([10, 1]);
   });
+
+  test('whose namesake in another room is switched is a root', async () => {
+    const nodes = [
+      { name: 'Props', children: [1] },
+      { name: 'crate', mesh: 0, extras: { body: 'rigid' } },
+      { extras: { scope: 'hall' }, children: [3, 4] },
+      { name: 'Props' },
+      { extras: { trigger: 'toggle', targets: 'Props' } },
+    ];
+    expect((await build(glb(nodes))).scope('main').find('crate').parent).toBe(null);
+  });
 });
 
 describe('custom properties as they are typed', () => {

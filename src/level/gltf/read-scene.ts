@@ -30,18 +30,31 @@ export function readScene(file: GltfFile, fileScope: LevelScope, load: Load): vo
   const nodes = listSceneNodes(file, load.report);
   const fileMarksColliders = nodes.some(marksCollider);
   for (const { properties } of nodes) load.layers.reserve(properties.layer, properties.trigger);
-  const triggers = nodes.flatMap(({ properties }) => properties.trigger ?? []);
-  const targeted = new Set(triggers.flatMap((trigger) => targetsOf(trigger, fileScope.id).map(({ name }) => name)));
+  const targeted = listTargets(nodes, fileScope.id);
   const placedNodes = new Map<SceneNode | undefined, PlacedNode>();
 
   nodes.forEach((node, done) => {
     load.options.onProgress?.({ stage: 'decoding', file: file.place.file, done, total: nodes.length });
     const placed = addEntity(node, placedNodes.get(node.parent), fileScope, load);
-    placed.keepsBodies ||= targeted.has(node.gltf.name as string);
+    placed.keepsBodies ||= targeted.has(keyOf(placed.scope.id, node.gltf.name));
     placedNodes.set(node, placed);
     addPortalFaces(placed, load);
     load.report.attempt(() => addColliders(placed, file, fileMarksColliders, load));
   });
+}
+
+const keyOf = (scope: string, name: string | undefined) => JSON.stringify([scope, name]);
+
+/** The keys of what the nodes' triggers act on. Parents must come first. */
+function listTargets(nodes: readonly SceneNode[], fileScope: string): Set<string> {
+  const scopes = new Map<SceneNode | undefined, string>();
+  const keys = new Set<string>();
+  for (const node of nodes) {
+    const { trigger, scope: own = scopes.get(node.parent) ?? fileScope } = node.properties;
+    scopes.set(node, own);
+    for (const { scope, name } of trigger ? targetsOf(trigger, own) : []) keys.add(keyOf(scope, name));
+  }
+  return keys;
 }
 
 function addEntity(node: SceneNode, above: PlacedNode | undefined, fileScope: LevelScope, load: Load): PlacedNode {
