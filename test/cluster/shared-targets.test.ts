@@ -58,10 +58,12 @@ it('ends a short press switched back, when the answers to the search for the lam
 });
 
 it.each([
-  ['the same worker', ['street', 'cellar']],
-  ['another worker', ['street']],
-])('flips a lamp on %s back when a visitor leaves who was there before a resumption', async (_, scopes) => {
-  const toggle = switchOf({ kind: 'toggle', action: 'flip', revert: true });
+  ['the same worker', ['street', 'cellar'], false],
+  ['another worker', ['street'], false],
+  ['the same worker, once only,', ['street', 'cellar'], true],
+  ['another worker, once only,', ['street'], true],
+])('flips a lamp on %s back when a visitor leaves who was there before a resumption', async (_, scopes, once) => {
+  const toggle = switchOf({ kind: 'toggle', action: 'flip', revert: true, once });
   const [bus, level] = [memoryBus(), await townLevel({ street: [toggle], scopes: [lampIn(false)] })];
   const other = await startForTest('other', scopes.includes('cellar') ? [] : ['cellar'], level, bus);
   const isLit = (worker) => (scopes.includes('cellar') ? worker : other).world.scope('cellar').find('lamp').active;

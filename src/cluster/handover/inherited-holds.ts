@@ -14,7 +14,6 @@ import {
   letGo,
   releaseAll,
   type SwitchAction,
-  switchAll,
 } from '../../triggers/ready-made/targets.js';
 import { makeLandmark } from '../ghosts/stand-in.js';
 import type { Census } from './census.js';
@@ -51,15 +50,12 @@ export class InheritedHolds implements SceneObserver {
   takeOver(volume: AnyVolume, { targets: ids, action, links: names }: PlainHoldings): void {
     const { home } = volume.entity;
     const targets = ids.map((id): AnyEntity => this.census.find(id) ?? makeLandmark(home, id, '', writePose(IDENTITY)));
-    // Whoever enters again flips them again.
-    if (action === 'flip') switchAll(targets, action);
-    else {
-      const links = names.flatMap(([id, party]) => home.world.portal(id)?.linkFor(party) ?? []);
-      const open = links.filter(({ isOpen }) => isOpen);
-      for (const link of open) holdLink(link);
-      holdAll(targets, action);
-      this.byVolume.set(volume, { targets, action, links: open, emptyTicks: 0 });
-    }
+    const links = names.flatMap(([id, party]) => home.world.portal(id)?.linkFor(party) ?? []);
+    const open = links.filter(({ isOpen }) => isOpen);
+    for (const link of open) holdLink(link);
+    // A flip stands as it is. If the volume flips again, letting go undoes one of the two.
+    if (action !== 'flip') holdAll(targets, action);
+    this.byVolume.set(volume, { targets, action, links: open, emptyTicks: 0 });
   }
 
   stepEnding(): void {
