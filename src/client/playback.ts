@@ -9,7 +9,7 @@ import type { AnyScope } from '../scene/scope.js';
 import { Backlog, type Round } from './backlog.js';
 import { Scenery } from './scenery.js';
 
-/** How long an entity that is being handed over is held with no word of it. */
+/** How long an entity that is being handed over is held with no word of it, while there is word of its scope. */
 const PATIENCE_SECONDS = 2;
 /** More empty ticks in a row than this are passed in one step. */
 const MAX_IDLE_STEPS = 64;
@@ -122,6 +122,7 @@ export class Playback {
       this.isArranged = false;
       replica.followed = round.view.entity;
     }
+    if (this.view?.stale.length) replica.waitOn(this.view.stale);
     replica.close();
     for (const [id, { isSnapshot }] of round?.frames ?? []) if (isSnapshot) scenery.noteFilled(id);
     if (round !== null && this.view !== null && scenery.trustAllBut(this.view.stale)) this.layoutVersion++;

@@ -144,6 +144,12 @@ export class Replica {
     this.waiting.add(seat);
   }
 
+  /** Starts the wait anew for those on their way to scopes of which there is no word at all. */
+  waitOn(silentScopes: readonly string[]): void {
+    for (const seat of this.waiting)
+      if (silentScopes.includes(seat.entity?.home.id as string)) seat.tick = this.world.tick + this.patience;
+  }
+
   forget(id: number): void {
     const seat = this.seatsById.get(id);
     if (seat === undefined) return;

@@ -12,6 +12,8 @@ import { type Order, ServedClient } from './served-client.js';
 const SILENCE_SECONDS = 10;
 /** From this many on, its worker is asked about it each second. */
 const DOUBT_SECONDS = 3;
+/** One that was given up on is remembered this long, in case its worker was only held up. */
+const LOST_SECONDS = 600;
 
 interface Guest {
   readonly client: ServedClient<Dimensions>;
@@ -19,8 +21,11 @@ interface Guest {
   from: number | null;
   silentSeconds: number;
   isForwarded: boolean;
-  /** Whether its worker has said so. */
+  /** Whether the game has heard it leave, and whether that was for want of any word. */
   hasLeft?: boolean;
+  isLost?: boolean;
+  /** The entity here that the game has assigned it to, until its worker has acted on that. */
+  assigned?: AnyEntity;
   /** The party that its worker was last told that its entity has. */
   toldParty?: Party | null;
 }
@@ -53,10 +58,11 @@ export class Guests implements SceneObserver {
 
   private expect(id: string, from: number, party: Party | null): Guest {
     const { host, byId } = this;
-    const guest =
+    const guest: Guest =
       byId.get(id) ??
       this.keep(
-        new ServedClient(id, host, (order) => {
+        new ServedClient(id, host, (order, entity) => {
+          if (order.kind === 'assign') guest.assigned = entity?.mirrored ? undefined : entity;
           this.order(id, from, order);
         }),
       );
@@ -77,6 +83,22 @@ export class Guests implements SceneObserver {
 
   hasLeft(id: string): boolean {
     return this.byId.get(id)?.hasLeft === true;
+  }
+
+  /** The entity that a client has been assigned to here, if it left before that could take effect. */
+  lastAssigned({ client, news }: NewsLetter): AnyEntity | undefined {
+    const assigned = news.kind === 'leave' ? this.byId.get(client)?.assigned : undefined;
+    return assigned?.gone === false ? assigned : undefined;
+  }
+
+  /** One that turns out to be there after the game has heard it leave must join again. */
+  turnAway({ client, from, news }: NewsLetter): void {
+    if (this.byId.get(client)?.isLost && news.kind !== 'leave')
+      this.order(client, from, {
+        kind: 'drop',
+        reason: 'timed out: its worker was silent for too long',
+        mayRetry: true,
+      });
   }
 
   /** Whether any that is still connected has this entity. */
@@ -111,7 +133,7 @@ export class Guests implements SceneObserver {
   private countSilence(guest: Guest, isDead: boolean): void {
     const { client, from } = guest;
     const { id, entity } = client;
-    const isOver = ++guest.silentSeconds > SILENCE_SECONDS;
+    const isOver = ++guest.silentSeconds > (guest.isLost ? LOST_SECONDS : SILENCE_SECONDS);
     if (isOver) this.byId.delete(id);
     // One whose entity has gone on to another worker is that one's to miss.
     if (from === null || guest.silentSeconds < DOUBT_SECONDS || (entity?.gone && !isDead)) return;
@@ -126,6 +148,7 @@ export class Guests implements SceneObserver {
       return;
     }
     if (entity !== null) removeNameTag(entity, id);
+    Object.assign(this.keep(client), { hasLeft: true, isLost: true });
     this.onLost(client);
   }
 

@@ -54,7 +54,7 @@ export function readRole(admission: Admission, host: Host): Role {
 /** What the game can have done to a client, wherever that is connected. */
 export type Order =
   | { readonly kind: 'send'; readonly message: Uint8Array }
-  | { readonly kind: 'drop'; readonly reason: string }
+  | { readonly kind: 'drop'; readonly reason: string; readonly mayRetry?: boolean }
   | { readonly kind: 'assign'; readonly role: Role }
   /** Its entity is of another party than it is. */
   | { readonly kind: 'party'; readonly party: Party | null; readonly entity: number }

@@ -204,16 +204,21 @@ export class Server<D extends Dimensions = 3> {
     else if ('asker' in letter) this.answer(letter, session);
     // Around a handover, letters can come after the one that says that it has left.
     else if (!this.guests.hasLeft(letter.client)) this.readNews(letter, session, entity);
-    else if (entity !== null) removeNameTag(entity, letter.client);
+    else {
+      this.guests.turnAway(letter);
+      if (entity !== null) removeNameTag(entity, letter.client);
+    }
   }
 
   private readNews(letter: NewsLetter, session: Session | undefined, entity: AnyEntity | null): void {
+    const assigned = this.guests.lastAssigned(letter);
     const client = session?.client ?? this.guests.find(letter);
     // A letter may be about the entity that it had before.
     if (entity !== null && (session?.follows(entity) ?? true)) client.entity = entity;
     const { kind } = letter.news;
     if (entity !== null && (kind === 'leave' || kind === 'reassigned')) removeNameTag(entity, client.id);
     else if (entity !== null) addNameTag(entity, letter);
+    if (assigned !== undefined) client.entity = assigned;
     this.hear(client, letter.news);
   }
 

@@ -192,6 +192,34 @@ it('after an outage that lost their letters, says once of each client that has g
   await eventually(() => expect(game.heard).toEqual(['g: left, none', 'a: left, destroyed', 'a: back, destroyed']));
 });
 
+it('has a client that it gave up on join again, if its gateway was only held up', async () => {
+  const game = await newGame();
+  const [a, gateway] = [await game.start('a', ['street']), await game.start('g', [])];
+  const { client } = await enter(game, a, gateway);
+  const reasons = [];
+  client.on('disconnect', (reason) => reasons.push(reason));
+  gateway.line.cut();
+  await ticksPass(12 * 60, a);
+  gateway.line.mend();
+  client.send('back');
+  await eventually(() => expect(reasons).toEqual(['timed out: its worker was silent for too long']));
+  await ticksPass(5, a, gateway);
+  expect(game.heard).toEqual(['a: left, live']);
+});
+
+it('gives, as a client leaves, the entity that it has just been assigned to', async () => {
+  const game = await newGame();
+  const [a, gateway] = [await game.start('a', ['street']), await game.start('g', [])];
+  const { player, client } = await enter(game, a, gateway);
+  a.server.on('message', (served) => {
+    player.destroy();
+    served.assign({ entity: addBody(a.world.scope('street')) });
+  });
+  client.send('respawn');
+  client.close();
+  await eventually(() => expect(game.heard).toEqual(['a: respawn, live', 'a: left, live']));
+});
+
 it.each(['entity', 'scope'])("assigns a gateway's client by its %s to a room that has just been made", async (by) => {
   const game = await newGame();
   const [a, gateway] = [await game.start('a', ['street']), await game.start('g', [])];

@@ -36,7 +36,8 @@ async function watchHall(options = {}) {
     publish: (...values) => line.isSilent || bus.messages.publish(...values),
   });
   const owner = await start('b', ['hall'], Object.assign(Object.create(bus), { messages }));
-  const client = await join(serve(await start('a', ['street']), { admit: () => ({ scope: 'street' }) }), options);
+  const neighbour = await start('a', ['street']);
+  const client = await join(serve(neighbour, { admit: () => ({ scope: 'street' }) }), options);
   const hit = createHit();
   const look = () => {
     client.update();
@@ -45,7 +46,7 @@ async function watchHall(options = {}) {
   };
   const sees = (...expected) => expect.poll(look, { interval: 5, timeout: 20_000 }).toEqual(expected);
   await sees('statue', 9.75);
-  return { start, owner, line, client, sees };
+  return { start, neighbour, owner, line, client, sees };
 }
 
 describe("a client's view of another worker's scope", () => {
@@ -60,6 +61,23 @@ describe("a client's view of another worker's scope", () => {
     await start('c', ['hall']);
     await sees('statue', 9.75);
     expect(client.world.scope('hall').find('statue')).toBe(statue);
+  });
+
+  it('keeps the replica of a body that waits long to be handed over', async () => {
+    const { start, neighbour, owner, client, sees } = await watchHall();
+    const walker = neighbour.world.scope('street').createEntity({ body: 'character', position: at(0.8, 0, -1) });
+    const find = () => {
+      client.update();
+      return client.find(walker.id);
+    };
+    await expect.poll(find).toBeDefined();
+    const [replica, tick] = [find(), neighbour.world.tick];
+    await owner.stop();
+    walker.moveTo(at(0.8, 0, 1));
+    await expect.poll(() => !find() || client.renderTick > tick + 160, { timeout: 20_000 }).toBe(true);
+    await start('c', ['hall']);
+    await sees('statue', 9.75);
+    expect(find()).toBe(replica);
   });
 
   it('is truncated while an owner that still has its lease is silent', async () => {
