@@ -87,7 +87,7 @@ const CASES = {
   'small rig': (it) => mount(it, [0.01, 0.01, 0.01], 0.07),
   'squashed rig': (it) => mount(it, [1, 0.5, 1], 1),
   'large rig'(it) {
-    mount(it, [10, 10, 10], 0.3);
+    mount(it, [10, 10, 10], 0.27);
     block([it.street, it.real], 0xffffff, [0.03, 1, 0.02], [0.05, 0, -0.15]);
   },
   'orthographic, head on': (it) => flatten(it, 0.05, 0, 0.1),

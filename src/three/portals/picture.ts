@@ -111,14 +111,8 @@ export class Picture {
     const { type, format, internalFormat, colorSpace } = destination.texture;
     if (this.target === null || !isAlike(this.target, destination)) {
       this.target?.dispose();
-      this.target = new WebGLRenderTarget(width, height, {
-        samples,
-        stencilBuffer,
-        type,
-        format,
-        internalFormat,
-        colorSpace,
-      });
+      this.target = new WebGLRenderTarget(width, height, { samples, stencilBuffer, type });
+      Object.assign(this.target.texture, { format, internalFormat, colorSpace });
     }
     const { target } = this;
     const gameTarget = renderer.getRenderTarget();
