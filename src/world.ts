@@ -72,7 +72,7 @@ export class World {
     this.queries = new Queries(this.scene);
   }
 
-  /** How many steps have been taken. */
+  /** How many steps have been completed. */
   get tick(): number {
     return this.scene.clock.tick;
   }
@@ -144,7 +144,7 @@ export class World {
     return (channels[name] as Channel<unknown>).listen(handler as (event: unknown) => void);
   }
 
-  /** Advances one tick: puts this step's changes into history, then delivers its events. */
+  /** Delivers this step's events, and then advances one tick. History has that tick as the handlers left it. */
   step(): void {
     this.advance(1);
   }
@@ -154,11 +154,20 @@ export class World {
     const { scene } = this;
     scene.requireWritable();
     if (scene.calls.delivering) throw new Error('step() cannot be called from inside a handler');
+    scene.clock.eventTick += ticks;
     this.crossings.postEvents();
     this.sensing?.step();
-    scene.endStep(ticks);
+    scene.sensedMark = scene.log.mark;
     this.timers.postDue(ticks);
+    // As the last call, the end comes after all that handlers cause, and whatever they throw.
+    scene.calls.post(this, 0, null);
     scene.calls.deliver();
+  }
+
+  /** @internal Ends a step. */
+  receive(): void {
+    this.sensing?.followHandlers();
+    this.scene.endStep();
   }
 
   /** @internal */

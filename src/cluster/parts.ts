@@ -109,8 +109,7 @@ export class Parts {
     const { scene } = context.world;
     scene.elsewhere = createElsewhere(this);
     const observers = [this.census, layout, this.bands, checkpoints, departures, this.arrivals, mail, this.excursions];
-    for (const observer of [...observers, this.volumes, this.volumes.inherited, { packing: packVolumeBaggage }])
-      scene.observers.add(observer);
+    for (const observer of [...observers, this.volumes, { packing: packVolumeBaggage }]) scene.observers.add(observer);
     ownership.keeper = this.keeper;
     contents.onBuilt = (entities) => checkpoints.noteBuilt(entities);
     contents.onVolumeDue = (entity) => this.volumes.add(entity);

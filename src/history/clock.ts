@@ -13,10 +13,15 @@ export class Moment {
   }
 }
 
-/** Counts steps. A change made after step T belongs to tick T + 1, so the present is that tick in the making. */
+/**
+ * Counts steps. A change made after step T belongs to tick T + 1, so the present is that tick in the making. A step delivers
+ * its events before the clock advances, so that what its handlers change belongs to it too.
+ */
 export class Clock {
   tick = 0;
   oldestTick = 0;
+  /** The tick of the latest step to have begun. It is ahead of `tick` while that step's handlers run. */
+  eventTick = 0;
   /** The world with every change made so far. */
   readonly present = new Moment().setTick(1);
   /** The world as the latest step left it. */
@@ -36,9 +41,10 @@ export class Clock {
     else this.chores.push({ tick: this.tick + 1, run });
   }
 
-  advance(ticks: number): void {
+  /** Catches up with `eventTick`. */
+  advance(): void {
     const { chores } = this;
-    this.tick += ticks;
+    this.tick = this.eventTick;
     this.oldestTick = Math.max(0, this.tick - this.historyTicks);
     this.present.setTick(this.tick + 1);
     this.stepStart.setTick(this.tick);

@@ -40,16 +40,16 @@ export class Path {
     return this.waypoints[this.length++];
   }
 
-  /** Shares the step that follows `tick` out among the waypoints, by distance. */
-  schedule(tick: number): void {
+  /** Shares the step that follows `tick` out among the waypoints, by distance. Moves before a mark take no time. */
+  schedule(tick: number, firstMark = 0): void {
     const { waypoints, length } = this;
     let total = 0;
     this.hasJump = false;
     for (let i = 0; i < length; i++) {
-      const { position: from, way } = waypoints[i];
+      const { position: from, way, mark } = waypoints[i];
       waypoints[i].time = total;
       this.hasJump ||= way === Way.Jump || way === Way.Reparent;
-      if (way !== Way.Travel || i + 1 === length) continue;
+      if (way !== Way.Travel || i + 1 === length || mark < firstMark) continue;
       const to = waypoints[i + 1].position;
       total += Math.sqrt((to.x - from.x) ** 2 + (to.y - from.y) ** 2 + (to.z - from.z) ** 2);
     }

@@ -3,8 +3,9 @@
 import { Way } from '../history/path.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { rootOf } from '../scene/hierarchy.js';
+import { movedSince } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
-import { detoursOf, movedSince } from './detours.js';
+import { detoursOf } from './detours.js';
 import type { DynamicBody } from './dynamic-body.js';
 import { DynamicMirror } from './dynamic-mirror.js';
 import type { Mirrors } from './mirrors.js';

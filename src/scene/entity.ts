@@ -133,6 +133,8 @@ export class Entity<D extends Dimensions = 3> {
   itinerary: Itinerary | null = null;
   /** @internal */
   activatedAt: number;
+  /** @internal The clock's `eventTick` then, which also tells a life that a step's handlers began from the one before. */
+  wokenAt: number;
   /** @internal Whether it was destroyed by being handed over. */
   departed = false;
   /** @internal Plain data that goes with it to another process, under a key for each part of the library that has any. */
@@ -182,6 +184,7 @@ export class Entity<D extends Dimensions = 3> {
     const { scene } = this;
     this.id = scene.nextSerial();
     this.activatedAt = scene.clock.tick;
+    this.wokenAt = scene.clock.eventTick;
     this.live = parent === null || parent.live;
     attach(this, parent);
     scope.population++;

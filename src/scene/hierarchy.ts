@@ -74,7 +74,10 @@ export function requireRoomBelow(parent: AnyEntity, entity: AnyEntity): void {
 export function refreshSubtree(entity: AnyEntity): void {
   const { above, scene, ownColliders, below } = entity;
   const live = !entity.gone && entity.active && (above === null || above.live);
-  if (live && !entity.live) entity.activatedAt = scene.clock.tick;
+  if (live && !entity.live) {
+    entity.activatedAt = scene.clock.tick;
+    entity.wokenAt = scene.clock.eventTick;
+  }
   entity.live = live;
   scene.observers.entityChanged(entity);
   if (entity.volumes !== null) scene.hooks.volumeOwnerChanged(entity);

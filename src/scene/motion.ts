@@ -11,9 +11,13 @@ import type { AnyScope } from './scope.js';
 export const hasJumped = ({ movedAt, route, scene }: AnyEntity): boolean =>
   movedAt === scene.clock.tick && (route?.length ?? 0) > 0;
 
-/** Whether an entity, or one above it, has moved in this step. */
-export function isOnTheMove(entity: AnyEntity | null): boolean {
-  return entity !== null && (entity.movedAt === entity.scene.clock.tick || isOnTheMove(entity.above));
+/** Whether an entity has itself moved in this step, from one of the log's marks on. */
+export const movedSince = ({ movedAt, lastWaypoint, scene }: AnyEntity, mark: number): boolean =>
+  movedAt === scene.clock.tick && lastWaypoint >= mark;
+
+/** The same, of it or one above it. */
+export function isOnTheMove(entity: AnyEntity | null, mark = 0): boolean {
+  return entity !== null && (movedSince(entity, mark) || isOnTheMove(entity.above, mark));
 }
 
 /** Gives an entity a new local pose, and tells history and the trees. */

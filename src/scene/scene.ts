@@ -44,6 +44,8 @@ export class Scene {
   readonly names = new Names();
   /** The entities that moved in this step. */
   readonly moved = new List<AnyEntity>();
+  /** Trigger volumes have already followed this step's moves before this mark. It is 0 until the step's handlers run. */
+  sensedMark = 0;
   /** Counts changes of pose, to tell when a memo is stale. */
   version = NaN;
   /** How many query filters are running, one inside the other. */
@@ -131,11 +133,12 @@ export class Scene {
     return memo.pose;
   }
 
-  endStep(ticks: number): void {
+  endStep(): void {
     this.placement.endStep();
     this.observers.stepEnding();
     this.moved.clear();
-    this.clock.advance(ticks);
+    this.sensedMark = 0;
+    this.clock.advance();
     this.log.startTick();
     this.placement.startTick();
   }

@@ -59,6 +59,16 @@ export class Leeways {
     }
   }
 
+  /** Puts a subtree's volumes and colliders on the agenda, whatever leeway they had. */
+  cancel(entity: AnyEntity): void {
+    const { stance, volumes, below } = entity;
+    if (!entity.live || entity.colliderCount === 0) return;
+    stance[Stance.Leeway] = -1 / 0;
+    for (let i = 0; volumes !== null && i < volumes.length; i++) this.agenda.addZone(volumes[i].zone);
+    this.enlistColliders(entity);
+    for (let i = 0; i < below.length; i++) this.cancel(below.at(i));
+  }
+
   /** Cuts short the leeways that reach the leaf of a sensor which is new where it is. */
   cutAround(sensor: Sensor): void {
     const { lookout } = this;
@@ -123,8 +133,7 @@ export class Leeways {
 
   /** Starts a leeway at no limit, for the survey of each collider to narrow. */
   private reopen(entity: AnyEntity, depth: number): void {
-    const { agenda } = this;
-    const { stance, ownColliders, home } = entity;
+    const { stance, home } = entity;
     const way = ways[depth];
     // After a longer way than any leeway, `cutAround` would miss it where it has ended.
     const wasSafe =
@@ -134,6 +143,11 @@ export class Leeways {
     stance[Stance.Leeway] = 1 / 0;
     stance[Stance.Reach] = 0;
     entity.leewayVersion = this.version;
+    this.enlistColliders(entity);
+  }
+
+  private enlistColliders({ ownColliders }: AnyEntity): void {
+    const { agenda } = this;
     for (let i = 0; i < ownColliders.length; i++) {
       const collider = ownColliders.at(i);
       if (collider.isTrigger) continue;

@@ -5,12 +5,13 @@ import { List } from '../math/list.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { visitorOf, withDescendants } from '../scene/hierarchy.js';
-import { isOnTheMove } from '../scene/motion.js';
+import { isOnTheMove, movedSince } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
 import { Agenda } from './agenda.js';
 import { Cuts } from './cuts.js';
 import { Leeways } from './leeways.js';
 import { Lookout } from './lookout.js';
+import { lastOwnMark, TRAVEL } from './moves.js';
 import { presenceOf, reachesAll } from './presence.js';
 import { Touching } from './touching.js';
 import { waysThatCut } from './trail.js';
@@ -59,7 +60,7 @@ export class Sensing {
     if (on) {
       zone.onSinceTick = clock.tick;
       zone.onSinceMark = log.mark;
-      if (!zone.rescanOnEnable && zone.madeAt !== clock.tick) this.woken.push(zone);
+      if (!zone.rescanOnEnable && zone.madeAt !== clock.eventTick) this.woken.push(zone);
     } else {
       zone.placeSensors();
       this.visits.forget(zone);
@@ -84,7 +85,7 @@ export class Sensing {
       for (let i = 0; entity.volumes !== null && i < entity.volumes.length; i++) this.reshape(entity.volumes[i].zone);
       return;
     }
-    const hasPath = this.agenda.zoneCount > 0 && isOnTheMove(entity);
+    const hasPath = this.agenda.zoneCount > 0 && (isOnTheMove(entity, this.scene.sensedMark) || this.visits.hasEarly);
     const matters = live
       ? this.agenda.zoneCount > 0 || reachesAll(collider.visitor, collider)
       : !collider.destroyed || hasPath;
@@ -112,7 +113,7 @@ export class Sensing {
   pathBreaks(entity: AnyEntity, way: Way): void {
     if (this.agenda.zoneCount === 0 || !entity.live || entity.colliderCount === 0) return;
     const { ownColliders, volumes, below } = entity;
-    const isCut = ((waysThatCut(entity) >> way) & 1) === 1 && isOnTheMove(entity);
+    const isCut = ((waysThatCut(entity) >> way) & 1) === 1 && isOnTheMove(entity, this.scene.sensedMark);
     for (let i = 0; isCut && i < ownColliders.length; i++) {
       const collider = ownColliders.at(i);
       if (!collider.live) continue;
@@ -134,10 +135,11 @@ export class Sensing {
     this.visits.settle();
   }
 
-  /** Call before the clock advances. */
+  /** Queues a step's calls. */
   step(): void {
     const { zones, colliders } = this.agenda;
-    if (zones.length + colliders.length + this.scene.moved.length === 0) return;
+    if (zones.length + colliders.length + this.scene.moved.length === 0 && !this.visits.hasEarly) return;
+    this.visits.takeUpEarly();
     this.leeways.spend();
     for (let i = 0; i < zones.length; i++) this.arrive(zones.at(i));
     this.touching.senseCuts(this.cuts);
@@ -149,6 +151,29 @@ export class Sensing {
     zones.clear();
     colliders.clear();
     this.visits.endStep();
+  }
+
+  /**
+   * Call after a step's handlers. Their moves make calls in the next step, by when the log has gone on. So their paths are
+   * followed now, and the rest is put on the agenda.
+   */
+  followHandlers(): void {
+    const { moved, log, sensedMark } = this.scene;
+    if (log.mark === sensedMark && this.cuts.kept.length === 0) return;
+    const { zones, colliders } = this.agenda;
+    let hasPaths = this.cuts.kept.length > 0;
+    for (let i = 0; i < moved.length && this.agenda.zoneCount > 0; i++) {
+      const entity = moved.at(i);
+      if (!movedSince(entity, sensedMark)) continue;
+      hasPaths ||= lastOwnMark(entity, TRAVEL) >= sensedMark;
+      if (!isOnTheMove(entity.above, sensedMark)) this.leeways.cancel(entity);
+    }
+    if (!hasPaths) return;
+    for (let i = 0; i < zones.length; i++) zones.at(i).placeSensors();
+    this.touching.senseCuts(this.cuts);
+    for (let i = 0; i < zones.length; i++) this.touching.followZone(zones.at(i));
+    for (let i = 0; i < colliders.length; i++) this.touching.followCollider(colliders.at(i));
+    this.visits.keepEarly();
   }
 
   private reshape(zone: Zone): void {

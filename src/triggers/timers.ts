@@ -23,7 +23,7 @@ export class Timers {
   /** `ticks` is at least 1. */
   after(ticks: number, recipient: Recipient<AnyEntity>, call: number, subject: AnyEntity): void {
     const timer = this.spare.length > 0 ? this.spare.pop() : new Timer();
-    timer.due = this.scene.clock.tick + ticks;
+    timer.due = this.scene.clock.eventTick + ticks;
     timer.recipient = recipient;
     timer.call = call;
     timer.subject = subject;
@@ -34,7 +34,7 @@ export class Timers {
 
   /** Queues the calls that have come due in the latest `ticks`. */
   postDue(ticks: number): void {
-    const { tick } = this.scene.clock;
+    const tick = this.scene.clock.eventTick;
     for (let due = tick - Math.min(ticks, WHEEL) + 1; due <= tick; due++) this.postAmong(this.wheel[due % WHEEL]);
   }
 
@@ -44,7 +44,7 @@ export class Timers {
     let kept = 0;
     for (let i = 0; i < timers.length; i++) {
       const timer = timers.at(i);
-      if (timer.due > clock.tick) timers.set(kept++, timer);
+      if (timer.due > clock.eventTick) timers.set(kept++, timer);
       else {
         calls.post(timer.recipient as Recipient<AnyEntity>, timer.call, timer.subject as AnyEntity);
         timer.recipient = timer.subject = null;

@@ -83,9 +83,22 @@ export class Touching {
     // The path also puts a visitor's arrivals in order, if it may have more than one.
     const arrivals = presence.touches.length - touchCount;
     const needsOrder = arrivals > 1 || (arrivals > 0 && presence.visitor.colliderCount > 1);
-    if ((needsOrder || !survey.isPathClear(entity)) && this.trail.begin(collider, 0))
-      this.passes.note(presence, this.trail);
+    if (needsOrder || !survey.isPathClear(entity)) this.followCollider(presence);
     this.dropUnconfirmed(presence.touches, stamp);
+  }
+
+  /** Notes what a zone went over, and no more. */
+  followZone(zone: Zone): void {
+    const { sensors } = zone;
+    for (let i = 0; i < sensors.length && sensors.at(i).home !== null; i++) {
+      const { collider } = sensors.at(i);
+      if (this.trail.begin(collider, zone.firstMark)) this.noteOverruns(zone, collider, this.trail);
+    }
+  }
+
+  /** Notes the zones that a collider came to, and no more. */
+  followCollider(presence: Presence): void {
+    if (presence.collider.live && this.trail.begin(presence.collider, 0)) this.passes.note(presence, this.trail);
   }
 
   private meetRoaming(presence: Presence, sensor: Sensor): Verdict {

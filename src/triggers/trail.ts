@@ -47,8 +47,8 @@ export class Trail {
   /** Starts where a collider is now, to go back as far as its last cut or a mark. Returns whether it has travelled. */
   begin(collider: AnyCollider, firstMark: number): boolean {
     const { entity } = collider;
-    const { log, clock } = entity.scene;
-    const since = Math.max(firstMark - 1, lastMark(entity, waysThatCut(entity)));
+    const { log, clock, sensedMark } = entity.scene;
+    const since = Math.max(firstMark - 1, sensedMark - 1, lastMark(entity, waysThatCut(entity)));
     let carrier: AnyEntity | null = null;
     for (let above: AnyEntity | null = entity; above !== null; above = above.above)
       if (lastOwnMark(above, TRAVEL) > since) carrier = above;
@@ -67,6 +67,7 @@ export class Trail {
     this.offset.difference(this.start.position, carrier.getWorldPose(pose).position);
     this.breaks = carrier.route?.length ?? 0;
     this.waypoint = log.readPath(carrier, clock.tick, this.path).length - 1;
+    if (sensedMark > 0) this.path.schedule(clock.tick, sensedMark);
     return true;
   }
 

@@ -18,6 +18,9 @@ const enum Call {
   Exit,
 }
 
+/** Taken off the times of passes that handlers made, to put them before all of the next step's. */
+const EARLIER = 2 * NO_MARK;
+
 export class Touch {
   /** Its places in the zone's and the presence's lists. */
   inZone = 0;
@@ -57,6 +60,10 @@ export class Visit {
     public zone: Zone,
     public visitor: AnyEntity,
   ) {}
+
+  get hasPassed(): boolean {
+    return !Number.isNaN(this.passedAt);
+  }
 }
 
 /** Whether an enter still holds, after what earlier handlers did to the visitor. */
@@ -74,6 +81,8 @@ function arrives(call: Call, visit: Visit): boolean {
 export class Visits implements Recipient<Visit> {
   private readonly changed = new List<Visit>();
   private readonly abandoned = new List<Visit>();
+  /** Those that the moves of the latest step's handlers came to. */
+  private readonly early = new List<Visit>();
   private readonly arrivals = new List<Visit>();
   private readonly spareTouches = new List<Touch>();
   private readonly spareVisits = new List<Visit>();
@@ -149,6 +158,33 @@ export class Visits implements Recipient<Visit> {
     }
   }
 
+  get hasEarly(): boolean {
+    return this.early.length > 0;
+  }
+
+  /** Keeps the passes that have been noted for the next step. */
+  keepEarly(): void {
+    const { changed } = this;
+    for (let i = 0; i < changed.length; i++) {
+      const visit = changed.at(i);
+      if (!visit.hasPassed) continue;
+      visit.passedAt -= EARLIER;
+      this.early.push(visit);
+    }
+    this.settle();
+  }
+
+  takeUpEarly(): void {
+    const { early } = this;
+    for (let i = 0; i < early.length; i++) {
+      const visit = this.markChanged(early.at(i));
+      const { activatedAt, scene } = visit.visitor;
+      // A pooled entity gets no calls for its previous life.
+      if (activatedAt === scene.clock.tick) visit.passedAt = NaN;
+    }
+    early.clear();
+  }
+
   /** Empties a zone with no exit calls. */
   forget(zone: Zone): void {
     zone.generation++;
@@ -168,10 +204,10 @@ export class Visits implements Recipient<Visit> {
       itinerary.reachedAt = -1;
       visit.turn = i;
       if (visit.settledInside) visit.passedAt = NaN;
-      else if (visit.touches > 0 && !(visit.passedAt >= 0)) visit.passedAt = NO_MARK;
+      else if (visit.touches > 0 && !visit.hasPassed) visit.passedAt = NO_MARK;
       this.postAnyExit(visit);
     }
-    for (let i = 0; i < changed.length; i++) if (changed.at(i).passedAt >= 0) this.postArrivals(changed.at(i).visitor);
+    for (let i = 0; i < changed.length; i++) if (changed.at(i).hasPassed) this.postArrivals(changed.at(i).visitor);
     this.settle();
   }
 
@@ -224,7 +260,7 @@ export class Visits implements Recipient<Visit> {
   private postArrivals(visitor: AnyEntity): void {
     const { arrivals } = this;
     const { visits } = visitor.itinerary as Itinerary;
-    for (let i = 0; i < visits.length; i++) if (visits.at(i).passedAt >= 0) arrivals.push(visits.at(i));
+    for (let i = 0; i < visits.length; i++) if (visits.at(i).hasPassed) arrivals.push(visits.at(i));
     sortByArrival(arrivals);
     for (let i = 0; i < arrivals.length; i++) {
       const visit = arrivals.at(i);
@@ -249,7 +285,8 @@ export class Visits implements Recipient<Visit> {
   }
 
   private releaseIfOver(visit: Visit): void {
-    if (visit.touches > 0 || visit.waitingCalls > 0 || visit.place >= 0 || visit.changed || visit.abandoned) return;
+    if (visit.touches > 0 || visit.waitingCalls > 0 || visit.place >= 0 || visit.changed) return;
+    if (visit.abandoned || visit.hasPassed) return;
     const itinerary = visit.visitor.itinerary as Itinerary;
     itinerary.visits.removeAt(visit.inItinerary).inItinerary = visit.inItinerary;
     visit.zone.visits.removeAt(visit.inZone).inZone = visit.inZone;

@@ -48,7 +48,7 @@ export class Zone implements Recipient<null> {
   ) {
     this.self = entity;
     this.way = 0;
-    this.madeAt = entity.scene.clock.tick;
+    this.madeAt = entity.scene.clock.eventTick;
   }
 
   /** The mark from which its moves in this step leave a path. */

@@ -89,10 +89,7 @@ describe('a shot that is rewound to between ticks, and asks no other worker', ()
   };
 
   describe.each(Object.keys(SHIELDINGS))('does not show a collider before it was %s', (how) => {
-    it.each([
-      ['in the step of a handover', [0.25, 0.5, 0.5]],
-      ['by a handler of that crossing', [0.25, 0.25, 0.5]],
-    ])('%s', async (when, radii) => {
+    it.each(['in the step of a handover', 'by a handler of that crossing'])('%s', async (when) => {
       const { a, b, street, hall } = await start({});
       const ball = addBall(street, 'ball', vec(0, 0, 4));
       const addShield = SHIELDINGS[how](ball);
@@ -107,7 +104,7 @@ describe('a shot that is rewound to between ticks, and asks no other worker', ()
         const back = shoot(b, hall, { from: vec(0, 0, 110), along: vec(0, 0, -1), tick: tick + share });
         return [z - shoot(a, street, { tick: tick + share }).distance, 10 - z - back.distance];
       });
-      expect(seen).toEqual(radii.map((radius) => Array(2).fill(expect.closeTo(radius, 9))));
+      expect(seen).toEqual([0.25, 0.5, 0.5].map((radius) => Array(2).fill(expect.closeTo(radius, 9))));
     });
 
     it('in the step that a door brings it into the band', async () => {

@@ -1,6 +1,7 @@
 import { HitFlags, World } from 'portalcast';
 import { describe, expect, it } from 'vitest';
 import { Churn, randomOptions } from '../support/churn.js';
+import { stepperOf } from '../support/handlers.js';
 import { copy, pose, range, toOuter, vec } from '../support/math.js';
 import { isOverlap, QUERY_NAMES, queriesIn, randomQuery } from '../support/queries.js';
 import { Random, seeds } from '../support/random.js';
@@ -122,34 +123,38 @@ class BusyWorld {
 }
 
 describe.each([5, 64])('with %i ticks of history', (historyTicks) => {
-  it.each(seeds(2))('rewinding gives the answers that were recorded at each tick, seed %i', (seed) => {
-    const random = new Random('recorded', historyTicks, seed);
-    const busy = new BusyWorld(random, historyTicks);
-    const { world } = busy;
-    const records = [];
-    const seen = { misses: 0, throughPortals: 0, apertures: 0 };
+  it.each(seeds(2))(
+    'rewinding gives the answers that were recorded after each step and its handlers, seed %i',
+    (seed) => {
+      const random = new Random('recorded', historyTicks, seed);
+      const busy = new BusyWorld(random, historyTicks);
+      const { world } = busy;
+      const stepWith = stepperOf(world);
+      const records = [];
+      const seen = { misses: 0, throughPortals: 0, apertures: 0 };
 
-    const replay = (tick) => {
-      for (const { question, answer } of records[tick].filter((record) => !record.question.scope.destroyed)) {
-        const expected = answer.map((hit) => ({ ...hit, flags: hit.flags | HitFlags.Rewound }));
-        expect(busy.answer(question, { tick }), `${question.query.name} for tick ${tick} at ${world.tick}`).toEqual(
-          expected,
-        );
-        if (answer.length === 0) seen.misses++;
-        if (answer.some((hit) => hit.flags & HitFlags.ThroughPortal)) seen.throughPortals++;
-        if (answer.some((hit) => hit.flags & HitFlags.Aperture)) seen.apertures++;
+      const replay = (tick) => {
+        for (const { question, answer } of records[tick].filter((record) => !record.question.scope.destroyed)) {
+          const expected = answer.map((hit) => ({ ...hit, flags: hit.flags | HitFlags.Rewound }));
+          expect(busy.answer(question, { tick }), `${question.query.name} for tick ${tick} at ${world.tick}`).toEqual(
+            expected,
+          );
+          if (answer.length === 0) seen.misses++;
+          if (answer.some((hit) => hit.flags & HitFlags.ThroughPortal)) seen.throughPortals++;
+          if (answer.some((hit) => hit.flags & HitFlags.Aperture)) seen.apertures++;
+        }
+      };
+
+      for (const _ of range(220)) {
+        stepWith(() => random.chance(0.3) && busy.change());
+        const questions = QUERY_NAMES.map((name) => busy.question(name));
+        records[world.tick] = questions.map((question) => ({ question, answer: busy.answer(question) }));
+        busy.change();
+        const oldest = Math.max(1, world.oldestTick);
+        for (const tick of [oldest, oldest + random.below(world.tick - oldest), world.tick]) replay(tick);
       }
-    };
-
-    for (const _ of range(220)) {
-      world.step();
-      const questions = QUERY_NAMES.map((name) => busy.question(name));
-      records[world.tick] = questions.map((question) => ({ question, answer: busy.answer(question) }));
-      busy.change();
-      const oldest = Math.max(1, world.oldestTick);
-      for (const tick of [oldest, oldest + random.below(world.tick - oldest), world.tick]) replay(tick);
-    }
-    for (const [what, count] of Object.entries({ ...seen, crossings: busy.crossings }))
-      expect(count, what).toBeGreaterThan(5);
-  });
+      for (const [what, count] of Object.entries({ ...seen, crossings: busy.crossings }))
+        expect(count, what).toBeGreaterThan(5);
+    },
+  );
 });

@@ -3,9 +3,7 @@
 import { IDENTITY } from '../../math/pose.js';
 import { writePose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
-import type { SceneObserver } from '../../scene/observer.js';
 import type { Party } from '../../scene/party.js';
-import type { Scene } from '../../scene/scene.js';
 import type { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
 import {
   type Holdings,
@@ -27,13 +25,12 @@ export interface PlainHoldings {
 
 type AnyVolume = ReadyMadeVolume<2 | 3>;
 
-export class InheritedHolds implements SceneObserver {
+export class InheritedHolds {
   private readonly byVolume = new Map<AnyVolume, Holdings & { emptyTicks: number }>();
+  private readonly reminder = { receive: (_call: number, subject: AnyEntity) => this.watch(subject) };
+  private isWatching = false;
 
-  constructor(
-    private readonly scene: Scene,
-    private readonly census: Census,
-  ) {}
+  constructor(private readonly census: Census) {}
 
   /** What a volume holds now, itself or by inheritance. */
   pack(volume: AnyVolume): PlainHoldings | undefined {
@@ -56,11 +53,7 @@ export class InheritedHolds implements SceneObserver {
     // A flip stands as it is. If the volume flips again, letting go undoes one of the two.
     if (action !== 'flip') holdAll(targets, action);
     this.byVolume.set(volume, { targets, action, links: open, emptyTicks: 0 });
-  }
-
-  stepEnding(): void {
-    // The call comes after this step's enters.
-    if (this.byVolume.size > 0) this.scene.calls.post(this, 0, null);
+    if (!this.isWatching) this.watch(volume.entity);
   }
 
   /** Lets go for the volumes that now hold things themselves, are off, or have been empty for their delay. */
@@ -73,5 +66,13 @@ export class InheritedHolds implements SceneObserver {
       for (const link of links) letGo(link);
       releaseAll(targets, action);
     }
+  }
+
+  /** Looks again after each step's enters, for as long as anything is held. */
+  private watch(subject: AnyEntity): void {
+    this.isWatching = this.byVolume.size > 0;
+    if (!this.isWatching) return;
+    subject.scope.world.timers.after(1, this, 0, subject);
+    subject.scope.world.timers.after(1, this.reminder, 0, subject);
   }
 }

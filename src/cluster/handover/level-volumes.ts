@@ -59,7 +59,7 @@ export class LevelVolumes implements SceneObserver {
     private readonly contents: LevelContents,
     private readonly census: Census,
   ) {
-    this.inherited = new InheritedHolds(context.world.scene, census);
+    this.inherited = new InheritedHolds(census);
     for (const birthplace of contents.birthplaces.values())
       for (const id of birthplace.withTriggers.keys()) this.birthplaces.set(id, birthplace);
   }

@@ -3,8 +3,9 @@ import { Way } from '../../history/path.js';
 import { IDENTITY, Pose } from '../../math/pose.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import { rootOf } from '../../scene/hierarchy.js';
+import { movedSince } from '../../scene/motion.js';
 import type { AnyScope } from '../../scene/scope.js';
-import { detoursOf, movedSince } from '../detours.js';
+import { detoursOf } from '../detours.js';
 import type { Mirror } from '../mirror.js';
 import type { Stage } from '../stage.js';
 

@@ -99,11 +99,11 @@ export abstract class ReadyMadeVolume<D extends Dimensions = 3> extends TriggerV
 
   /** Whether a visitor is still in the life that it entered in: not destroyed, switched off or reused since. */
   protected isStillAround(visitor: Entity<D>): boolean {
-    return visitor.live && (this.delayTicks === 0 || visitor.activeSince < visitor.scope.world.tick - this.delayTicks);
+    return visitor.live && (this.delayTicks === 0 || visitor.wokenAt < visitor.scene.clock.eventTick - this.delayTicks);
   }
 
   protected override onAdmittedObjectEntered(visitor: Entity<D>): void {
-    const { tick } = this.entity.scope.world;
+    const tick = this.entity.scene.clock.eventTick;
     if (tick < this.readyAt) return;
     this.readyAt = this.once ? Infinity : tick + this.cooldownTicks;
     this.served.push(visitor);

@@ -85,10 +85,10 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
 
   /** Apart from `begin`, which would else make a closure's context on every call. */
   private seekAndSend(visitor: Entity<D>, elsewhere: Elsewhere): void {
-    const [life, generation] = [visitor.activeSince, this.zone.generation];
+    const [life, generation] = [visitor.wokenAt, this.zone.generation];
     elsewhere.seek(this.target, (found) => {
       // Either may have been switched off while another worker was asked.
-      if (visitor.activeSince === life && this.zone.generation === generation) this.send(visitor, found);
+      if (visitor.wokenAt === life && this.zone.generation === generation) this.send(visitor, found);
     });
   }
 

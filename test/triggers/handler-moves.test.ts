@@ -1,0 +1,105 @@
+// What a step's handlers move is sensed in the next step, paths included.
+import { createTrigger } from 'portalcast';
+import { describe, expect, it } from 'vitest';
+import { stepperOf } from '../support/handlers.js';
+import { add, ORIGIN, range, vec } from '../support/math.js';
+import { Random, seeds } from '../support/random.js';
+import { box, sphere } from '../support/shapes.js';
+import { yard } from './yard.js';
+
+function yardWithHandlers() {
+  const scene = yard();
+  const stepper = stepperOf(scene.world);
+  const stepWith = (action) => {
+    stepper(action);
+    return scene.calls();
+  };
+  return { ...scene, stepWith };
+}
+
+describe("a handler's move", () => {
+  it('passes through volumes in order, ahead of the moves that follow it', () => {
+    const { volume, zone, body, step, stepWith, walk } = yardWithHandlers();
+    for (const x of [30, 20, 10, 0]) volume({}, zone(x, { name: `${x}` }));
+    const runner = body('a', -5);
+    step();
+    runner.moveTo(vec(5));
+    expect(stepWith(() => runner.moveTo(vec(25)))).toBe('0+a 0-a');
+    expect(walk(runner, 30)).toBe('10+a 10-a 20+a 20-a 30+a');
+  });
+
+  it('makes no calls for a life that has ended before the next step', () => {
+    const { volume, zone, body, step, stepWith } = yardWithHandlers();
+    volume({}, zone(0));
+    const [pooled, victim] = [body('pooled', -5), body('victim', -5)];
+    step();
+    stepWith(() => [pooled.moveTo(vec(5)), victim.moveTo(vec(0))]);
+    pooled.active = false;
+    pooled.active = true;
+    victim.destroy();
+    expect(step()).toBe('');
+  });
+
+  it('takes no passenger through a volume that goes along with it', () => {
+    const { scope, volume, zone, body, step, stepWith } = yardWithHandlers();
+    const ship = scope.createEntity();
+    volume({}, zone(-5, { parent: ship }));
+    body('a', 5, { parent: ship });
+    step();
+    ship.moveTo(vec(0, 3, 0));
+    expect([stepWith(() => ship.moveTo(vec(50, 3, 0))), step()]).toEqual(['', '']);
+  });
+
+  it.each(seeds(20))('makes the same calls as that move right after the step, seed %i', (seed) => {
+    const play = (isInHandler) => {
+      const random = new Random('handler moves', seed);
+      const { world, scope, volume, zone, body, step, stepWith } = yardWithHandlers();
+      const face = (x) => ({ scope, position: vec(x, 0, 0) });
+      world
+        .createPortal({ near: face(-3), halfWidth: 2, halfHeight: 2 })
+        .createLink({ far: face(3) })
+        .open();
+      const entities = [];
+      for (const i of range(24)) {
+        const options = { name: `${i}`, parent: random.chance(0.3) ? (random.pick(entities) ?? null) : null };
+        const entity =
+          i % 2 ? body(`${i}`, 0, { ...options, shape: sphere(0.5) }) : zone(0, { ...options, shape: box(1.5) });
+        entity.teleport(random.point(options.parent ? 2 : 5));
+        if (i % 2 === 0) volume({}, entity);
+        entities.push(entity);
+      }
+      const stir = () => {
+        for (const _ of range(6)) {
+          const entity = random.pick(entities);
+          const goal = add(entity.parent ? ORIGIN : random.point(3), random.point(2));
+          if (random.chance(0.2)) entity.teleport(goal);
+          else entity.moveTo(goal);
+        }
+      };
+      return range(30).map(() => {
+        stir();
+        const first = stepWith(() => isInHandler && stir());
+        if (!isInHandler) stir();
+        return [first, step()].map((calls) => calls.split(' ').sort());
+      });
+    };
+    const expected = play(false);
+    expect(play(true)).toEqual(expected);
+    expect(expected.flat(2).length).toBeGreaterThan(150);
+  });
+});
+
+it('a delayed volume tells a life that a handler began from the one that entered', () => {
+  const { world, zone, body, step, stepWith } = yardWithHandlers();
+  const trap = zone(0);
+  createTrigger(trap, { kind: 'despawn', delay: 3 / world.tickRate });
+  createTrigger(trap, {
+    kind: 'event',
+    onEnter: (visitor) => Object.assign(visitor, { active: false }).teleport(vec(9)),
+  });
+  createTrigger(trap, { kind: 'event', onExit: (visitor) => Object.assign(visitor, { active: true }) });
+  const pooled = body('pooled', 0);
+  stepWith(() => {});
+  for (const _ of range(5)) step();
+  expect([pooled.destroyed, pooled.active]).toEqual([false, true]);
+});
