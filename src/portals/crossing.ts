@@ -73,17 +73,19 @@ function findCenter({ ownColliders }: AnyEntity): Vec3 {
   return count === 0 || (x === 0 && y === 0 && z === 0) ? ORIGIN : new Vec3().copy(around.center);
 }
 
-/** The first face that the centre passes between the entity's pose and `goal`. Leaves the line in `from` and `to`. */
+/**
+ * The first face that the centre passes between the entity's pose and `goal`. Leaves the line in `from` and `to`. That starts at
+ * the last centre, or a change of colliders in a doorway could take the centre past a face unseen.
+ */
 function findFace(entity: AnyEntity, center: Vec3, goal: Pose): Face | null {
   const { index, scene } = entity.home;
   const { direction } = walk;
   const { position, rotation } = entity.getPose(stop);
   from.copy(position);
   to.copy(goal.position);
-  if (center !== ORIGIN) {
-    from.sum(from, offset.rotated(center, rotation));
-    to.sum(to, offset.rotated(center, goal.rotation));
-  }
+  const lastCenter = entity.lastCenter ?? center;
+  if (lastCenter !== ORIGIN) from.sum(from, offset.rotated(lastCenter, rotation));
+  if (center !== ORIGIN) to.sum(to, offset.rotated(center, goal.rotation));
   const { x, y, z } = direction.difference(to, from);
   const length = Math.sqrt(x * x + y * y + z * z);
   if (length === 0) return null;
@@ -135,6 +137,7 @@ export class Crossings {
       this.pass(face, link, entity, goal);
       passed = link;
     }
+    if (entity.lastCenter !== center) entity.lastCenter = center;
     // Shared scratch must not keep this world alive.
     approach.face = approach.left = null;
     shift(entity, goal, Way.Travel, null);

@@ -100,6 +100,7 @@ export function reparent(entity: AnyEntity, parent: AnyEntity | null): void {
   entity.parents.set(parent, clock.tick + 1, clock.oldestTick);
   detach(entity);
   attach(entity, parent);
+  entity.lastCenter = null;
   shift(entity, local, Way.Reparent, null);
   refreshSubtree(entity);
 }

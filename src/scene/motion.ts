@@ -76,6 +76,7 @@ export function requireWelcome(root: AnyEntity, scope: AnyScope): void {
 
 export function jump(entity: AnyEntity, goal: Pose, scope: AnyScope): void {
   if (scope !== entity.home) requireWelcome(entity, scope);
+  entity.lastCenter = null;
   shift(entity, goal, Way.Jump, null);
   if (scope !== entity.home) relocate(entity, scope);
 }

@@ -239,3 +239,33 @@ describe.each(['open', 'close'])('a face, after %s(), does nothing to', (change)
     expect([events.crossed.length, events.blocked.length]).toEqual([0, 0]);
   });
 });
+
+describe('a body whose centre a change of colliders takes past a face', () => {
+  function inDoorway() {
+    const scene = runnerScene();
+    const pack = scene.runner.addCollider({ shape: sphere(0.25), position: vec(0, 0, -0.4) });
+    scene.runner.moveTo(vec(0, 0, 5.1));
+    pack.enabled = false;
+    return scene;
+  }
+
+  it('goes through it at its next move', () => {
+    const { runner, far } = inDoorway();
+    runner.moveTo(vec(0, 0, 5.2));
+    expectAt(runner, far, vec(0, 0, 105.2));
+  });
+
+  it('is still stopped if it is closed', () => {
+    const { runner, scope, link } = inDoorway();
+    link.close();
+    runner.moveTo(vec(0, 0, 9));
+    expectAt(runner, scope, vec(0, 0, 5), 0.001);
+  });
+
+  it('starts afresh after a teleport', () => {
+    const { runner, scope } = inDoorway();
+    runner.teleport(vec(0, 0, 5.1));
+    runner.moveTo(vec(0, 0, 6));
+    expectAt(runner, scope, vec(0, 0, 6));
+  });
+});
