@@ -1,6 +1,8 @@
 // Keeps a world at render time. `world.tick` is the last tick that has been played in full, and the next one is open:
 // what moves in it is part of the way there. All else changes as the tick closes, just as under rewind.
+
 import { World } from '../index.js';
+import { ownLayout } from '../math/scratch.js';
 import type { View, Welcome } from '../replication/protocol.js';
 import { Replica } from '../replication/replica.js';
 import { ShapeStore } from '../replication/shapes.js';
@@ -29,7 +31,7 @@ export class Playback {
   private isOpen = false;
   private round: Round | null = null;
   private isArranged = true;
-  private readonly share = { fraction: NaN };
+  private readonly share = ownLayout({ fraction: NaN });
 
   constructor(
     readonly welcome: Welcome,

@@ -20,3 +20,9 @@ export function scratch<T extends Releasable>(object: T): T {
 export function releaseScratchAfter(world: object): void {
   collected.register(world, undefined);
 }
+
+/**
+ * Gives a set of doubles a layout of its own. A literal shares one with any of the game's that starts with the same key, and V8
+ * then boxes its numbers.
+ */
+export const ownLayout = <Fields extends object>(fields: Fields): Fields => Object.assign(new (class {})(), fields);

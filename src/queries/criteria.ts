@@ -93,8 +93,12 @@ export class Criteria {
   private readOptions(options: QueryOptions<Dimensions>): void {
     const { triggers, filter, startedInside, maxPortals, rewindNear } = options;
     // `layers` and `tick` may be doubles. Read from some objects that have them and some that do not, they would be boxed.
-    if ('layers' in options && options.layers !== undefined)
-      this.layers = requireMask(options.layers, 'options.layers');
+    if ('layers' in options) {
+      const { layers } = options;
+      // So would a mask like 0xffffffff, if it were passed on as it is.
+      if (typeof layers === 'number' && layers === layers >>> 0) this.layers = layers | 0;
+      else if (layers !== undefined) this.layers = requireMask(layers, 'options.layers');
+    }
     if (triggers !== undefined) this.triggers = requireBoolean(triggers, 'options.triggers');
     if (startedInside !== undefined)
       this.ignoreInside = requireChoice(startedInside, STARTS, 'options.startedInside') === 'ignore';

@@ -1,4 +1,5 @@
 // Cuts a run of boxes in two by the surface area heuristic, estimated over a few bins per axis from a sample of the run.
+import { ownLayout } from '../math/scratch.js';
 import { Slot, type Words } from './nodes.js';
 
 /** How much trouble to take over a cut. */
@@ -29,7 +30,7 @@ const lowest = new Float64Array(3);
 const spread = new Float64Array(3);
 const binsPerUnit = new Float64Array(3);
 /** The best cut so far: the boxes whose centres are below `at` go first. */
-const best = { cost: NaN, axis: 0, at: NaN };
+const best = ownLayout({ cost: NaN, axis: 0, at: NaN });
 
 /** @returns the size of the sample */
 function takeSample(items: Words, start: number, end: number, around: Words, slot: number, least: number): number {

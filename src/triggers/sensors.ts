@@ -4,7 +4,7 @@ import { boundsOf, Solid, SolidRef } from '../geometry/solid.js';
 import { Bounds } from '../math/bounds.js';
 import { enlarged, List } from '../math/list.js';
 import { Pose } from '../math/pose.js';
-import { scratch } from '../math/scratch.js';
+import { ownLayout, scratch } from '../math/scratch.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyScope } from '../scene/scope.js';
 import { Tree } from '../spatial/tree.js';
@@ -39,7 +39,7 @@ const swept = new Bounds();
 const leafBox = new Bounds();
 const journey = new Journey();
 /** Of the sensor at hand: the radius about its entity's origin that holds it, and how far it is from its leaf's sides. */
-const measured = { reach: NaN, room: NaN };
+const measured = ownLayout({ reach: NaN, room: NaN });
 
 /** One trigger collider of one volume. Where it stands is in its row of `home`. */
 export class Sensor {

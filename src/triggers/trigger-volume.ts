@@ -1,5 +1,5 @@
 import { type Dimensions, invalid, requireBoolean, requireMask, requireObject, requireString } from '../math/input.js';
-import { Entity } from '../scene/entity.js';
+import { Entity, requireEntity } from '../scene/entity.js';
 import { sensingOf } from './sensing.js';
 import { Zone } from './zone.js';
 
@@ -90,6 +90,7 @@ export abstract class TriggerVolume<D extends Dimensions = 3> {
   /** Whether a visitor's own layer and tag would let it in. Override it to add conditions; it must change nothing. */
   admits(candidate: Entity<D>): boolean {
     const { layers, tag } = this.zone;
+    requireEntity(candidate, this.entity.scene, 'candidate');
     return ((layers >> candidate.layer) & 1) === 1 && (tag === '' || candidate.tag === tag);
   }
 

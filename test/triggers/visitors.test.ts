@@ -113,6 +113,7 @@ describe('the filter', () => {
     for (const each of bodies) limb(each, vec(-5), each === bodies[0] ? {} : fits);
     expect(step()).toBe('+0');
     expect(bodies.map((each) => lamp.admits(each))).toEqual([true, false, false]);
+    expect(() => lamp.admits(null)).toThrow(/candidate/);
   });
 
   it('is checked on entry only', () => {

@@ -1,5 +1,6 @@
 // Rays against shapes that are the common part of several slabs or half-spaces. The ray is inside from the last
 // entry to the first exit.
+import { ownLayout } from '../../math/scratch.js';
 import type { Contact } from '../contact.js';
 import { type Hull, Plane } from '../hull.js';
 import type { Probe } from '../probe.js';
@@ -12,7 +13,7 @@ import { isOn, NEAR_MISS } from './near-miss.js';
 const FAR_OFF = 1e200;
 
 /** The stretch of the ray inside the shape, and where it passes the last side but one on its way in. */
-const inside = { enter: NaN, exit: NaN, enterOther: NaN };
+const inside = ownLayout({ enter: NaN, exit: NaN, enterOther: NaN });
 
 /** Whether the ray touches the shape at either end of what it has of the stretch. If so, the stretch becomes that place. */
 function grazes(ray: Probe, target: Target, contact: Contact): boolean {

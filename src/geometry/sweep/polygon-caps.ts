@@ -1,5 +1,6 @@
 // A plane that cuts a polygon opens it up, as its walls are all there is to meet. So each stretch of the cut is closed by
 // two more walls: the far one, past the plane's slack, decides whether there is a hit, and the near one says where.
+import { ownLayout } from '../../math/scratch.js';
 import type { Vec3 } from '../../math/vec3.js';
 import type { Clip } from '../clip.js';
 import { Contact } from '../contact.js';
@@ -19,7 +20,7 @@ cap.radius = 0;
 const far = new Contact();
 const near = new Contact();
 /** How far the caps are from the plane, and how far along it the last wall that was found crosses. */
-const cut = { near: NaN, far: NaN, along: NaN };
+const cut = ownLayout({ near: NaN, far: NaN, along: NaN });
 
 /** Puts the near caps past any corner within the slack, so that the same walls end them as end the far ones. */
 function placeCaps(outline: Outline, plane: Clip): void {

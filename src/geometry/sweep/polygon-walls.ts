@@ -1,5 +1,6 @@
 // A polygon is swept against wall by wall. At a corner two walls are met at once, and only one may have a normal that
 // is right for the polygon, so the less likely is ranked a little later.
+import { ownLayout } from '../../math/scratch.js';
 import { Vec3 } from '../../math/vec3.js';
 import type { Contact } from '../contact.js';
 import type { Outline } from '../outline.js';
@@ -27,7 +28,7 @@ function wayOn(out: Vec3, { points }: Outline, wall: number, { x, y }: Vec3): Ve
 }
 
 /** What `rankWall` found last: the distance to rank the contact by. */
-export const rank = { distance: NaN };
+export const rank = ownLayout({ distance: NaN });
 
 /** Whether a contact with a triangle of a polygon's walls, which is loaded in `wall`, counts. */
 export function rankWall(probe: Probe, wall: Target, outline: Outline, contact: Contact): boolean {

@@ -1,3 +1,4 @@
+import { ownLayout } from '../../math/scratch.js';
 import { UNIT_Z, Vec3 } from '../../math/vec3.js';
 import { Leaf } from '../../spatial/nodes.js';
 import { Seek } from '../../spatial/walk.js';
@@ -21,7 +22,7 @@ const extent = new Vec3();
 const facing = new Vec3();
 const corner = new Vec3();
 /** How far rounding may put a triangle's plane out, times twice its area. It matters on long slivers. */
-const plane = { doubt: NaN };
+const plane = ownLayout({ doubt: NaN });
 
 /** A quick test that rules out most triangles. For the rest it sets `probe.start` to a time before any touch. */
 function mayMeet(probe: Probe, { a, b, c }: Target): boolean {

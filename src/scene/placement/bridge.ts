@@ -9,7 +9,7 @@ import { Stance } from '../../history/stance.js';
 import { Bounds } from '../../math/bounds.js';
 import type { List } from '../../math/list.js';
 import { Pose } from '../../math/pose.js';
-import { scratch } from '../../math/scratch.js';
+import { ownLayout, scratch } from '../../math/scratch.js';
 import type { AnyCollider } from '../collider.js';
 import type { AnyEntity } from '../entity.js';
 import type { AnyScope } from '../scope.js';
@@ -28,7 +28,7 @@ const before = new Pose();
 /** The collider's entity in its scope as the step began, shifted by the portals passed since. */
 const start = new Pose();
 /** The times to cover, how far the entity can stray from `start` in them, and how far it can turn a point a metre out. */
-const span = { from: NaN, to: NaN, stray: NaN, turn: NaN };
+const span = ownLayout({ from: NaN, to: NaN, stray: NaN, turn: NaN });
 
 function blends(entity: AnyEntity, tick: number): boolean {
   return entity.movedAt === tick && !entity.scene.log.readPath(entity, tick, path).hasJump;

@@ -1,11 +1,13 @@
 // A rig is a few colliders that move together, such as a player's hitboxes, held as one leaf of the moving tree.
 // Each has a ball in the anchor's frame that holds it wherever it has been, however turned. A query tries the balls,
 // and works out a part's pose only if it gets past that.
+
 import type { Form } from '../../geometry/form.js';
 import { boundsOf } from '../../geometry/solid.js';
 import { Bounds } from '../../math/bounds.js';
 import { List } from '../../math/list.js';
 import { IDENTITY, Place, Pose } from '../../math/pose.js';
+import { ownLayout } from '../../math/scratch.js';
 import type { AnyCollider } from '../collider.js';
 import type { AnyEntity } from '../entity.js';
 import { forecast, isForeseen } from './forecast.js';
@@ -50,7 +52,7 @@ const box = new Bounds();
 const local = new Bounds();
 const before = new Pose();
 const now = new Pose();
-const measured = { reach: NaN };
+const measured = ownLayout({ reach: NaN });
 
 export class Rig {
   /** The top entity, or `null` while the rig waits to be reused. */

@@ -3,6 +3,13 @@ import { BATCH, bytesPerCall } from '../../support/heap.mjs';
 
 const { World, HitFlags, createCrossings, createHit, createHits } = await import(process.argv[2]);
 
+// V8 gives literals with the same first key one layout, so these would spoil any that the library kept numbers in.
+globalThis.bystanders = [
+  { enter() {}, exit() {}, update() {} },
+  { near: null, halfWidth: 1, halfHeight: 1 },
+  { doubt: '' },
+];
+
 const wave = (index, rate) => Math.sin(index * rate + 0.5);
 const scatter = (index, reach) => ({
   x: reach * wave(index, 1.1),
