@@ -55,6 +55,7 @@ const offset = new Vec3();
 const from = new Vec3();
 const to = new Vec3();
 const stop = new Pose();
+const here = new Pose();
 const walk = new Walk();
 const approach = new Approach();
 const passage = new Passage();
@@ -74,17 +75,15 @@ function findCenter({ ownColliders }: AnyEntity): Vec3 {
 }
 
 /**
- * The first face that the centre passes between the entity's pose and `goal`. Leaves the line in `from` and `to`. That starts at
- * the last centre, or a change of colliders in a doorway could take the centre past a face unseen.
+ * The first face on the line from one point of an entity, where it stands, to another at `goal`. Leaves the line in `from` and `to`.
  */
-function findFace(entity: AnyEntity, center: Vec3, goal: Pose): Face | null {
+function findFace(entity: AnyEntity, start: Vec3, center: Vec3, goal: Pose): Face | null {
   const { index, scene } = entity.home;
   const { direction } = walk;
   const { position, rotation } = entity.getPose(stop);
   from.copy(position);
   to.copy(goal.position);
-  const lastCenter = entity.lastCenter ?? center;
-  if (lastCenter !== ORIGIN) from.sum(from, offset.rotated(lastCenter, rotation));
+  if (start !== ORIGIN) from.sum(from, offset.rotated(start, rotation));
   if (center !== ORIGIN) to.sum(to, offset.rotated(center, goal.rotation));
   const { x, y, z } = direction.difference(to, from);
   const length = Math.sqrt(x * x + y * y + z * z);
@@ -126,8 +125,20 @@ export class Crossings {
     let passed: AnyLink | null = null;
     if (localCenter === null) entity.center ??= findCenter(entity);
     const center = localCenter ?? (entity.center as Vec3);
-    for (let passes = 0, face = findFace(entity, center, goal); face !== null; face = findFace(entity, center, goal)) {
-      const link = passes++ < MAX_PASSES ? face.openLink(approach.party, approach.tick) : null;
+    let start = center;
+    // A change of colliders in a doorway may have taken the centre past a face.
+    const { lastCenter } = entity;
+    if (lastCenter !== null && lastCenter !== center && localCenter === null) {
+      const face = findFace(entity, lastCenter, center, entity.getPose(here));
+      passed = face?.openLink(approach.party, approach.tick) ?? null;
+      approach.distance = 0;
+      if (passed !== null) this.pass(face as Face, passed, entity, goal);
+      else if (face !== null) start = lastCenter;
+    }
+    for (let passes = 0; ; passes++) {
+      const face = findFace(entity, start, center, goal);
+      if (face === null) break;
+      const link = passes < MAX_PASSES ? face.openLink(approach.party, approach.tick) : null;
       if (link === null) {
         this.stopAt(face, entity, goal);
         break;
@@ -137,7 +148,8 @@ export class Crossings {
       this.pass(face, link, entity, goal);
       passed = link;
     }
-    if (entity.lastCenter !== center) entity.lastCenter = center;
+    if (localCenter !== null) entity.lastCenter = null;
+    else if (lastCenter !== center) entity.lastCenter = center;
     // Shared scratch must not keep this world alive.
     approach.face = approach.left = null;
     shift(entity, goal, Way.Travel, null);

@@ -119,7 +119,7 @@ export class Entity<D extends Dimensions = 3> {
   volumes: TriggerVolume<Dimensions>[] | null = null;
   /** @internal The point whose path counts at portals, if that has been worked out since its colliders changed. */
   center: Vec3 | null = null;
-  /** @internal That point as of its latest move, unless it has jumped since. */
+  /** @internal That point as of its latest move, if that was a `moveTo`. */
   lastCenter: Vec3 | null = null;
   /** @internal */
   memo: PoseMemo | null = null;

@@ -205,3 +205,23 @@ it('walks a 2D level in pixels with y down: a step, a door, a slope and a wall',
     expectNear(entity.position, end, x > 0 ? CLOSE : 3);
   }
 });
+
+it('passes a door once, though the game turns it and it has a second collider', () => {
+  const near = new Site().floor();
+  const { world, scope } = near;
+  const hall = new Site(undefined, world.createScope('hall')).floor().scope;
+  const face = (room) => ({ scope: room, position: vec(0, 1, 0) });
+  world
+    .createPortal({ near: face(scope), halfWidth: 1, halfHeight: 1 })
+    .createLink({ far: face(hall) })
+    .open();
+  const walker = near.stand(vec(0, 0, -1));
+  walker.entity.addCollider({ shape: BODY, position: vec(0, 0, -0.6) });
+  let crossings = 0;
+  world.on('crossed', () => crossings++);
+  walker.walk(vec(0, 0, 0.05), 50, ({ entity }) => {
+    entity.moveTo(entity.position, entity.rotation);
+    world.step();
+  });
+  expect([walker.entity.scope.id, crossings]).toEqual(['hall', 1]);
+});

@@ -1,3 +1,4 @@
+import { createHit } from 'portalcast';
 import { describe, expect, it } from 'vitest';
 import {
   expectColliders,
@@ -260,6 +261,19 @@ describe('a body whose centre a change of colliders takes past a face', () => {
     link.close();
     runner.moveTo(vec(0, 0, 9));
     expectAt(runner, scope, vec(0, 0, 5), 0.001);
+  });
+
+  it('keeps to its line, whichever way the centre has shifted', () => {
+    const { world, runner, far } = runnerScene();
+    const wing = runner.addCollider({ shape: sphere(0.25), position: vec(1, 0, 0) });
+    runner.moveTo(vec(0, 0, 4.9));
+    world.step();
+    wing.destroy();
+    runner.moveTo(vec(0, 0, 5.1));
+    world.step();
+    const hit = createHit();
+    world.queries.raycast(null, far, vec(-3, 0, 105.05), X, 9, hit, { tick: 1.75 });
+    expect(hit.distance).toBeCloseTo(2.75, 9);
   });
 
   it('starts afresh after a teleport', () => {
