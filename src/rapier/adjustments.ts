@@ -20,6 +20,8 @@ export function perform(target: object, [name, ...values]: Calls[number]): void 
 
 /** The latest call of each of some setters on a Rapier object, to be made again on those that replace it. */
 export class Adjustments {
+  /** How many calls the game has made. */
+  count = 0;
   private readonly calls = new Map<string, Calls[number]>();
 
   constructor(private readonly setters: readonly string[]) {}
@@ -34,6 +36,7 @@ export class Adjustments {
           const call: Calls[number] = [name, ...values.map(plainCopy)];
           for (const each of targets) perform(each, call);
           this.note(call);
+          this.count++;
         };
       }
     }

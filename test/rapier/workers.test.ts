@@ -100,3 +100,20 @@ it.each([
   expect(joints().map((joint) => [joint.body1().userData.id, joint.limitsMax()])).toEqual([[ids[0], 8]]);
   expect([body.rigidBody.dominanceGroup(), body.rigidBody.collider(0).restitution()]).toEqual([4, 0.75]);
 });
+
+it('a joint keeps what was set on it while its bodies were on two workers', async () => {
+  const bus = memoryBus();
+  const [a, b] = [await start('a', ['street'], bus), await start('b', ['hall'], bus)];
+  const crates = [throwCrate(a, v()), throwCrate(a, v())].map((id) => a.worker.entity(id));
+  const [one, other] = crates.map((crate) => a.physics.body(crate).rigidBody);
+  const slider = RAPIER.JointData.prismatic(v(), v(), v(0, 0, 1));
+  const joint = a.physics.worldOf(a.worker.world.scope('street')).createImpulseJoint(slider, one, other, true);
+  for (const [i, crate] of crates.entries()) {
+    joint.setLimits(-4, 8 + i);
+    crate.teleport(v(0, 0, 20 + 3 * i), undefined, a.worker.world.scope('hall'));
+    await b.bodyOf(crate.id);
+  }
+  const joints = () => b.physics.worldOf(b.worker.world.scope('hall')).impulseJoints.getAll();
+  await vi.waitUntil(() => joints().length > 0, PATIENT);
+  expect(joints().map((each) => each.limitsMax())).toEqual([9]);
+});

@@ -16,6 +16,8 @@ export interface PlainJoint {
   readonly ids: readonly [number, number];
   readonly data: object;
   readonly calls: Calls;
+  /** How many calls have been made on it in all, which tells the newer of two workers' copies. */
+  readonly callCount?: number;
 }
 
 /** Two spaces that differ by less than this (metres and radians) are one. */
@@ -50,7 +52,7 @@ const gap = new Pose();
 export class Joint {
   /** What the game holds. It inherits from the Rapier joint of the moment. */
   readonly handle: ImpulseJoint = Object.create(null);
-  readonly adjustments: Adjustments;
+  private readonly adjustments: Adjustments;
   private readonly data: JointData;
   private readonly copies = new List<{ stage: Stage | null; joint: ImpulseJoint }>();
   /** While a portal is between its bodies: the stand-ins for the first and the second. */
@@ -126,7 +128,21 @@ export class Joint {
   toPlain(): PlainJoint | null {
     const [one, other] = [this.first.source, this.second.source];
     if (typeof one !== 'number' || typeof other !== 'number') return null;
-    return { key: this.key, ids: [one, other], data: { ...this.data }, calls: this.adjustments.toPlain() };
+    const { key, adjustments } = this;
+    return {
+      key,
+      ids: [one, other],
+      data: { ...this.data },
+      calls: adjustments.toPlain(),
+      callCount: adjustments.count,
+    };
+  }
+
+  /** Takes on what was set on another worker's copy, unless this one has had more calls. */
+  catchUpWith({ calls, callCount = 0 }: PlainJoint): void {
+    if (callCount < this.adjustments.count) return;
+    this.adjustments.readPlain(calls).count = callCount;
+    this.form = null;
   }
 
   dispose(): void {

@@ -97,12 +97,10 @@ export class Joints {
     const joints = entity.baggage?.joints as PlainJoint[] | undefined;
     if (joints === undefined || this.seen.has(joints) || entity.ghost) return;
     this.seen.add(joints);
-    for (const { key, ids, data, calls } of joints) {
-      let joint = this.byKey.get(key);
-      if (joint === undefined) {
-        joint = this.add(key, new JointEnd(ids[0]), new JointEnd(ids[1]), data);
-        joint.adjustments.readPlain(calls);
-      }
+    for (const plain of joints) {
+      const { key, ids, data } = plain;
+      const joint = this.byKey.get(key) ?? this.add(key, new JointEnd(ids[0]), new JointEnd(ids[1]), data);
+      joint.catchUpWith(plain);
       const end = ids[0] === entity.id ? joint.first : joint.second;
       if (end.entity === entity) continue;
       end.hold(entity);
