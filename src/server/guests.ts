@@ -15,6 +15,8 @@ const DOUBT_SECONDS = 3;
 /** One that was given up on is remembered this long, in case its worker was only held up. */
 const LOST_SECONDS = 600;
 
+const JOIN_AGAIN: Order = { kind: 'drop', reason: 'timed out: its worker was silent for too long', mayRetry: true };
+
 interface Guest {
   readonly client: ServedClient<Dimensions>;
   /** The address of its worker. `null` once it has left. */
@@ -24,8 +26,8 @@ interface Guest {
   /** Whether the game has heard it leave, and whether that was for want of any word. */
   hasLeft?: boolean;
   isLost?: boolean;
-  /** The entity here that the game has assigned it to, until its worker has acted on that. */
-  assigned?: AnyEntity;
+  /** The entity here that the game has assigned it to, and when, until its worker has acted on that. */
+  assigned?: readonly [entity: AnyEntity, tick: number];
   /** The party that its worker was last told that its entity has. */
   toldParty?: Party | null;
 }
@@ -58,11 +60,12 @@ export class Guests implements SceneObserver {
 
   private expect(id: string, from: number, party: Party | null): Guest {
     const { host, byId } = this;
-    const guest: Guest =
+    const guest =
       byId.get(id) ??
       this.keep(
         new ServedClient(id, host, (order, entity) => {
-          if (order.kind === 'assign') guest.assigned = entity?.mirrored ? undefined : entity;
+          const current = order.kind === 'assign' && byId.get(id);
+          if (current) current.assigned = entity && !entity.mirrored ? [entity, host.world.tick] : undefined;
           this.order(id, from, order);
         }),
       );
@@ -87,18 +90,15 @@ export class Guests implements SceneObserver {
 
   /** The entity that a client has been assigned to here, if it left before that could take effect. */
   lastAssigned({ client, news }: NewsLetter): AnyEntity | undefined {
-    const assigned = news.kind === 'leave' ? this.byId.get(client)?.assigned : undefined;
-    return assigned?.gone === false ? assigned : undefined;
+    const { tick, tickRate } = this.host.world;
+    const [entity, since = 0] = this.byId.get(client)?.assigned ?? [];
+    // An order that has had no effect within a second was lost or overruled.
+    return news.kind === 'leave' && entity?.gone === false && tick - since <= tickRate ? entity : undefined;
   }
 
   /** One that turns out to be there after the game has heard it leave must join again. */
   turnAway({ client, from, news }: NewsLetter): void {
-    if (this.byId.get(client)?.isLost && news.kind !== 'leave')
-      this.order(client, from, {
-        kind: 'drop',
-        reason: 'timed out: its worker was silent for too long',
-        mayRetry: true,
-      });
+    if (this.byId.get(client)?.isLost && news.kind !== 'leave') this.order(client, from, JOIN_AGAIN);
   }
 
   /** Whether any that is still connected has this entity. */
@@ -149,6 +149,7 @@ export class Guests implements SceneObserver {
     }
     if (entity !== null) removeNameTag(entity, id);
     Object.assign(this.keep(client), { hasLeft: true, isLost: true });
+    this.order(id, from, JOIN_AGAIN);
     this.onLost(client);
   }
 

@@ -220,6 +220,23 @@ it('gives, as a client leaves, the entity that it has just been assigned to', as
   await eventually(() => expect(game.heard).toEqual(['a: respawn, live', 'a: left, live']));
 });
 
+it('gives the entity that a client really had, if the order to assign it was lost', async () => {
+  const game = await newGame();
+  const [a, gateway] = [await game.start('a', ['street']), await game.start('g', [])];
+  const { player, client } = await enter(game, a, gateway);
+  const left = [];
+  a.server.on('leave', ({ entity }) => left.push(entity.id));
+  a.server.on('message', (served) => {
+    gateway.line.cut();
+    served.assign({ entity: addBody(a.world.scope('street')) });
+    ticksPass(3, a).then(gateway.line.mend);
+  });
+  client.send('respawn');
+  await ticksPass(80, a);
+  client.close();
+  await eventually(() => expect(left).toEqual([player.id]));
+});
+
 it.each(['entity', 'scope'])("assigns a gateway's client by its %s to a room that has just been made", async (by) => {
   const game = await newGame();
   const [a, gateway] = [await game.start('a', ['street']), await game.start('g', [])];
