@@ -114,6 +114,8 @@ export class Playback {
     }
   };
 
+  private readonly isInStaleScope = ({ home }: AnyEntity): boolean => this.view?.stale.includes(home.id) === true;
+
   private readonly blend = (): void => this.replica.blend(this.share);
 
   private readonly closeRound = (): void => {
@@ -124,7 +126,7 @@ export class Playback {
       this.isArranged = false;
       replica.followed = round.view.entity;
     }
-    if (this.view?.stale.length) replica.waitOn(this.view.stale);
+    if (this.view?.stale.length) replica.waitOn(this.isInStaleScope);
     replica.close();
     for (const [id, { isSnapshot }] of round?.frames ?? []) if (isSnapshot) scenery.noteFilled(id);
     if (round !== null && this.view !== null && scenery.trustAllBut(this.view.stale)) this.layoutVersion++;

@@ -95,6 +95,7 @@ export class Ticker {
     this.onTick();
     guard(() => world.step());
     parts.keeper.update();
+    parts.inTransit.keepGhosts(parts.ghosts.replica);
     parts.ghosts.update();
     parts.takeArrivals();
     parts.watchNeighbours();

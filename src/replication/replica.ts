@@ -144,10 +144,10 @@ export class Replica {
     this.waiting.add(seat);
   }
 
-  /** Starts the wait anew for those on their way to scopes of which there is no word at all. */
-  waitOn(silentScopes: readonly string[]): void {
+  /** Starts the wait anew for those on their way of which there can be no word yet. */
+  waitOn(isHeldUp: (entity: AnyEntity) => boolean): void {
     for (const seat of this.waiting)
-      if (silentScopes.includes(seat.entity?.home.id as string)) seat.tick = this.world.tick + this.patience;
+      if (seat.entity && isHeldUp(seat.entity)) seat.tick = this.world.tick + this.patience;
   }
 
   forget(id: number): void {

@@ -3,7 +3,19 @@ import { describe, expect, it } from 'vitest';
 import { vec } from '../support/math.js';
 import { BUSES } from '../support/nats-server.js';
 import { gridMesh, sphere } from '../support/shapes.js';
-import { addBall, eventually, shoot, shootExactly, solid, startTown, ticksPass, volume } from './town.js';
+import {
+  addBall,
+  eventually,
+  holding,
+  shoot,
+  shootExactly,
+  solid,
+  startForTest,
+  startTown,
+  ticksPass,
+  townLevel,
+  volume,
+} from './town.js';
 
 const arrival = (worker, id) => eventually(() => worker.entity(id) ?? expect.fail('not there yet'));
 
@@ -146,6 +158,37 @@ describe.each(BUSES)('a handover, on $name', ({ use }) => {
     }
     expect(shoot(b, hall, { ...fromHall, tick: crossedAt }).entity).toBe(b.entity(runner.id));
     expect(await shootExactly(b, hall, { ...fromHall, tick: crossedAt - 1, asker: b.entity(runner.id) })).toBeNull();
+  });
+
+  it('lets a handler give a traveller a child and call it back, or send that on alone', async () => {
+    const { a, b, street } = await startTown(newGame());
+    const runner = addBall(street, 'runner', vec(0, 0, 4));
+    let [hat, letter] = [];
+    a.world.on('crossed', ({ entity }) => {
+      [hat, letter] = ['hat', 'letter'].map((name) => entity.scope.createEntity({ name, parent: entity }));
+      letter.setParent(null);
+      entity.teleport(vec(0, 0, 0), undefined, street);
+    });
+    runner.moveTo(vec(0, 0, 9));
+    await eventually(() => expect(b.entity(letter.id).position.z).toBe(109));
+    expect([runner.destroyed, runner.children.length, hat.scope.id]).toEqual([false, 1, 'street']);
+  });
+
+  it('leaves a ghost that exact queries find for as long as the journal takes', async () => {
+    const connect = newGame();
+    const level = await townLevel();
+    let isSlow = false;
+    const slow = holding(await connect(), 'handovers', 'append', () => isSlow);
+    const a = await startForTest('a', ['street'], level, slow.bus);
+    const b = await startForTest('b', ['hall'], level, await connect());
+    const runner = addBall(a.world.scope('street'), 'runner', vec(0, 0, 4));
+    isSlow = true;
+    runner.moveTo(vec(0, 0, 6));
+    await slow.reached();
+    await ticksPass(10, a, b);
+    const hit = await shootExactly(b, b.world.scope('hall'), { from: vec(0, 0, 110), along: vec(0, 0, -1) });
+    slow.release();
+    expect(hit?.entity.id).toBe(runner.id);
   });
 
   it('waits for a scope that has no owner yet', async () => {

@@ -2,6 +2,7 @@
 // reach the next just after. So a worker still answers, by their ghosts, for those that the asker has not seen it hand over.
 import type { Criteria } from '../../queries/criteria.js';
 import { Sight } from '../../queries/leg.js';
+import type { Replica } from '../../replication/replica.js';
 import type { AnyEntity } from '../../scene/entity.js';
 
 interface Handover {
@@ -22,11 +23,23 @@ export class InTransit {
     for (const ghost of ghosts) this.byGhost.set(ghost, handover);
   }
 
+  /** Call when the worker has lost its scopes, and with them the right to append. */
+  forget(): void {
+    for (const handover of this.unread.splice(0)) handover.sequence = 0;
+  }
+
   /** One of this worker's passages has come back from the journal. Any before it that have not, never will. */
   noteRead(serial: number, sequence: number): void {
     for (const handover of this.unread) if (handover.serial <= serial) handover.sequence = this.lastSequence = sequence;
     this.unread = this.unread.filter((handover) => handover.serial > serial);
   }
+
+  /** Keeps the ghosts of those whose passages have yet to reach the journal. */
+  keepGhosts(ghosts: Replica): void {
+    if (this.unread.length > 0) ghosts.waitOn(this.isUnread);
+  }
+
+  private readonly isUnread = (ghost: AnyEntity): boolean => this.byGhost.get(ghost)?.sequence === Infinity;
 
   /** Adds those that were handed over after a place in the journal to what a query's present legs see. */
   sightFor(position: number, otherwise: Criteria['overrules']): Criteria['overrules'] {

@@ -4,7 +4,7 @@ import { findEntrance } from '../../replication/entrance.js';
 import type { Replica } from '../../replication/replica.js';
 import { collectShapes, writeWorldPose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
-import { rootOf, withDescendants } from '../../scene/hierarchy.js';
+import { rootOf } from '../../scene/hierarchy.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Context } from '../context.js';
@@ -53,6 +53,12 @@ export class Departures implements SceneObserver {
     private readonly ghosts: Replica,
   ) {}
 
+  /** A child that is given to a traveller abroad counts as having set out with it. */
+  entityChanged(entity: AnyEntity): void {
+    const trip = entity.home.remote && !entity.mirrored && entity.above && this.trips.get(entity.above);
+    if (trip && !this.trips.has(entity)) this.trips.set(entity, { ...trip });
+  }
+
   entityLeft(entity: AnyEntity, from: AnyScope): void {
     if (entity.mirrored) return;
     const trip = this.trips.get(entity) ?? { from, tick: 0 };
@@ -76,9 +82,7 @@ export class Departures implements SceneObserver {
       // One that joined a subtree on its way goes by the scope that its root set out from, so that they arrive as one.
       const from = (home.remote && trips.get(rootOf(entity))?.from) || trip.from;
       if (from !== trip.from) groupOf(detours, trip.from, from).add(entity);
-      // A child that was made since has made no trip of its own.
-      for (const member of home.remote && entity.above === null ? withDescendants([entity]) : [entity])
-        groupOf(groups, from, home).add(member);
+      groupOf(groups, from, home).add(entity);
     }
     const passages = [...detours, ...groups].flatMap(([from, byDestination]) =>
       [...byDestination].map(([to, entities]) => ({ to, entities, passage: this.record(from, to, entities) })),
