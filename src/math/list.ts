@@ -1,54 +1,60 @@
+const NO_ITEMS: unknown[] = [undefined];
+
 /** A list that keeps its storage when emptied, so that filling it every tick makes no garbage. */
 export class List<T> {
   length = 0;
-  // Most lists hold one item, and an empty array would make room for seventeen.
-  private readonly items: (T | undefined)[] = [undefined];
+  // Most lists hold one item. Keeping that here spares two objects, and two trips to memory.
+  private first: T | undefined = undefined;
+  private rest = NO_ITEMS as (T | undefined)[];
 
   at(index: number): T {
-    return this.items[index] as T;
+    return (index === 0 ? this.first : this.rest[index - 1]) as T;
   }
 
-  set(index: number, item: T): void {
-    this.items[index] = item;
+  set(index: number, item: T | undefined): void {
+    if (index === 0) this.first = item;
+    else this.rest[index - 1] = item;
   }
 
   push(item: T): void {
-    this.items[this.length++] = item;
+    // An empty array would make room for seventeen.
+    if (this.length === 1 && this.rest === NO_ITEMS) this.rest = [undefined];
+    this.set(this.length++, item);
   }
 
   pop(): T {
     const item = this.at(--this.length);
-    this.items[this.length] = undefined;
+    this.set(this.length, undefined);
     return item;
   }
 
   indexOf(item: T): number {
-    for (let i = 0; i < this.length; i++) if (this.items[i] === item) return i;
+    for (let i = 0; i < this.length; i++) if (this.at(i) === item) return i;
     return -1;
   }
 
   /** Removes an item by moving the last one into its place, and returns that one. */
   removeAt(index: number): T {
     const last = this.pop();
-    if (index < this.length) this.items[index] = last;
+    if (index < this.length) this.set(index, last);
     return last;
   }
 
   /** Reverses the items from `start` on. */
   reverseFrom(start: number): void {
     for (let i = start, j = this.length - 1; i < j; i++, j--) {
-      const held = this.items[i];
-      this.items[i] = this.items[j];
-      this.items[j] = held;
+      const held = this.at(i);
+      this.set(i, this.at(j));
+      this.set(j, held);
     }
   }
 
   toArray(): T[] {
-    return this.items.slice(0, this.length) as T[];
+    return (this.length === 0 ? [] : [this.first].concat(this.rest.slice(0, this.length - 1))) as T[];
   }
 
   clear(): void {
-    for (let i = 0; i < this.length; i++) this.items[i] = undefined;
+    for (let i = 0; i < this.length; i++) this.set(i, undefined);
     this.length = 0;
   }
 }
