@@ -9,6 +9,9 @@ export const enum Stance {
   Turn,
   /** How far it can yet move with no change to the trigger volumes that it is in. Its moves use that up. */
   Leeway,
+  /** How much more leeway it has if one sensor is left out, and that one's leaf: the complement, if it is inside. */
+  Slack,
+  Nearest,
   /** A turn uses up the way that it takes a point this far from the origin. */
   Reach,
   /** In the step in which its leeway last ran out: how far it went in its scope, and how much of that came after. */
@@ -17,4 +20,4 @@ export const enum Stance {
 }
 
 /** At the origin, with no leeway. It is a literal, which V8 learns to put straight among the long-lived objects. */
-export const newStance = (): number[] => [0, 0, 0, 0, 0, 0, 1, 0, 0, -1e300, 0, 0, 0];
+export const newStance = (): number[] => [0, 0, 0, 0, 0, 0, 1, 0, 0, -1e300, 0, 0, 0, 0, 0];

@@ -100,6 +100,7 @@ export class Leeways {
     const room = survey.gap - CAUTION;
     const isClear = journey.measure(entity).isUnbroken && room > journey.length;
     stance[Stance.Leeway] = isClear ? Math.min(stance[Stance.Leeway], room) : -1 / 0;
+    stance[Stance.Slack] = 0;
     if (!isClear && journey.carrier !== null) this.agenda.addCollider(presence);
     journey.carrier = null;
   }
@@ -120,7 +121,8 @@ export class Leeways {
     ways[depth + 1] = hasJumped(entity) ? 1 / 0 : carried + travel;
     turns[depth + 1] = turns[depth] + (hasMoved ? stance[Stance.Turn] : 0);
     for (let i = 0; volumes !== null && i < volumes.length; i++) this.carryZone(volumes[i].zone, depth + 1);
-    if (!this.isExcused(entity)) this.reopen(entity, depth + 1);
+    if (!this.isExcused(entity) && !(entity.leewayVersion === this.version && survey.renew(figure, entity)))
+      this.reopen(entity, depth + 1);
     for (let i = 0; i < below.length; i++) this.carry(below.at(i), depth + 1);
   }
 
@@ -141,7 +143,7 @@ export class Leeways {
     stance[Stance.Overdrawn] = wasSafe ? Math.min(way, -stance[Stance.Leeway]) : way;
     stance[Stance.Pace] = way;
     stance[Stance.Leeway] = 1 / 0;
-    stance[Stance.Reach] = 0;
+    stance[Stance.Reach] = stance[Stance.Slack] = 0;
     entity.leewayVersion = this.version;
     this.enlistColliders(entity);
   }

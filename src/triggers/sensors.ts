@@ -20,7 +20,7 @@ const LOOSEST_LEAF = 8;
 
 /** The layout of a sensor's row, which starts with the 12 numbers of a `Solid`. */
 export const enum Row {
-  /** 1 if it has moved, and so may be anywhere in its leaf. */
+  /** 1 if it has moved, and so may be anywhere in its leaf, or has gone. */
   Roams = 12,
   /** The box of its leaf: its centre, then its half sizes. */
   X,
@@ -145,6 +145,7 @@ export class Sensors {
   remove(sensor: Sensor): void {
     sensor.home = sensor.model = this.solid.model = null;
     this.byLeaf[sensor.leaf] = null;
+    this.rows[sensor.leaf * Row.Size + Row.Roams] = 1;
     this.freeLeaves.push(sensor.leaf);
     this.tree.remove(sensor.leaf);
   }

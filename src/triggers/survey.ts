@@ -21,8 +21,12 @@ export class Survey {
   gap = NaN;
   /** Whether the roaming sensor that was taken in last may have touched the figure on its way. */
   isWithinZonesWay = false;
-  /** How far it can go before it may enter or leave a sensor, and how far it must have come to have been through one. */
-  private leeway = NaN;
+  /** How far it can go before it may enter or leave the nearest resting sensor, and before it may any other. */
+  private toNearest = NaN;
+  private toOthers = NaN;
+  /** As `Stance.Nearest`. */
+  private nearest = 0;
+  /** How far it must have come to have been through a sensor. */
   private toPass = NaN;
   private readonly area = new Bounds();
 
@@ -36,7 +40,7 @@ export class Survey {
     half.x += range;
     half.y += range;
     half.z += range;
-    this.leeway = this.toPass = range;
+    this.toNearest = this.toOthers = this.toPass = range;
     return this.area;
   }
 
@@ -45,7 +49,10 @@ export class Survey {
     this.measureToLeaf(figure, sensors, leaf);
     const mayMatter = this.gap < this.toPass || this.gap <= CAUTION;
     if (mayMatter && figure.measureClearance(sensors.solidAt(leaf), dimensions)) this.gap = figure.clearance;
-    this.leeway = Math.min(this.leeway, Math.abs(this.gap));
+    const toEdge = Math.abs(this.gap);
+    if (toEdge < this.toNearest) this.nearest = this.gap < 0 ? ~leaf : leaf;
+    this.toOthers = Math.min(this.toOthers, Math.max(this.toNearest, toEdge));
+    this.toNearest = Math.min(this.toNearest, toEdge);
     if (this.gap >= 0) this.toPass = Math.min(this.toPass, this.gap);
     return this.verdict;
   }
@@ -54,7 +61,7 @@ export class Survey {
   considerRoaming(figure: Figure, sensor: Sensor): Verdict {
     this.measureToLeaf(figure, sensor.home as Sensors, sensor.leaf);
     const toLeaf = this.gap;
-    this.leeway = Math.min(this.leeway, toLeaf);
+    this.toOthers = Math.min(this.toOthers, toLeaf);
     this.isWithinZonesWay = false;
     if (toLeaf <= CAUTION) this.narrowZone(figure, sensor);
     if (this.gap >= 0) this.toPass = Math.min(this.toPass, Math.max(toLeaf, this.gap - sensor.zone.way));
@@ -69,10 +76,34 @@ export class Survey {
     return this.verdict;
   }
 
-  narrow({ stance }: AnyEntity, sensors: Sensors): void {
-    stance[Stance.Leeway] = Math.min(stance[Stance.Leeway], this.leeway - CAUTION);
+  narrow({ stance, ownColliders }: AnyEntity, sensors: Sensors): void {
+    const { toNearest, toOthers } = this;
+    stance[Stance.Leeway] = Math.min(stance[Stance.Leeway], Math.min(toNearest, toOthers) - CAUTION);
+    stance[Stance.Slack] = ownColliders.length === 1 ? Math.max(0, toOthers - toNearest) : 0;
+    stance[Stance.Nearest] = this.nearest;
     stance[Stance.Reach] = Math.max(stance[Stance.Reach], this.reach);
-    sensors.longestLeeway = Math.max(sensors.longestLeeway, stance[Stance.Leeway]);
+    sensors.longestLeeway = Math.max(sensors.longestLeeway, stance[Stance.Leeway] + stance[Stance.Slack]);
+  }
+
+  /**
+   * Most leeways run out near one edge, and far from any other. This measures an entity's one collider against just that sensor,
+   * and returns whether it has stayed on its side.
+   */
+  renew(figure: Figure, { stance, ownColliders, home }: AnyEntity): boolean {
+    const sensors = home.sensors as Sensors;
+    const overdrawn = -stance[Stance.Leeway];
+    const toOthers = stance[Stance.Slack] - overdrawn;
+    const nearest = stance[Stance.Nearest] | 0;
+    const leaf = nearest < 0 ? ~nearest : nearest;
+    if (!(toOthers > 0) || sensors.roams(leaf)) return false;
+    figure.become(ownColliders.at(0));
+    if (!figure.measureClearance(sensors.solidAt(leaf), home.dimensions)) return false;
+    const toNearest = (nearest < 0 ? -figure.clearance : figure.clearance) - CAUTION;
+    // One that is outside must not have had the time to go through.
+    if (toNearest <= (nearest < 0 ? 0 : overdrawn)) return false;
+    stance[Stance.Leeway] = Math.min(toNearest, toOthers);
+    stance[Stance.Slack] = toOthers - stance[Stance.Leeway];
+    return true;
   }
 
   /** Whether the travel beyond the old leeway was too short to have touched anything that the collider is now outside. */
