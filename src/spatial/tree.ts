@@ -121,12 +121,13 @@ export class Tree {
     return leaves;
   }
 
-  /** Makes committed leaves trade numbers: each of `from` takes the one at its place in `to`. */
-  renumber(from: readonly number[], to: readonly number[]): void {
+  /** Makes committed leaves trade numbers: each takes the one that `places` has for it. */
+  renumber(places: Int32Array): void {
     const slots = this.slots.slice();
-    for (let i = 0; i < from.length; i++) {
-      this.nodes.links[slots[from[i]] + Slot.Child] = ~to[i];
-      this.slots[to[i]] = slots[from[i]];
+    for (let leaf = 0; leaf < places.length; leaf++) {
+      if (places[leaf] === leaf) continue;
+      this.nodes.links[slots[leaf] + Slot.Child] = ~places[leaf];
+      this.slots[places[leaf]] = slots[leaf];
     }
   }
 

@@ -102,28 +102,40 @@ export class ScopeIndex {
 
   /** Stores resting colliders in the order of the tree, so that a query finds its candidates close together in memory. */
   private sortRecords(): void {
-    const { data, owners, fixed } = this;
-    // A retired record is known by its number, so it stays where it is.
-    const mayMove = new Uint8Array(owners.length);
-    const to: number[] = [];
-    for (let record = 0; record < owners.length; record++) {
-      mayMove[record] = +(fixed.has(record) && data[record * Record.Size + Record.To] === Infinity);
-      if (mayMove[record]) to.push(record);
-    }
-    const from = fixed.listLeaves().filter((record) => mayMove[record]);
-    this.moveRecords(from, to);
-    fixed.renumber(from, to);
+    const places = this.planPlaces();
+    this.moveRecords(places);
+    this.fixed.renumber(places);
   }
 
-  private moveRecords(from: readonly number[], to: readonly number[]): void {
+  /** Per record, the number that it is to have. A retired record is known by its number, so it keeps that. */
+  private planPlaces(): Int32Array {
+    const { data, owners, fixed } = this;
+    const places = new Int32Array(owners.length);
+    const mayMove = new Uint8Array(owners.length);
+    for (let record = 0; record < owners.length; record++) {
+      places[record] = record;
+      mayMove[record] = +(fixed.has(record) && data[record * Record.Size + Record.To] === Infinity);
+    }
+    let place = 0;
+    for (const record of fixed.listLeaves()) {
+      if (!mayMove[record]) continue;
+      while (!mayMove[place]) place++;
+      places[record] = place++;
+    }
+    return places;
+  }
+
+  /** It goes in the old order, in which the colliders lie in memory. */
+  private moveRecords(places: Int32Array): void {
     const { data, owners, entities, models } = this;
     const oldData = data.slice(0, owners.length * Record.Size);
     const [oldOwners, oldEntities, oldModels] = [owners.slice(), entities.slice(), models.slice()];
-    for (let i = 0; i < from.length; i++) {
-      const source = from[i];
-      const target = to[i];
-      for (let field = 0; field < Record.Size; field++)
-        data[target * Record.Size + field] = oldData[source * Record.Size + field];
+    for (let source = 0; source < places.length; source++) {
+      const target = places[source];
+      if (target === source) continue;
+      const from = source * Record.Size;
+      const to = target * Record.Size;
+      for (let field = 0; field < Record.Size; field++) data[to + field] = oldData[from + field];
       owners[target] = oldOwners[source];
       entities[target] = oldEntities[source];
       models[target] = oldModels[source];
