@@ -37,6 +37,8 @@ export class DynamicMirror extends Mirror {
   private index: number;
   private awake = true;
   private mustSurvey = true;
+  /** Whether it keeps an old centre, since a change of its colliders would take that past a face unseen. */
+  private isCenterDue = false;
 
   constructor(
     readonly body: DynamicBody,
@@ -67,7 +69,9 @@ export class DynamicMirror extends Mirror {
       collider.setTranslationWrtParent(position);
       collider.setRotationWrtParent(rotation);
     }
-    this.center.copy(this.measure(around, IDENTITY, true).center);
+    const { center: wanted } = this.measure(around, IDENTITY, true);
+    this.isCenterDue = this.surroundings.isPastGate(wanted);
+    if (!this.isCenterDue) this.center.copy(wanted);
     const { center, half } = this.measure(around, IDENTITY, false);
     const { x, y, z } = way.difference(center, this.center);
     this.reach = Math.sqrt(x * x + y * y + z * z) + Math.sqrt(half.x ** 2 + half.y ** 2 + half.z ** 2);
@@ -96,6 +100,7 @@ export class DynamicMirror extends Mirror {
   /** Before a step: finds its gates, if they may have changed. */
   prepare(layoutChanged: boolean): void {
     const { surroundings } = this;
+    if (this.isCenterDue) this.reshape();
     if (!layoutChanged && !this.mustSurvey && (surroundings.leeway > 0 || this.rigidBody.isSleeping())) return;
     this.mustSurvey = false;
     if (surroundings.survey()) this.rigidBody.wakeUp();

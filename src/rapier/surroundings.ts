@@ -83,6 +83,15 @@ export class Surroundings {
     return this.takeGates();
   }
 
+  /** Whether a point of the body lies beyond the plane of one of its gates. */
+  isPastGate(point: Vec3): boolean {
+    const { gates } = this;
+    const { position, rotation } = this.mirror.entity.getPose(now);
+    center.rotated(point, rotation).sum(center, position);
+    for (let i = 0; i < gates.length; i++) if (gates.at(i).face.locate(local, center).z > ON_PLANE) return true;
+    return false;
+  }
+
   leave(): void {
     found.clear();
     this.doorway = null;

@@ -231,3 +231,14 @@ describe('a closed face', () => {
     expect(crate.scope).toBe(hall);
   });
 });
+
+it('a crate that loses a trailing collider in the doorway still goes through', () => {
+  const { run, throwCrate, street, hall } = doorScene(WALLED[0], WEIGHTLESS);
+  const crate = throwCrate(street, v(0, 1.2, -1), v(0, 0, 3));
+  const tail = crate.addCollider({ shape: box(0.2), position: v(0, 0, -1) });
+  run(24);
+  expect([crate.scope.id, crate.position.z > 0.1]).toEqual(['street', true]);
+  tail.destroy();
+  run(30);
+  expect(crate.scope).toBe(hall);
+});
