@@ -7,6 +7,7 @@ import {
   type Scope,
   type TriggerConfig,
   type TriggerVolume,
+  triggerKinds,
   type World,
 } from '../index.js';
 import { messageOf } from '../math/thrown.js';
@@ -17,6 +18,7 @@ import { listEntities } from './list-entities.js';
 import type { Progress } from './load-options.js';
 import { locateFindings } from './locate-findings.js';
 import type { Place } from './place.js';
+import { quote } from './printable.js';
 import { Report } from './report.js';
 import { copyId, makesCopies } from './room-copies.js';
 import { type NamedTarget, portalOf, targetsOf } from './trigger-references.js';
@@ -163,11 +165,11 @@ export class WorldBuilder {
     // Volumes look up their targets, so they come last.
     for (const [{ trigger, place }, entity] of entities) {
       if (!trigger || this.options.triggerFilter?.(trigger) === false) continue;
-      attempt(place, () =>
-        this.witness
-          ? this.witness.addVolume(entity)
-          : addVolume(entity, trigger, copy && this.referencesIn(copy, trigger)),
-      );
+      attempt(place, () => {
+        if (trigger.kind === 'custom') requireRegistered(trigger.name, place);
+        if (this.witness) this.witness.addVolume(entity);
+        else addVolume(entity, trigger, copy && this.referencesIn(copy, trigger));
+      });
     }
     this.witness?.filled(entities);
   }
@@ -223,6 +225,12 @@ export function idIn(copy: Copy | undefined, scopeId: string): string {
 /** A game may change an entity's data, which must not reach the level or its other worlds. */
 function copyOf(data: unknown): unknown {
   return typeof data === 'object' ? structuredClone(data) : data;
+}
+
+function requireRegistered(kind: string, place: Place): void {
+  if (triggerKinds().includes(kind)) return;
+  const fix = 'Call registerTriggerKind before the level is built, or correct the name.';
+  refuse('invalid-value', place, `No kind of trigger is registered as ${quote(kind)}.`, fix);
 }
 
 export function addVolume(

@@ -73,6 +73,7 @@ describe('a level file with mistakes', () => {
 describe('a file that is not a level', () => {
   test.each([
     ['empty', '', /It is empty/],
+    ['a web page', '<!DOCTYPE html>\n<html></html>', /web page, which many servers give for a wrong path/],
     ['text', 'solid cube', /not a level file or a glTF file/],
     ['other JSON', { name: 'app', version: '1.0.0' }, /not a level file or a glTF file/],
     ['an image', new Uint8Array([0x89, 0x50, 0x4e, 0x47]), /neither UTF-8 text nor a binary glTF/],

@@ -195,6 +195,7 @@ describe('a scope template', () => {
     broken.scopes[1].entities.push(zone('odd', { kind: 'custom', name: 'unregistered' }));
     const world = await build(broken);
     expect(() => world.portal('door').open('red')).toThrow(LevelError);
+    expect(() => world.portal('door').open('red')).toThrow(/"unregistered"\. Call registerTriggerKind/);
     expect([scopeIds(world), world.portal('door').linkFor('red')]).toEqual([['main'], null]);
   });
 });

@@ -20,11 +20,16 @@ const SYNTAX_ERRORS: Partial<Record<ReturnType<typeof printParseErrorCode>, stri
   InvalidEscapeCharacter: 'a backslash must be doubled',
 };
 
+function describeForeign(text: string): string {
+  if (/^\s*<(!doctype html|html)/i.test(text)) return 'It is a web page, which many servers give for a wrong path.';
+  return text.trim() ? 'It does not start with "{".' : 'It is empty.';
+}
+
 /** Turns bytes into text and JSON, within the limits. */
 export function parseJson(bytes: Uint8Array, place: Place, budget: Budget): { text: string; json: unknown } {
   budget.spend('jsonBytes', bytes.length, place);
   const text = decodeText(bytes, place);
-  if (!/^\s*[{[/]/.test(text)) refuseForeign(place, text.trim() ? 'It does not start with "{".' : 'It is empty.');
+  if (!/^\s*[{[/]/.test(text)) refuseForeign(place, describeForeign(text));
   measureJson(text, place, budget);
   try {
     return { text, json: JSON.parse(text) };
