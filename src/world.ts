@@ -92,12 +92,17 @@ export class World {
     return [...this.portalsById.values()];
   }
 
+  /** Adds a 3D scope. */
+  createScope(id: string, options?: { readonly dimensions?: 3 }): Scope<3>;
+  /** Adds a scope of the given dimensions. */
+  createScope<D extends Dimensions>(id: string, options: { readonly dimensions: D }): Scope<D>;
   /** Adds a scope, in 3D unless told `{ dimensions: 2 }`. */
-  createScope<D extends Dimensions = 3>(id: string, options: { readonly dimensions?: D } = {}): Scope<D> {
+  createScope(id: string, options?: { readonly dimensions?: Dimensions }): Scope<Dimensions>;
+  createScope(id: string, options: { readonly dimensions?: Dimensions } = {}): Scope<Dimensions> {
     const { dimensions = 3 } = requireObject(options, 'options');
     this.scene.requireWritable();
     if (this.scopesById.has(requireString(id, 'id'))) throw new RangeError(`id "${id}" is already that of a scope`);
-    const scope = new Scope(this, id, requireChoice(dimensions, [2, 3], 'dimensions') as D);
+    const scope = new Scope(this, id, requireChoice(dimensions, [2, 3], 'dimensions'));
     this.scopesById.set(id, scope);
     this.scene.observers.layoutChanged(scope);
     return scope;
@@ -132,13 +137,17 @@ export class World {
   }
 
   /**
-   * Calls a handler for each event of that name. Crossings are delivered by the next `step`.
+   * Calls a handler for each body that goes through a portal, in the next `step`. In 2D, write `on<2>`.
    * @returns a function that stops it
    */
-  on<Name extends keyof WorldEvents, D extends Dimensions = 3>(
-    name: Name,
-    handler: (event: WorldEvents<D>[Name]) => void,
-  ): () => void {
+  on<D extends Dimensions = 3>(name: 'crossed', handler: (event: CrossedEvent<D>) => void): () => void;
+  /** The same, for each that a closed face stops. */
+  on<D extends Dimensions = 3>(name: 'blocked', handler: (event: BlockedEvent<D>) => void): () => void;
+  /** The same, for the named events of ready-made volumes. */
+  on<D extends Dimensions = 3>(name: 'trigger', handler: (event: TriggerEvent<D>) => void): () => void;
+  /** The same, for a name that is known only at run time. */
+  on<Name extends keyof WorldEvents>(name: Name, handler: (event: WorldEvents[Name]) => void): () => void;
+  on(name: keyof WorldEvents, handler: (event: never) => void): () => void {
     const channels = { crossed: this.crossings.crossed, blocked: this.crossings.blocked, trigger: this.triggerEvents };
     requireChoice<string>(name, Object.keys(channels), 'name');
     return (channels[name] as Channel<unknown>).listen(handler as (event: unknown) => void);

@@ -1,5 +1,5 @@
 // Compiled by types.test.ts, and never run. Each marked line must be an error, and no other.
-import { createHit, createTrigger, type Entity, TriggerVolume, World } from 'portalcast';
+import { type BlockedEvent, createHit, createTrigger, type Entity, TriggerVolume, World } from 'portalcast';
 
 const world = new World();
 const flat = world.createScope('flat', { dimensions: 2 });
@@ -14,10 +14,14 @@ class Coin extends TriggerVolume<2> {
   }
 }
 new Coin(sprite);
+world.on<2>('crossed', ({ entity, rotation }) => entity.moveTo(xy, rotation));
+world.on('blocked', ({ entity }: BlockedEvent<2>) => entity === sprite);
 createTrigger(sprite, { kind: 'event', onEnter: (visitor) => visitor.teleport(xy, 0) });
 world.queries.sweepBox(sprite, flat, xy, xy, 0, xy, 1, hit);
 world.createPortal({ near: { scope: flat, position: xy }, halfWidth: 1 }).createLink({ far: { scope: flat } });
 
+// @ts-expect-error
+world.createScope<2>('unsaid');
 // @ts-expect-error
 solid.createEntity({ position: xy });
 // @ts-expect-error

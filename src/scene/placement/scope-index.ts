@@ -36,7 +36,7 @@ const NONE = -1;
 const CACHED_RECORDS = 4096;
 
 export class ScopeIndex {
-  data = new Float64Array(0);
+  data: Float64Array = new Float64Array(0);
   readonly owners: (AnyCollider | Face | null)[] = [];
   /** The owners' entities, so that reporting a hit need not read the collider. */
   readonly entities: (AnyEntity | null)[] = [];

@@ -16,7 +16,7 @@ export const enum Spot {
 }
 
 export class Spots {
-  rows = new Float64Array(0);
+  rows: Float64Array = new Float64Array(0);
 
   /** @returns where a leaf's row starts */
   reserve(leaf: number): number {
