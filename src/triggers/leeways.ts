@@ -1,6 +1,7 @@
 // An entity's leeway is how far it can move before any volume could notice its own colliders. Its moves use that up,
 // and so do those of the entities that carry it. Until then a step skips it. A volume that moves has one too: how far
 // it can go within its leaf before it could notice any collider that stays put.
+
 import { Stance } from '../history/stance.js';
 import { Bounds } from '../math/bounds.js';
 import { Place } from '../math/pose.js';
@@ -11,6 +12,7 @@ import { hasJumped, isOnTheMove } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
 import type { Agenda } from './agenda.js';
 import { Figure } from './figure.js';
+import { ZONE } from './hidden.js';
 import { Journey } from './journey.js';
 import type { Lookout } from './lookout.js';
 import { isStraight } from './moves.js';
@@ -64,7 +66,7 @@ export class Leeways {
     const { stance, volumes, below } = entity;
     if (!entity.live || entity.colliderCount === 0) return;
     stance[Stance.Leeway] = -1 / 0;
-    for (let i = 0; volumes !== null && i < volumes.length; i++) this.agenda.addZone(volumes[i].zone);
+    for (let i = 0; volumes !== null && i < volumes.length; i++) this.agenda.addZone(volumes[i][ZONE]);
     this.enlistColliders(entity);
     for (let i = 0; i < below.length; i++) this.cancel(below.at(i));
   }
@@ -120,7 +122,7 @@ export class Leeways {
     stance[Stance.Leeway] -= carried + turns[depth] * stance[Stance.Reach];
     ways[depth + 1] = hasJumped(entity) ? 1 / 0 : carried + travel;
     turns[depth + 1] = turns[depth] + (hasMoved ? stance[Stance.Turn] : 0);
-    for (let i = 0; volumes !== null && i < volumes.length; i++) this.carryZone(volumes[i].zone, depth + 1);
+    for (let i = 0; volumes !== null && i < volumes.length; i++) this.carryZone(volumes[i][ZONE], depth + 1);
     if (!this.isExcused(entity) && !(entity.leewayVersion === this.version && survey.renew(figure, entity)))
       this.reopen(entity, depth + 1);
     for (let i = 0; i < below.length; i++) this.carry(below.at(i), depth + 1);

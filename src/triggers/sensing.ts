@@ -1,4 +1,5 @@
 // Keeps trigger volumes in step with the scene. Changes put what they touch on the agenda, and a step senses only that.
+
 import type { Way } from '../history/path.js';
 import { Stance } from '../history/stance.js';
 import { List } from '../math/list.js';
@@ -9,6 +10,7 @@ import { isOnTheMove, movedSince } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
 import { Agenda } from './agenda.js';
 import { Cuts } from './cuts.js';
+import { ZONE } from './hidden.js';
 import { Leeways } from './leeways.js';
 import { Lookout } from './lookout.js';
 import { lastOwnMark, TRAVEL } from './moves.js';
@@ -36,7 +38,7 @@ export class Sensing {
   }
 
   ownerChanged({ volumes }: AnyEntity): void {
-    for (let i = 0; volumes !== null && i < volumes.length; i++) this.refresh(volumes[i].zone);
+    for (let i = 0; volumes !== null && i < volumes.length; i++) this.refresh(volumes[i][ZONE]);
   }
 
   /** Catches up with whether a zone is on, and with its ancestors. */
@@ -82,7 +84,7 @@ export class Sensing {
     const { entity, live } = collider;
     entity.stance[Stance.Leeway] = -1 / 0;
     if (collider.isTrigger) {
-      for (let i = 0; entity.volumes !== null && i < entity.volumes.length; i++) this.reshape(entity.volumes[i].zone);
+      for (let i = 0; entity.volumes !== null && i < entity.volumes.length; i++) this.reshape(entity.volumes[i][ZONE]);
       return;
     }
     const hasPath = this.agenda.zoneCount > 0 && (isOnTheMove(entity, this.scene.sensedMark) || this.visits.hasEarly);
@@ -120,7 +122,7 @@ export class Sensing {
       if (!collider.isTrigger) this.cuts.keep(presenceOf(collider), null);
       else
         for (let j = 0; volumes !== null && j < volumes.length; j++)
-          this.cuts.keep(presenceOf(collider), volumes[j].zone);
+          this.cuts.keep(presenceOf(collider), volumes[j][ZONE]);
     }
     for (let i = 0; i < below.length; i++) this.pathBreaks(below.at(i), way);
   }

@@ -113,7 +113,7 @@ export class Sensor {
 export class Sensors {
   /** No leeway in the scope is longer. */
   longestLeeway = NaN;
-  rows = new Float64Array(0);
+  rows: Float64Array = new Float64Array(0);
   private readonly tree = new Tree();
   private readonly byLeaf: (Sensor | null)[] = [];
   private readonly freeLeaves = new List<number>();

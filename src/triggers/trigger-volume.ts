@@ -1,5 +1,6 @@
 import { type Dimensions, invalid, requireBoolean, requireMask, requireObject, requireString } from '../math/input.js';
 import { Entity, requireEntity } from '../scene/entity.js';
+import { ANNOUNCE, ZONE } from './hidden.js';
 import { sensingOf } from './sensing.js';
 import { Zone } from './zone.js';
 
@@ -25,71 +26,71 @@ export abstract class TriggerVolume<D extends Dimensions = 3> {
   /** The entity whose trigger colliders it is made of. */
   readonly entity: Entity<D>;
   /** @internal */
-  readonly zone: Zone;
+  readonly [ZONE]: Zone;
 
   constructor(entity: Entity<D>, options: VolumeOptions = {}) {
     if (!(entity instanceof Entity)) throw invalid('entity', 'an Entity', entity);
     entity.requireChangeable();
     const { triggeringLayers = -1, requiredTag = '', rescanOnEnable = false } = requireObject(options, 'options');
     this.entity = entity;
-    this.zone = new Zone(this, entity, requireBoolean(rescanOnEnable, 'rescanOnEnable'));
+    this[ZONE] = new Zone(this, entity, requireBoolean(rescanOnEnable, 'rescanOnEnable'));
     this.triggeringLayers = triggeringLayers;
     this.requiredTag = requiredTag;
     entity.volumes ??= [];
     entity.volumes.push(this);
-    sensingOf(entity).refresh(this.zone);
+    sensingOf(entity).refresh(this[ZONE]);
   }
 
   /** How many visitors have had their enter and not yet their exit. */
   get visitorCount(): number {
-    return this.zone.visitors.length;
+    return this[ZONE].visitors.length;
   }
 
   /** Those visitors, in no set order. The array never changes, so a loop over it may destroy them. */
   get visitors(): readonly Entity<D>[] {
-    return this.zone.listVisitors() as readonly Entity<D>[];
+    return this[ZONE].listVisitors() as readonly Entity<D>[];
   }
 
   /** A bit mask over the visitors' layers. It is checked when a visitor enters. */
   get triggeringLayers(): number {
-    return this.zone.layers;
+    return this[ZONE].layers;
   }
 
   set triggeringLayers(layers: number) {
     requireMask(layers, 'triggeringLayers');
-    this.zone.layers = layers;
+    this[ZONE].layers = layers;
   }
 
   /** The tag that a visitor must have when it enters. Empty accepts any. */
   get requiredTag(): string {
-    return this.zone.tag;
+    return this[ZONE].tag;
   }
 
   set requiredTag(tag: string) {
-    this.zone.tag = requireString(tag, 'requiredTag');
+    this[ZONE].tag = requireString(tag, 'requiredTag');
   }
 
   /** Set to `false` to forget its visitors, with no exits, and ignore everyone. */
   get enabled(): boolean {
-    return this.zone.enabled;
+    return this[ZONE].enabled;
   }
 
   set enabled(enabled: boolean) {
     if (this.destroyed) throw new RangeError(`volume of entity ${this.entity.label} has been destroyed`);
     this.entity.scene.requireWritable();
-    this.zone.enabled = requireBoolean(enabled, 'enabled');
-    sensingOf(this.entity).refresh(this.zone);
+    this[ZONE].enabled = requireBoolean(enabled, 'enabled');
+    sensingOf(this.entity).refresh(this[ZONE]);
     this.entity.scene.finishChange();
   }
 
   /** Whether it or its entity has been destroyed. */
   get destroyed(): boolean {
-    return this.zone.removed || this.entity.destroyed;
+    return this[ZONE].removed || this.entity.destroyed;
   }
 
   /** Whether a visitor's own layer and tag would let it in. Override it to add conditions; it must change nothing. */
   admits(candidate: Entity<D>): boolean {
-    const { layers, tag } = this.zone;
+    const { layers, tag } = this[ZONE];
     requireEntity(candidate, this.entity.scene, 'candidate');
     return ((layers >> candidate.layer) & 1) === 1 && (tag === '' || candidate.tag === tag);
   }
@@ -97,7 +98,7 @@ export abstract class TriggerVolume<D extends Dimensions = 3> {
   /** Switches it off for good. Its entity and colliders stay. A second call does nothing. */
   destroy(): void {
     if (this.destroyed) return;
-    const { entity, zone } = this;
+    const { entity, [ZONE]: zone } = this;
     entity.scene.requireWritable();
     zone.removed = true;
     entity.volumes = entity.volumes?.filter((volume) => volume !== this) ?? null;
@@ -114,14 +115,10 @@ export abstract class TriggerVolume<D extends Dimensions = 3> {
   /** Called once when the volume or its entity is switched off or destroyed. Its visitors get no exits. */
   protected onVolumeDeactivated(): void {}
 
-  /** @internal */
-  announceVisitor(visitor: Entity<D>, entered: boolean): void {
-    if (entered) this.onAdmittedObjectEntered(visitor);
+  /** @internal With no visitor, it announces the deactivation. */
+  [ANNOUNCE](visitor: Entity<D> | null, entered: boolean): void {
+    if (visitor === null) this.onVolumeDeactivated();
+    else if (entered) this.onAdmittedObjectEntered(visitor);
     else this.onAdmittedObjectExited(visitor);
-  }
-
-  /** @internal */
-  announceDeactivation(): void {
-    this.onVolumeDeactivated();
   }
 }

@@ -1,9 +1,11 @@
 // Turns colliders touching volumes into one enter and one exit per visitor. A touch is one collider in one volume, and
 // a visit counts a visitor's touches. A call checks, when its turn comes, that it still has something to say, so
 // calls stay paired whatever earlier handlers did.
+
 import { List } from '../math/list.js';
 import type { CallQueue, Recipient } from '../scene/call-queue.js';
 import type { AnyEntity } from '../scene/entity.js';
+import { ANNOUNCE } from './hidden.js';
 import { Itinerary, NO_MARK, sortByArrival } from './itinerary.js';
 import { JUMP_OR_PORTAL, lastMark } from './moves.js';
 import { NO_TOUCHES, type Presence } from './presence.js';
@@ -248,7 +250,7 @@ export class Visits implements Recipient<Visit> {
     }
     if (!due) return;
     zone.shown = null;
-    volume.announceVisitor(visitor, entered);
+    volume[ANNOUNCE](visitor, entered);
   }
 
   private postAnyExit(visit: Visit): void {

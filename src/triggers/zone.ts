@@ -2,6 +2,7 @@ import type { Dimensions } from '../math/input.js';
 import { List } from '../math/list.js';
 import type { Recipient } from '../scene/call-queue.js';
 import type { AnyEntity } from '../scene/entity.js';
+import { ANNOUNCE } from './hidden.js';
 import { Sensor, sensorsOf } from './sensors.js';
 import type { TriggerVolume } from './trigger-volume.js';
 import type { Touch, Visit } from './visits.js';
@@ -85,6 +86,6 @@ export class Zone implements Recipient<null> {
   }
 
   receive(): void {
-    this.volume.announceDeactivation();
+    this.volume[ANNOUNCE](null, false);
   }
 }

@@ -277,3 +277,17 @@ it.each([{ kind: 'pressurePlate' }, { kind: 'toggle', revert: true }])(
     expect(play(moves, () => lamp.active)).toEqual([true, true, true, true, true, false]);
   },
 );
+
+it("a game's subclass has only the documented names to keep clear of", () => {
+  class Bell extends ReadyMadeVolume {
+    begin() {}
+  }
+  const names = new Set();
+  const bell = new Bell(yard().zone());
+  for (let part = bell; part !== Object.prototype; part = Object.getPrototypeOf(part))
+    for (const name of Object.getOwnPropertyNames(part)) names.add(name);
+  expect([...names].sort().join(' ')).toBe(
+    'admits begin constructor destroy destroyed emit enabled end entity isStillAround onAdmittedObjectEntered ' +
+      'onAdmittedObjectExited onVolumeDeactivated requiredTag reset triggeringLayers visitorCount visitors',
+  );
+});

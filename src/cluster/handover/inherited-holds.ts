@@ -1,9 +1,11 @@
 // A resumed volume starts empty, yet its doors and targets are as the checkpoint caught them. They are held on its behalf
 // until it acts itself or is empty, since those inside may have gone, or may not be served again.
+
 import { IDENTITY } from '../../math/pose.js';
 import { writePose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { Party } from '../../scene/party.js';
+import { HOLDINGS, IS_OCCUPIED, TIMING, ZONE } from '../../triggers/hidden.js';
 import type { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
 import {
   type Holdings,
@@ -34,7 +36,7 @@ export class InheritedHolds {
 
   /** What a volume holds now, itself or by inheritance. */
   pack(volume: AnyVolume): PlainHoldings | undefined {
-    const holdings = volume.holdings ?? this.byVolume.get(volume);
+    const holdings = volume[HOLDINGS] ?? this.byVolume.get(volume);
     if (holdings === undefined) return undefined;
     const { targets, action, links } = holdings;
     return {
@@ -60,8 +62,9 @@ export class InheritedHolds {
   receive(): void {
     for (const [volume, inherited] of this.byVolume) {
       const { targets, action, links } = inherited;
-      inherited.emptyTicks = volume.isOccupied ? 0 : inherited.emptyTicks + 1;
-      if (volume.zone.on && volume.holdings === null && inherited.emptyTicks <= volume.delayTicks) continue;
+      inherited.emptyTicks = volume[IS_OCCUPIED] ? 0 : inherited.emptyTicks + 1;
+      const isIdle = volume[ZONE].on && volume[HOLDINGS] === null;
+      if (isIdle && inherited.emptyTicks <= volume[TIMING].delayTicks) continue;
       this.byVolume.delete(volume);
       for (const link of links) letGo(link);
       releaseAll(targets, action);

@@ -1,11 +1,13 @@
 // Makes the level's volumes, wherever their entities have got to. An entity's id says which volume is its own, so
 // its baggage need hold only what has changed since.
+
 import type { Dimensions, TriggerVolume } from '../../index.js';
 import { type NamedTarget, targetsOf } from '../../level/trigger-references.js';
 import { addVolume, type Copy, idIn } from '../../level/world-builder.js';
 import { setBaggage } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { SceneObserver } from '../../scene/observer.js';
+import { TIMING } from '../../triggers/hidden.js';
 import { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
 import { FoundTarget } from '../../triggers/ready-made/targets.js';
 import type { Context } from '../context.js';
@@ -41,8 +43,8 @@ function withChanges({ readyAt: _readyAt, volume: _volume, ...rest }: Baggage, {
   const changed = (Object.keys(atFirst) as (keyof Settings)[]).filter((name) => volume[name] !== atFirst[name]);
   if (volume.destroyed) baggage.volume = 'destroyed';
   else if (changed.length > 0) baggage.volume = Object.fromEntries(changed.map((name) => [name, volume[name]]));
-  if (volume instanceof ReadyMadeVolume && volume.readyAt > volume.entity.scene.clock.tick)
-    baggage.readyAt = volume.readyAt;
+  if (volume instanceof ReadyMadeVolume && volume[TIMING].readyAt > volume.entity.scene.clock.tick)
+    baggage.readyAt = volume[TIMING].readyAt;
   return baggage;
 }
 
@@ -108,7 +110,7 @@ export class LevelVolumes implements SceneObserver {
     if (changes === 'destroyed') volume.destroy();
     else Object.assign(volume, changes);
     if (!(volume instanceof ReadyMadeVolume)) return;
-    if (readyAt !== undefined) volume.readyAt = readyAt;
+    if (readyAt !== undefined) volume[TIMING].readyAt = readyAt;
     if (holdings) this.inherited.takeOver(volume, holdings);
   }
 

@@ -2,6 +2,7 @@ import type { Dimensions } from '../../math/input.js';
 import { List } from '../../math/list.js';
 import type { AnyLink } from '../../portals/link.js';
 import type { Entity } from '../../scene/entity.js';
+import { HOLDINGS } from '../hidden.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
 import { type Holdings, holdOpen, letGo, type NamedPortal, readPortal } from './targets.js';
 
@@ -25,7 +26,7 @@ export class DoorVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   }
 
   /** @internal */
-  override get holdings(): Holdings | null {
+  override get [HOLDINGS](): Holdings | null {
     const links = this.held.toArray().filter((link) => link !== null);
     return links.length > 0 ? { targets: [], action: 'on', links } : null;
   }

@@ -2,6 +2,7 @@ import { type Dimensions, requireChoice, requireInteger } from '../../math/input
 import type { AnyLink } from '../../portals/link.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import { type Party, readParty } from '../../scene/party.js';
+import { HOLDINGS, IS_OCCUPIED } from '../hidden.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireOwner } from './ready-made-volume.js';
 import {
   findTargets,
@@ -71,12 +72,12 @@ export class PressurePlate<D extends Dimensions = 3> extends ReadyMadeVolume<D> 
   }
 
   /** @internal */
-  override get isOccupied(): boolean {
+  override get [IS_OCCUPIED](): boolean {
     return this.visitorCount >= this.effects.count;
   }
 
   /** @internal */
-  override get holdings(): Holdings | null {
+  override get [HOLDINGS](): Holdings | null {
     const { targets, action } = this.effects;
     return this.acting ? { targets, action, links: this.link === null ? [] : [this.link] } : null;
   }
@@ -89,7 +90,7 @@ export class PressurePlate<D extends Dimensions = 3> extends ReadyMadeVolume<D> 
 
   protected override onAdmittedObjectExited(): void {
     const { presser } = this;
-    if (presser === null || this.isOccupied) return;
+    if (presser === null || this[IS_OCCUPIED]) return;
     this.presser = null;
     super.onAdmittedObjectExited(presser);
   }

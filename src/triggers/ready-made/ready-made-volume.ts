@@ -7,7 +7,9 @@ import {
   requireString,
 } from '../../math/input.js';
 import { List } from '../../math/list.js';
+import type { Recipient } from '../../scene/call-queue.js';
 import { type AnyEntity, Entity } from '../../scene/entity.js';
+import { HOLDINGS, IS_OCCUPIED, TIMING, ZONE } from '../hidden.js';
 import { TriggerVolume, type VolumeOptions } from '../trigger-volume.js';
 import type { Holdings } from './targets.js';
 
@@ -27,6 +29,14 @@ export interface TriggerEvent<D extends Dimensions = 3> {
   readonly volume: TriggerVolume<D>;
   /** Who caused it, or `null` when the volume was switched off. */
   readonly visitor: Entity<D> | null;
+}
+
+interface Timing {
+  readonly once: boolean;
+  readonly cooldownTicks: number;
+  readonly delayTicks: number;
+  /** The first tick at which it acts again. */
+  readyAt: number;
 }
 
 /** Checks the first two arguments of a volume's constructor, for what must be worked out before `super`. */
@@ -52,14 +62,18 @@ export function readTicks(seconds: number, entity: AnyEntity, key: string): numb
  * visitor that it serves, then `end` when that one leaves, or `reset` when the volume is switched off.
  */
 export abstract class ReadyMadeVolume<D extends Dimensions = 3> extends TriggerVolume<D> {
-  /** @internal The first tick at which it acts again. */
-  readyAt = 0;
-  private readonly once: boolean;
-  private readonly cooldownTicks: number;
   /** @internal */
-  readonly delayTicks: number;
+  readonly [TIMING]: Timing;
   /** Those that the modifiers let through and that have not left. */
-  private readonly served = new List<AnyEntity>();
+  readonly #served = new List<AnyEntity>();
+  /** A timer's call holds the generation that it was set in, and whether it is a `begin`. */
+  readonly #timer: Recipient<AnyEntity> = {
+    receive: (call, visitor) => {
+      if (call >> 1 !== this[ZONE].generation) return;
+      if (call & 1) this.begin(visitor as Entity<D>);
+      else this.end(visitor as Entity<D>);
+    },
+  };
 
   constructor(entity: Entity<D>, options: ReadyMadeOptions = {}) {
     requireOwner(entity, options);
@@ -67,18 +81,16 @@ export abstract class ReadyMadeVolume<D extends Dimensions = 3> extends TriggerV
     const cooldownTicks = readTicks(options.cooldown ?? 0, entity, 'cooldown');
     const delayTicks = readTicks(options.delay ?? 0, entity, 'delay');
     super(entity, options);
-    this.once = once;
-    this.cooldownTicks = cooldownTicks;
-    this.delayTicks = delayTicks;
+    this[TIMING] = { once, cooldownTicks, delayTicks, readyAt: 0 };
   }
 
   /** @internal Whether enough are inside for it to act. */
-  get isOccupied(): boolean {
+  get [IS_OCCUPIED](): boolean {
     return this.visitorCount > 0;
   }
 
   /** @internal */
-  get holdings(): Holdings | null {
+  get [HOLDINGS](): Holdings | null {
     return null;
   }
 
@@ -99,39 +111,35 @@ export abstract class ReadyMadeVolume<D extends Dimensions = 3> extends TriggerV
 
   /** Whether a visitor is still in the life that it entered in: not destroyed, switched off or reused since. */
   protected isStillAround(visitor: Entity<D>): boolean {
-    return visitor.live && (this.delayTicks === 0 || visitor.wokenAt < visitor.scene.clock.eventTick - this.delayTicks);
+    const { delayTicks } = this[TIMING];
+    return visitor.live && (delayTicks === 0 || visitor.wokenAt < visitor.scene.clock.eventTick - delayTicks);
   }
 
   protected override onAdmittedObjectEntered(visitor: Entity<D>): void {
     const tick = this.entity.scene.clock.eventTick;
-    if (tick < this.readyAt) return;
-    this.readyAt = this.once ? Infinity : tick + this.cooldownTicks;
-    this.served.push(visitor);
-    this.schedule(visitor, true);
+    const timing = this[TIMING];
+    if (tick < timing.readyAt) return;
+    timing.readyAt = timing.once ? Infinity : tick + timing.cooldownTicks;
+    this.#served.push(visitor);
+    this.#schedule(visitor, true);
   }
 
   protected override onAdmittedObjectExited(visitor: Entity<D>): void {
-    const place = this.served.indexOf(visitor);
+    const place = this.#served.indexOf(visitor);
     if (place < 0) return;
-    this.served.removeAt(place);
-    this.schedule(visitor, false);
+    this.#served.removeAt(place);
+    this.#schedule(visitor, false);
   }
 
   protected override onVolumeDeactivated(): void {
-    this.served.clear();
+    this.#served.clear();
     this.reset();
   }
 
-  /** @internal A timer's call holds the generation that it was set in, and whether it is a `begin`. */
-  receive(call: number, visitor: AnyEntity): void {
-    if (call >> 1 !== this.zone.generation) return;
-    if (call & 1) this.begin(visitor as Entity<D>);
-    else this.end(visitor as Entity<D>);
-  }
-
-  private schedule(visitor: Entity<D>, begins: boolean): void {
-    const call = 2 * this.zone.generation + +begins;
-    if (this.delayTicks === 0) this.receive(call, visitor);
-    else this.entity.scope.world.timers.after(this.delayTicks, this, call, visitor);
+  #schedule(visitor: Entity<D>, begins: boolean): void {
+    const { delayTicks } = this[TIMING];
+    const call = 2 * this[ZONE].generation + +begins;
+    if (delayTicks === 0) this.#timer.receive(call, visitor);
+    else this.entity.scope.world.timers.after(delayTicks, this.#timer, call, visitor);
   }
 }

@@ -4,6 +4,7 @@ import { IDENTITY, Place, Pose } from '../../math/pose.js';
 import type { Elsewhere } from '../../scene/custody.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import { rootOf } from '../../scene/hierarchy.js';
+import { ZONE } from '../hidden.js';
 import { senses } from '../presence.js';
 import type { Zone } from '../zone.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
@@ -71,7 +72,7 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
   private waitsForCarrierOf(visitor: AnyEntity): boolean {
     if (rootOf(visitor) === rootOf(this.entity)) return false;
     let carrier = carrierOf(visitor);
-    while (carrier !== null && !(this.admits(carrier as Entity<D>) && isSensed(carrier, carrier, this.zone)))
+    while (carrier !== null && !(this.admits(carrier as Entity<D>) && isSensed(carrier, carrier, this[ZONE])))
       carrier = carrierOf(carrier);
     return carrier !== null;
   }
@@ -85,10 +86,10 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
 
   /** Apart from `begin`, which would else make a closure's context on every call. */
   private seekAndSend(visitor: Entity<D>, elsewhere: Elsewhere): void {
-    const [life, generation] = [visitor.wokenAt, this.zone.generation];
+    const [life, generation] = [visitor.wokenAt, this[ZONE].generation];
     elsewhere.seek(this.target, (found) => {
       // Either may have been switched off while another worker was asked.
-      if (visitor.wokenAt === life && this.zone.generation === generation) this.send(visitor, found);
+      if (visitor.wokenAt === life && this[ZONE].generation === generation) this.send(visitor, found);
     });
   }
 

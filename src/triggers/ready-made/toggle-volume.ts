@@ -1,5 +1,6 @@
 import { type Dimensions, requireBoolean, requireChoice } from '../../math/input.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
+import { HOLDINGS } from '../hidden.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
 import {
   findTargets,
@@ -38,7 +39,7 @@ export class ToggleVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   }
 
   /** @internal */
-  override get holdings(): Holdings | null {
+  override get [HOLDINGS](): Holdings | null {
     return this.revert && this.inside > 0 ? { targets: this.targets, action: this.action, links: [] } : null;
   }
 
