@@ -1,6 +1,9 @@
 // One leg of a ray.
 import { castSolid } from '../geometry/cast-solid.js';
-import type { Contact } from '../geometry/contact.js';
+import { Contact } from '../geometry/contact.js';
+import { overlapSolid } from '../geometry/overlap-solid.js';
+import { Probe, ProbeKind } from '../geometry/probe.js';
+import type { SolidRef } from '../geometry/solid.js';
 import { Vec3 } from '../math/vec3.js';
 import type { Approach } from '../portals/approach.js';
 import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
@@ -8,19 +11,33 @@ import { Leaf } from '../spatial/nodes.js';
 import type { Leg } from './leg.js';
 import type { Search } from './search.js';
 
-/** Near a face, a surface that is this far from square to it is its wall. The rest, such as the floor, still count. */
+/** Near a face, a surface that is this far from square to it is its wall. */
 const WALL_LIKE = 0.1;
 
 const offset = new Vec3();
+const trial = new Contact();
+/** A ball that stands just clear of anything that counts as a face's wall. */
+const feeler = new Probe();
+const feelers = [feeler];
+feeler.kind = ProbeKind.Sphere;
+feeler.radius = 0.9 * WALL_TOLERANCE;
+feeler.travelled = feeler.start = feeler.limit = 0;
 
-function isWallLike({ normal, inside }: Contact, { inward }: Face): boolean {
-  return inside || Math.abs(normal.x * inward.x + normal.y * inward.y + normal.z * inward.z) > WALL_LIKE;
+/** Whether a contact near a face is with its wall. A surface square to it may be a seam in that, or go on into the room as a floor does. */
+function isWallLike({ point, normal, inside }: Contact, solid: SolidRef, face: Face): boolean {
+  const { x, y, z } = face.inward;
+  if (inside || Math.abs(normal.x * x + normal.y * y + normal.z * z) > WALL_LIKE) return true;
+  const out = face.locate(offset, point).z + 2 * WALL_TOLERANCE;
+  feeler.center.x = point.x - x * out;
+  feeler.center.y = point.y - y * out;
+  feeler.center.z = point.z - z * out;
+  return !overlapSolid(feelers, 1, solid, trial);
 }
 
 /** Whether a ray on its way into a face has met no more than the wall that the face is on. */
-function isWallOf(face: Face, contact: Contact): boolean {
+function isWallOf(face: Face, contact: Contact, solid: SolidRef): boolean {
   const depth = face.locate(offset, contact.point).z;
-  return depth >= -ON_PLANE || (depth >= -WALL_TOLERANCE && isWallLike(contact, face));
+  return depth >= -ON_PLANE || (depth >= -WALL_TOLERANCE && isWallLike(contact, solid, face));
 }
 
 export class RayTracer {
@@ -44,7 +61,7 @@ export class RayTracer {
       if (entrance === null && contact.inside && search.criteria.ignoreInside) continue;
       const onWall = behind !== null && behind.locate(offset, contact.point).z >= -WALL_TOLERANCE;
       if (onWall && !this.leaveWall(leg, behind, contact)) continue;
-      if (approach.face !== null && isWallOf(approach.face, contact)) continue;
+      if (approach.face !== null && isWallOf(approach.face, contact, candidates.solid)) continue;
       search.keepCollider(leg, record);
       probe.limit = Math.min(probe.limit, findings.limit);
       candidates.walk.limit = probe.limit - probe.start;
@@ -73,20 +90,21 @@ export class RayTracer {
 
   /** If a contact is with the wall that the ray came out of, looks again from past it. Returns whether one is left. */
   private leaveWall({ probe }: Leg, entrance: Face, contact: Contact): boolean {
+    const { solid } = this.search.candidates;
     const { start, limit } = probe;
     const isEntered = !contact.inside && contact.distance > start + 10 * ON_PLANE;
     const clear = start - WALL_TOLERANCE / entrance.toOwnAxes(offset, probe.direction).z;
     let hit = true;
     // Only from past the wall can it be told from a solid that holds the exit, however soon the ray ends.
     probe.limit = Math.max(limit, clear);
-    while (hit && probe.start < clear && contact.distance <= clear && isWallLike(contact, entrance)) {
+    while (hit && probe.start < clear && contact.distance <= clear && isWallLike(contact, solid, entrance)) {
       probe.start = Math.max(contact.inside ? clear : 0, contact.distance * (1 + 4 * Number.EPSILON) + 10 * ON_PLANE);
-      hit = probe.start <= probe.limit && castSolid(probe, this.search.candidates.solid, null, contact);
+      hit = probe.start <= probe.limit && castSolid(probe, solid, null, contact);
     }
     probe.start = start;
     probe.limit = limit;
     // A solid that begins within the wall's tolerance and goes on past it is met where it begins.
-    if (hit && contact.inside && isEntered) return castSolid(probe, this.search.candidates.solid, null, contact);
+    if (hit && contact.inside && isEntered) return castSolid(probe, solid, null, contact);
     if (hit && contact.inside) {
       contact.distance = start;
       contact.point.copy(probe.center);

@@ -138,3 +138,18 @@ describe.each(BLOCKS)('a ball that starts across a face in each %s wall of a sma
     expectHit(cast(ball, sideways, 0.2), { collider, distance: 0.1 });
   });
 });
+
+describe.each(BLOCKS)('a ray through a door on a wall of %s tiles', (_, block) => {
+  it.each([0, 0.0005])('passes their seams on both sides, with the tiles %d m proud', (proud) => {
+    const { scope, far, cast } = doorScene();
+    for (const [x, y] of [-1, 1].flatMap((side) => [-1, 1].map((level) => [side, level]))) {
+      place(scope, block(1), vec(x, y, 6 - proud));
+      place(far, block(1), vec(x, y, 104 + proud));
+    }
+    const collider = placeWall(far, 110, 111);
+    for (const x of [-1, -0.3, 0, 0.3, 1])
+      for (const y of [-0.5, 0, 0.2])
+        for (const aside of [0, proud / 2])
+          expectHit(cast(rayFrom(aside - 2 * x, -2 * y, 3), vec(x, y, 1)), { collider });
+  });
+});

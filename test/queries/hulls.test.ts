@@ -72,3 +72,10 @@ it('a box whose corner glances past an edge of a hull is within 0.1 mm of it whe
     expect(touches(at(probe, along(start.position, direction, distance)), piece, SWEEP_ACCURACY)).toBe(true);
   }
 });
+
+it('a ray along a side of a hull of 16-bit corners that is scaled down hits it', () => {
+  const { scope, cast } = emptyScene();
+  const rotation = { x: 0, y: 0, z: -Math.SQRT1_2, w: -Math.SQRT1_2 };
+  place(scope, boxHull(10_000), ORIGIN, { rotation, scale: vec(1.5e-4, 1.5e-4, 1.5e-4) });
+  expectHit(cast(rayFrom(-2.5, 1.5, 0), X), { distance: 1 }, RAY_ACCURACY);
+});

@@ -120,6 +120,8 @@ export function rayHull(ray: Probe, target: Target, { planes }: Hull, contact: C
   const dirX = ray.direction.x / scale.x;
   const dirY = ray.direction.y / scale.y;
   const dirZ = ray.direction.z / scale.z;
+  // A small scale magnifies the rounding in the direction too.
+  const level = PARALLEL / Math.min(1, Math.max(Math.abs(scale.x), Math.abs(scale.y), Math.abs(scale.z)));
   let enter = -Infinity;
   let exit = Infinity;
   let entry = 0;
@@ -130,7 +132,7 @@ export function rayHull(ray: Probe, target: Target, { planes }: Hull, contact: C
     const normalZ = planes[plane + Plane.Z];
     const height = normalX * x + normalY * y + normalZ * z - planes[plane + Plane.Offset];
     const rise = normalX * dirX + normalY * dirY + normalZ * dirZ;
-    if (Math.abs(rise) <= PARALLEL) {
+    if (Math.abs(rise) <= level) {
       const perMetre = Math.sqrt((normalX / scale.x) ** 2 + (normalY / scale.y) ** 2 + (normalZ / scale.z) ** 2);
       if (height > GRAZE * perMetre) return false;
       continue;
