@@ -33,14 +33,13 @@ function measure({ probe, scope }: Leg, face: Face): void {
 /** The face whose band a leg starts in, if that is held. It leaves the leg measured in it. */
 function findBand(leg: Leg): Face | null {
   if (leg.sight !== Sight.Band) return null;
-  if (leg.entrance !== null) {
-    measure(leg, leg.entrance);
-    return leg.entrance;
-  }
-  const { bands } = leg.scope.custody as Custody;
-  for (let i = 0; i < bands.length; i++) {
-    measure(leg, bands[i]);
-    if (Math.abs(center.x) <= room.x && Math.abs(center.y) <= room.y && Math.abs(center.z) <= room.z) return bands[i];
+  const { bands, filledAt } = leg.scope.custody as Custody;
+  for (let i = 0; i < (leg.entrance === null ? bands.length : 1); i++) {
+    const face = leg.entrance ?? bands[i];
+    if (leg.moment.time < (filledAt.get(face) ?? 0)) continue;
+    measure(leg, face);
+    const isWithin = Math.abs(center.x) <= room.x && Math.abs(center.y) <= room.y && Math.abs(center.z) <= room.z;
+    if (isWithin || face === leg.entrance) return face;
   }
   return null;
 }

@@ -124,7 +124,7 @@ export class Candidates {
   private wants(record: number): boolean {
     const { criteria, index } = this;
     const { data } = index;
-    const { time } = this.leg.moment;
+    const { time } = this.onFaces ? this.leg.layout : this.leg.moment;
     const at = (record * Record.Size) & Index.Any;
     if (time >= data[at + Record.To] || (this.isPast && time < data[at + Record.From])) return false;
     // These never fail. Reading them now has them come from memory along with the record, in time for the report.

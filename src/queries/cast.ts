@@ -44,14 +44,14 @@ export class Cast {
     if (this.last !== leg) this.last = leg;
     for (;;) {
       approach.face = null;
-      approach.tick = leg.moment.tick;
+      approach.tick = leg.layout.tick;
       if (leg.sight < Sight.Band) this.trace(leg);
       else this.traceBand(leg);
       const face = approach.face as Face | null;
       if (face === null) return;
 
       const crossing = leg.probe.travelled + approach.distance;
-      const link = face.openLink(criteria.party, leg.moment.tick);
+      const link = face.openLink(criteria.party, leg.layout.tick);
       if (link === null || leg.depth === criteria.maxPortals) {
         if (crossing <= findings.limit) this.stopAt(leg, face, link !== null);
         return;
@@ -79,9 +79,12 @@ export class Cast {
     findings.limit = Math.min(limit, edge.distance);
     if (leg.sight === Sight.Band) this.trace(leg);
     findings.limit = findings.count === findings.capacity ? findings.at(0).contact.distance : limit;
-    if (approach.face !== null && leg.probe.travelled + approach.distance <= edge.distance) return;
+    const isRay = leg.probe.kind === ProbeKind.Point;
+    // A shape is in this scope until all of it is through.
+    const leaves = isRay ? leg.probe.travelled + approach.distance : this.sweeps.ahead.leave;
+    if (approach.face !== null && leaves <= edge.distance) return;
     // A shape can poke through a face that its centre would reach only past the edge.
-    if (leg.probe.kind === ProbeKind.Point) approach.face = null;
+    if (isRay) approach.face = null;
     if (edge.distance < search.maxDistance) edge.truncate(search, leg);
   }
 

@@ -23,10 +23,10 @@ export const enum Sight {
 export class Leg {
   /** Set before the leg is used. */
   scope = null as unknown as AnyScope;
+  /** When it looks at colliders, and when at faces and links. Ghosts' history runs a tick behind the layout's. */
   moment = new Moment();
+  layout = this.moment;
   sight = Sight.Whole;
-  /** How many ticks the scope's history here runs behind its owner's. */
-  lag = 0;
   /** The query's shape in this scope. */
   readonly probe = new Probe();
   /** For an overlap: the shape, then the prism over each opening that it has come through. */
@@ -47,8 +47,8 @@ export class Leg {
   enter(scope: AnyScope, moment: Moment, criteria: Criteria): void {
     if (this.scope !== scope) this.scope = scope;
     if (this.moment !== moment) this.moment = moment;
+    if (this.layout !== moment) this.layout = moment;
     this.sight = Sight.Whole;
-    this.lag = 0;
     if (scope.custody !== null) this.narrow(scope.custody, criteria);
   }
 
@@ -61,7 +61,7 @@ export class Leg {
   private narrow({ remote, since, freshAt }: Custody, { isDelegated }: Criteria): void {
     const { scope, moment, ownMoment, previous } = this;
     if (!remote) {
-      if (moment.time < since) this.moment = ownMoment.setTick(since);
+      if (moment.time < since) this.moment = this.layout = ownMoment.setTick(since);
       return;
     }
     if (isDelegated?.(scope)) {
@@ -69,7 +69,6 @@ export class Leg {
       return;
     }
     if (moment !== scope.scene.clock.present) {
-      this.lag = 1;
       this.moment = ownMoment.setTick(moment.tick + 1);
       ownMoment.time = moment.time + 1;
       ownMoment.fraction = moment.fraction;
@@ -79,7 +78,7 @@ export class Leg {
 
   /** Becomes what follows `previous` through a face, with the shape carried over where it stands. */
   follow(previous: Leg, face: Face, link: AnyLink, criteria: Criteria): this {
-    const entrance = face.twin(link, previous.moment.tick);
+    const entrance = face.twin(link, previous.layout.tick);
     const { probe, passage } = this;
     this.depth = previous.depth + 1;
     this.previous = previous;

@@ -53,7 +53,7 @@ function meetFaces(search: Search, leg: Leg): void {
     if (face.locate(center, leg.probe.center).z > ON_PLANE || search.isHidden(leg, faces.at(i))) continue;
     const { contact } = findings.next;
     if (!overlapSolid(leg.probes, leg.depth + 1, index.point(candidates.solid, faces.at(i)), contact)) continue;
-    const link = face.openLink(criteria.party, leg.moment.tick);
+    const link = face.openLink(criteria.party, leg.layout.tick);
     if (link !== null && leg.depth < criteria.maxPortals && search.legs.count < MAX_LEGS)
       addLeg(search, leg, face, link);
     else {

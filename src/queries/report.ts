@@ -29,7 +29,7 @@ export function requireCrossings(crossings: readonly Crossing<Dimensions>[]): vo
 /** Writes what a hit and a miss have in common. */
 function reportLeg({ scene: { clock } }: Search, leg: Leg, hit: AnyHit): void {
   hit.portalCount = leg.depth;
-  hit.tick = Math.min(leg.moment.time - leg.lag, clock.tick);
+  hit.tick = Math.min(leg.layout.time, clock.tick);
   if (hit.scope !== leg.scope) hit.scope = leg.scope;
   if (leg.link === null) hit.link = hit.portal = null;
   else {
@@ -58,7 +58,7 @@ export function reportHit(search: Search, { contact, leg, record, face, flags }:
   if (flags === Flag.Truncated) search.scene.truncations++;
   if (face !== null) {
     hit.portal = face.portal;
-    hit.link = face.portal.linkAt(search.criteria.party, leg.moment.tick);
+    hit.link = face.portal.linkAt(search.criteria.party, leg.layout.tick);
   }
   if (leg.scope.dimensions === 2) point.z = normal.z = 0;
   (hit.pointInScope as Vec3).publish(point);

@@ -98,14 +98,14 @@ export class Search {
     rivals.center.copy((index.owners[record] as Face).pose.position);
     rivals.start(index.faces.nodes, Seek.Touching);
     for (let rival = rivals.next(); rival !== Leaf.None; rival = rivals.next()) {
-      if (index.existsAt(rival, leg.moment) && this.hides(leg, rival, this.hider)) this.hider = rival;
+      if (index.existsAt(rival, leg.layout) && this.hides(leg, rival, this.hider)) this.hider = rival;
     }
     return this.hider !== record;
   }
 
-  private hides({ scope, moment }: Leg, record: number, other: number): boolean {
+  private hides({ scope, layout }: Leg, record: number, other: number): boolean {
     const a = scope.index.owners[record] as Face;
     const b = scope.index.owners[other] as Face;
-    return a !== b && covers(a, b) && a.outranks(b, this.criteria.party, moment.tick);
+    return a !== b && covers(a, b) && a.outranks(b, this.criteria.party, layout.tick);
   }
 }

@@ -11,7 +11,8 @@ import type { Approach } from '../portals/approach.js';
 import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
 import type { AnyLink } from '../portals/link.js';
 import { Leaf } from '../spatial/nodes.js';
-import type { Leg } from './leg.js';
+import { BandEdge } from './band.js';
+import { type Leg, Sight } from './leg.js';
 import { Opening, Stay } from './opening.js';
 import type { Search } from './search.js';
 import { sweepPieces } from './sweep-pieces.js';
@@ -52,6 +53,7 @@ export class SweepTracer {
   private readonly doorways = new List<Face>();
   /** Those of the above that cut the colliders at hand. */
   private readonly openings = new List<Opening>();
+  private readonly edge = new BandEdge();
   /** Whether it fits the face ahead. */
   private fits = false;
 
@@ -73,7 +75,7 @@ export class SweepTracer {
     }
     this.findFaces(leg);
     const { face } = approach;
-    const link = face?.openLink(search.criteria.party, leg.moment.tick) ?? null;
+    const link = face?.openLink(search.criteria.party, leg.layout.tick) ?? null;
     const fitted = this.fits;
     if (face !== null) {
       const passes = link !== null && leg.depth < search.criteria.maxPortals;
@@ -106,7 +108,7 @@ export class SweepTracer {
     for (let i = 0; i < search.faces.length && this.walking; i++) {
       const face = index.owners[search.faces.at(i)] as Face;
       if (search.isHidden(leg, search.faces.at(i))) continue;
-      const isOpen = face.openLink(search.criteria.party, leg.moment.tick) !== null;
+      const isOpen = face.openLink(search.criteria.party, leg.layout.tick) !== null;
       if (!isOpen) this.sweepClosedFace(leg, search.faces.at(i));
       else approach.consider(face, probe.center, probe.direction);
     }
@@ -122,7 +124,7 @@ export class SweepTracer {
   private startsAcross(leg: Leg, record: number): boolean {
     const { search } = this;
     const face = leg.scope.index.owners[record] as Face;
-    if (face.openLink(search.criteria.party, leg.moment.tick) === null) return false;
+    if (face.openLink(search.criteria.party, leg.layout.tick) === null) return false;
     return this.behind[1].measure(face, leg.probe).startsInDoorway(face) && !search.isHidden(leg, record);
   }
 
@@ -173,7 +175,7 @@ export class SweepTracer {
     const { search, openings } = this;
     const behind = this.behind[0];
     const beyond = this.behind[1];
-    const link = doorway.openLink(search.criteria.party, leg.moment.tick) as AnyLink;
+    const link = doorway.openLink(search.criteria.party, leg.layout.tick) as AnyLink;
     const side = search.legs.add().follow(leg, doorway, link, search.criteria);
     const entrance = side.entrance as Face;
     behind.measure(entrance, side.probe);
@@ -185,8 +187,21 @@ export class SweepTracer {
     openings.push(behind.plan(entrance, behind.isSmallEnough(entrance), Stay.Never));
     if (wayOn !== null)
       openings.push(beyond.plan(wayOn, beyond.measure(wayOn, side.probe).isSmallEnough(wayOn), Stay.Never));
-    this.sweepColliders(side);
+    if (side.sight < Sight.Band) this.sweepColliders(side);
+    else this.sweepBand(side);
     if (wayOn !== null) this.sweepFarSide(side, wayOn);
+  }
+
+  /** Sweeps the part that pokes into a scope which lives elsewhere. A character must be able to back out, whatever is there. */
+  private sweepBand(side: Leg): void {
+    const { edge } = this;
+    const { probe } = side;
+    const { limit } = probe;
+    edge.find(side);
+    probe.limit = Math.min(limit, edge.distance);
+    if (side.sight === Sight.Band) this.sweepColliders(side);
+    probe.limit = limit;
+    if (edge.distance < Math.min(limit, this.search.maxDistance) && !this.walking) edge.truncate(this.search, side);
   }
 
   private sweepColliders(leg: Leg): void {

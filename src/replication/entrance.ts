@@ -21,6 +21,9 @@ export interface Entrance {
   readonly late?: Map<number, number>;
 }
 
+/** In ticks. One that passes a face as a step begins is still on the old side at the tick before. */
+const JUST_AFTER = 1e-6;
+
 const path = new Path();
 const stepStart = new Moment();
 const pose = new Pose();
@@ -88,7 +91,7 @@ function traceStep(root: AnyEntity, tick: number): Entrance | null {
   const { waypoints, length, hasJump } = log.readPath(root, tick - 1, path);
   const passes = waypoints.slice(0, length).filter(({ way }) => way === Way.Portal);
   const { position: entry, time: exitTime } = waypoints[waypoints.indexOf(passes[passes.length - 1]) + 1];
-  const time = passes.length > 0 ? exitTime : tick - 1;
+  const time = passes.length > 0 ? Math.max(exitTime, tick - 1 + JUST_AFTER) : tick - 1;
   if (hasJump || time >= tick) return null;
 
   // The pose from which a straight step would have been at the face at that time, in the axes of this side.

@@ -33,6 +33,8 @@ class Seat {
   shapes: readonly AnyShape[] = [];
   /** Whether its entity has left the feed, and is to be held until another has it. */
   lingers = false;
+  /** For one that has been handed over: the scope that it was sent to. Its parent may take it on from there. */
+  destination: AnyScope | null = null;
 
   constructor(
     readonly id: number,
@@ -80,8 +82,8 @@ export class Replica {
     }
     for (const [id, onward] of strays) {
       const seat = this.seatsById.get(id);
-      if (seat?.scope !== null || seat.entity?.home !== scope) continue;
-      if (onward) readPoseState(this.startMove(seat, false), onward);
+      if (seat?.destination !== scope) continue;
+      if (onward && seat.entity?.home === scope) readPoseState(this.startMove(seat, false), onward);
       seat.tick = -Infinity;
     }
     if (moves !== undefined) {
@@ -140,6 +142,7 @@ export class Replica {
   /** Holds an entity that is on its way to a scope, until that scope's feed has it. Parents come first. */
   expect(scope: AnyScope, state: EntityState, shapes: ShapeTable): void {
     const seat = new Seat(state.id, null, this.world.tick + this.patience);
+    seat.destination = scope;
     this.seat(seat, scope, state, shapes, true);
     this.waiting.add(seat);
   }

@@ -1,4 +1,5 @@
 import { CharacterMover, createHit, createHits, HitFlags } from 'portalcast';
+import { memoryBus } from 'portalcast/cluster';
 import { describe, expect, it } from 'vitest';
 import { NO_TURN, ORIGIN, vec } from '../support/math.js';
 import { BUSES } from '../support/nats-server.js';
@@ -264,4 +265,61 @@ describe.each(BUSES)('the layout, on $name', ({ use }) => {
     far.destroy();
     await eventually(() => expect([attic.destroyed, late.world.portal(hatch.id).links]).toEqual([true, []]));
   });
+});
+
+function oneBus() {
+  const bus = memoryBus();
+  return () => bus;
+}
+
+describe('what a worker does not hold is never a miss', () => {
+  const sweep = (worker, scope, from, direction, distance) => {
+    const hit = createHit();
+    return worker.queries.sweepSphere(null, scope, from, 0.5, direction, distance, hit) ? hit : null;
+  };
+
+  it('for a ball that slides in a doorway while the owner is down', async () => {
+    const { a, b, street } = await startTown(oneBus());
+    const slide = () => sweep(a, street, vec(-0.3, 0, 4.9), vec(1, 0, 0), 0.6);
+    await eventually(() => expect(slide()).toBeNull());
+    await b.stop();
+    await eventually(() => expect(slide()).toMatchObject({ flags: ThroughPortal | Truncated, distance: 0 }));
+  });
+
+  it('for a ball whose back leaves the band after its centre has gone through the face', async () => {
+    const { a } = await startTown(oneBus());
+    const graze = () => sweep(a, a.world.scope('hall'), vec(-1, 0, 105.05), vec(1, 0, -0.05), 10);
+    await eventually(() => expect(graze()).toMatchObject({ flags: Truncated, distance: expect.closeTo(3.5, 1) }));
+  });
+
+  it('while the band of a face that has jumped is filled', async () => {
+    const { a, street } = await startTown(oneBus(), { hall: [solid('wall', vec(50, 0, 1), box(3, 3, 0.1))] });
+    const [link] = a.world.portal('door').links;
+    const moveTo = (x) => link.setFar({ scope: a.world.scope('hall'), position: vec(x, 0, 0) });
+    moveTo(50);
+    expect(shoot(a, street, { distance: 6.5 })).toMatchObject({ flags: ThroughPortal | Truncated, distance: 5 });
+    await eventually(() => {
+      expect(shoot(a, street).entity?.name).toBe('wall');
+      moveTo(50.1);
+    });
+    expect(shoot(a, street).entity?.name).toBe('wall');
+  });
+});
+
+it('a rewound leg in a band sees its faces as they were at that tick', async () => {
+  const [near, far] = [
+    { scope: 'hall', position: vec(0, 0, 106) },
+    { scope: 'street', position: vec(50, 0, 0) },
+  ];
+  const portals = [{ id: 'inner', near, halfWidth: 1, halfHeight: 1, links: [{ far, open: true }] }];
+  const { a, b, street } = await startTown(oneBus(), { portals }, { historyTicks: 2000 });
+  const passes = (tick) => shoot(a, street, { tick, maxPortals: 2 }) === null;
+  const tick = await eventually(() => {
+    expect([passes(), passes(a.world.tick - 1)]).toEqual([true, true]);
+    a.world.portal('inner').links[0].close();
+    return a.world.tick;
+  });
+  await ticksPass(3, a, b);
+  expect(shoot(a, street, { tick, maxPortals: 2 })?.portal?.id).not.toBe('inner');
+  expect(shoot(a, street, { tick: tick + 1, maxPortals: 2 })?.flags ?? 0).not.toBe(0);
 });

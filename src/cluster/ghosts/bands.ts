@@ -1,17 +1,45 @@
 // Which faces have bands, and what is in them.
 
 import { ProbeKind } from '../../geometry/probe.js';
-import type { World } from '../../index.js';
+import { Link, Portal, type World } from '../../index.js';
+import type { Vec3 } from '../../math/vec3.js';
 import type { Face } from '../../portals/face.js';
 import { Query } from '../../queries/query.js';
 import type { Custody } from '../../scene/custody.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import { withDescendants } from '../../scene/hierarchy.js';
-import type { SceneObserver } from '../../scene/observer.js';
+import type { LayoutPart, SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
 import { Leaf } from '../../spatial/nodes.js';
 
 const EVERYTHING = { triggers: true };
+
+/** A scope's owner hears of a band, ends its step, and shows the band in the frame of the next, which is played here after that. */
+const FILLING_TICKS = 4;
+/** A band that has shifted by less than this share of its depth is mostly the one from before, so a door may move steadily. */
+const SHIFT = 0.25;
+
+const apart = (a: Vec3, b: Vec3): number => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
+
+function isMuchLike(face: Face, other: Face, depth: number): boolean {
+  const size = Math.max(face.half.x, face.half.y);
+  const growth = Math.max(0, face.half.x - other.half.x, face.half.y - other.half.y);
+  return (
+    apart(face.pose.position, other.pose.position) +
+      size * (apart(face.right, other.right) + apart(face.inward, other.inward)) +
+      growth <=
+    SHIFT * depth
+  );
+}
+
+/** Has queries wait for the ghosts of a band that is not among those held so far. */
+function expectGhosts(face: Face): void {
+  const { custody, scene } = face.scope;
+  if (!custody?.remote || custody.bands.includes(face)) return;
+  const { bands, bandDepth, filledAt } = custody;
+  const forerunner = bands.find((other) => isMuchLike(face, other, bandDepth));
+  filledAt.set(face, forerunner ? (filledAt.get(forerunner) ?? 0) : scene.clock.tick + FILLING_TICKS);
+}
 
 export class Bands implements SceneObserver {
   private isStale = true;
@@ -21,8 +49,10 @@ export class Bands implements SceneObserver {
     this.query = new Query(world.scene);
   }
 
-  layoutChanged(): void {
+  layoutChanged(part: LayoutPart): void {
     this.isStale = true;
+    if (part instanceof Portal) expectGhosts(part.nearAt.current);
+    else if (part instanceof Link) for (const { current } of [part.portal.nearAt, part.farAt]) expectGhosts(current);
   }
 
   /** Lists in each scope its faces of the links that have one end here and one elsewhere. Returns whether it had to. */
@@ -36,7 +66,10 @@ export class Bands implements SceneObserver {
         for (const face of [nearAt.current, farAt.current]) faces.get(face.scope)?.add(face);
       }
     }
-    for (const [scope, bands] of faces) (scope.custody as Custody).bands = [...bands];
+    for (const [scope, bands] of faces) {
+      for (const face of bands) expectGhosts(face);
+      (scope.custody as Custody).bands = [...bands];
+    }
     return true;
   }
 
