@@ -69,7 +69,8 @@ describe.each(BUSES)('the band, on $name', ({ use }) => {
     const ghost = far.find('guard');
     expect(ghost).toMatchObject({ id: guard.id, ghost: true, tag: 'Guard', data: { health: 3 }, body: 'rigid' });
     await eventually(() => {
-      expect(shoot(a, street)).toMatchObject({ entity: ghost, distance: 5.75, flags: ThroughPortal });
+      const { entity, distance, flags } = shoot(a, street);
+      expect([entity === ghost, distance, flags]).toEqual([true, 5.75, ThroughPortal]);
       expect(shoot(a, street, { from: vec(0, 0.7, 0) }).collider.data).toBe('soft');
       expect(shoot(a, street, { from: vec(0.8, 0, 0) }).entity.name).toBe('wall');
     });

@@ -51,6 +51,8 @@ export class Bands implements SceneObserver {
 
   layoutChanged(part: LayoutPart): void {
     this.isStale = true;
+    // The layout that it starts with is its neighbours' too.
+    if (this.world.tick === 0) return;
     if (part instanceof Portal) expectGhosts(part.nearAt.current);
     else if (part instanceof Link) for (const { current } of [part.portal.nearAt, part.farAt]) expectGhosts(current);
   }
@@ -67,8 +69,9 @@ export class Bands implements SceneObserver {
       }
     }
     for (const [scope, bands] of faces) {
-      for (const face of bands) expectGhosts(face);
-      (scope.custody as Custody).bands = [...bands];
+      const custody = scope.custody as Custody;
+      if (custody.freshAt.current) for (const face of bands) expectGhosts(face);
+      custody.bands = [...bands];
     }
     return true;
   }
