@@ -50,6 +50,6 @@ export class Overruns {
     trail.shift(chord, -1);
     figure.become(collider);
     figure.travel();
-    if (figure.meets(earlier)) trail.notePass(this.visits.visit(zone, visitor), figure);
+    if (figure.meets(earlier)) trail.notePass(this.visits.passOf(zone, visitor, presence, true), figure);
   }
 }

@@ -30,8 +30,12 @@ export class Passes {
     figure.stand();
     const sensors = sensorsOf(scope as AnyScope);
     const near = sensors.near(figure.bounds);
-    for (let leaf = near.next(); leaf !== Leaf.None; leaf = near.next())
-      if (figure.meets(sensors.solidAt(leaf))) this.visits.abandon(sensors.at(leaf).zone, owner as AnyEntity);
+    const visitor = owner as AnyEntity;
+    for (let leaf = near.next(); leaf !== Leaf.None; leaf = near.next()) {
+      const { zone } = sensors.at(leaf);
+      if (senses(zone.self, visitor, collider) && figure.meets(sensors.solidAt(leaf)))
+        this.visits.abandon(zone, visitor);
+    }
   }
 
   /** Notes the volumes that the trail's stretch meets and that the collider was not in already. */
@@ -47,7 +51,7 @@ export class Passes {
       if (!senses(zone.self, visitor, presence.collider) || !trail.isAfterStartOf(presence, zone)) continue;
       const touch = presence.touchOf(zone);
       if ((touch !== null && touch.visit?.settledInside !== false) || !this.passes(presence, trail, sensor)) continue;
-      trail.notePass(this.visits.visit(zone, visitor), figure);
+      trail.notePass(this.visits.passOf(zone, visitor, presence, false), figure);
     }
   }
 

@@ -87,7 +87,8 @@ export class Sensing {
       for (let i = 0; entity.volumes !== null && i < entity.volumes.length; i++) this.reshape(entity.volumes[i][ZONE]);
       return;
     }
-    const hasPath = this.agenda.zoneCount > 0 && (isOnTheMove(entity, this.scene.sensedMark) || this.visits.hasEarly);
+    const hasPath =
+      this.agenda.zoneCount > 0 && (isOnTheMove(entity, this.scene.sensedMark) || !this.visits.early.isEmpty);
     const matters = live
       ? this.agenda.zoneCount > 0 || reachesAll(collider.visitor, collider)
       : !collider.destroyed || hasPath;
@@ -140,11 +141,11 @@ export class Sensing {
   /** Queues a step's calls. */
   step(): void {
     const { zones, colliders } = this.agenda;
-    if (zones.length + colliders.length + this.scene.moved.length === 0 && !this.visits.hasEarly) return;
-    this.visits.takeUpEarly();
+    if (zones.length + colliders.length + this.scene.moved.length === 0 && this.visits.early.isEmpty) return;
     this.leeways.spend();
     for (let i = 0; i < zones.length; i++) this.arrive(zones.at(i));
     this.touching.senseCuts(this.cuts);
+    this.visits.early.takeUp(this.visits);
     for (let i = 0; i < zones.length; i++) {
       zones.at(i).queued = false;
       this.touching.senseZone(zones.at(i), true);
@@ -171,11 +172,13 @@ export class Sensing {
       if (!isOnTheMove(entity.above, sensedMark)) this.leeways.cancel(entity);
     }
     if (!hasPaths) return;
+    this.visits.early.isKeeping = true;
     for (let i = 0; i < zones.length; i++) zones.at(i).placeSensors();
     this.touching.senseCuts(this.cuts);
     for (let i = 0; i < zones.length; i++) this.touching.followZone(zones.at(i));
     for (let i = 0; i < colliders.length; i++) this.touching.followCollider(colliders.at(i));
-    this.visits.keepEarly();
+    this.visits.early.isKeeping = false;
+    this.visits.settle();
   }
 
   private reshape(zone: Zone): void {

@@ -11,7 +11,6 @@ import type { Figure } from './figure.js';
 import { Journey } from './journey.js';
 import { addOwnTravel, frameOf, JUMP, lastMark, lastOwnMark, REPARENT, TRAVEL } from './moves.js';
 import type { Presence } from './presence.js';
-import type { Visit } from './visits.js';
 import type { Zone } from './zone.js';
 
 const inverse = new Quat();
@@ -113,10 +112,10 @@ export class Trail {
     return (liveSinceTick !== tick || this.mark >= liveSinceMark) && (onSinceTick !== tick || this.mark >= onSinceMark);
   }
 
-  /** Notes that a figure which travelled the stretch met a volume. A visit keeps the earliest time. */
-  notePass(visit: Visit, { share }: Figure): void {
+  /** Notes that a figure which travelled the stretch met a volume. The earliest time is kept. */
+  notePass(pass: { passedAt: number }, { share }: Figure): void {
     const when = this.mark + share;
-    if (!(visit.passedAt <= when)) visit.passedAt = when;
+    if (!(pass.passedAt <= when)) pass.passedAt = when;
   }
 
   /** Moves the stretch by `sense` times the share of `amount` that is still to come at each of its ends. */

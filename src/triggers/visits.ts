@@ -5,6 +5,7 @@
 import { List } from '../math/list.js';
 import type { CallQueue, Recipient } from '../scene/call-queue.js';
 import type { AnyEntity } from '../scene/entity.js';
+import { type EarlyPass, EarlyPasses } from './early-passes.js';
 import { ANNOUNCE } from './hidden.js';
 import { Itinerary, NO_MARK, sortByArrival } from './itinerary.js';
 import { JUMP_OR_PORTAL, lastMark } from './moves.js';
@@ -19,9 +20,6 @@ const enum Call {
   LastPass,
   Exit,
 }
-
-/** Taken off the times of passes that handlers made, to put them before all of the next step's. */
-const EARLIER = 2 * NO_MARK;
 
 export class Touch {
   /** Its places in the zone's and the presence's lists. */
@@ -55,7 +53,8 @@ export class Visit {
   changed = false;
   /** Its place among the zone's visitors once its enter has been delivered, else -1. */
   place = -1;
-  waitingCalls = 0;
+  /** How many queued calls and early passes point at it. */
+  holds = 0;
   generation = 0;
 
   constructor(
@@ -81,10 +80,9 @@ function arrives(call: Call, visit: Visit): boolean {
 }
 
 export class Visits implements Recipient<Visit> {
+  readonly early = new EarlyPasses();
   private readonly changed = new List<Visit>();
   private readonly abandoned = new List<Visit>();
-  /** Those that the moves of the latest step's handlers came to. */
-  private readonly early = new List<Visit>();
   private readonly arrivals = new List<Visit>();
   private readonly spareTouches = new List<Touch>();
   private readonly spareVisits = new List<Visit>();
@@ -114,6 +112,12 @@ export class Visits implements Recipient<Visit> {
     zone.visits.push(visit);
     visits.push(visit);
     return this.markChanged(visit);
+  }
+
+  /** Where to note the time at which a collider and a zone met. */
+  passOf(zone: Zone, visitor: AnyEntity, passer: Presence, isOverrun: boolean): Visit | EarlyPass {
+    const visit = this.visit(zone, visitor);
+    return this.early.isKeeping ? this.early.keep(visit, passer, isOverrun) : visit;
   }
 
   addTouch(zone: Zone, presence: Presence, counts: boolean): Touch {
@@ -153,38 +157,12 @@ export class Visits implements Recipient<Visit> {
 
   /** Call once the paths of vanished colliders are noted, and before those of any others. */
   dropAbandoned(): void {
+    this.early.dropAbandoned();
     while (this.abandoned.length > 0) {
       const visit = this.markChanged(this.abandoned.pop());
       visit.abandoned = false;
       visit.passedAt = NaN;
     }
-  }
-
-  get hasEarly(): boolean {
-    return this.early.length > 0;
-  }
-
-  /** Keeps the passes that have been noted for the next step. */
-  keepEarly(): void {
-    const { changed } = this;
-    for (let i = 0; i < changed.length; i++) {
-      const visit = changed.at(i);
-      if (!visit.hasPassed) continue;
-      visit.passedAt -= EARLIER;
-      this.early.push(visit);
-    }
-    this.settle();
-  }
-
-  takeUpEarly(): void {
-    const { early } = this;
-    for (let i = 0; i < early.length; i++) {
-      const visit = this.markChanged(early.at(i));
-      const { activatedAt, scene } = visit.visitor;
-      // A pooled entity gets no calls for its previous life.
-      if (activatedAt === scene.clock.tick) visit.passedAt = NaN;
-    }
-    early.clear();
   }
 
   /** Empties a zone with no exit calls. */
@@ -245,7 +223,7 @@ export class Visits implements Recipient<Visit> {
         visit.place = -1;
       }
     } finally {
-      visit.waitingCalls--;
+      visit.holds--;
       this.releaseIfOver(visit);
     }
     if (!due) return;
@@ -282,13 +260,13 @@ export class Visits implements Recipient<Visit> {
   }
 
   private post(call: Call, visit: Visit): void {
-    visit.waitingCalls++;
+    visit.holds++;
     this.calls.post(this, call, visit);
   }
 
   private releaseIfOver(visit: Visit): void {
-    if (visit.touches > 0 || visit.waitingCalls > 0 || visit.place >= 0 || visit.changed) return;
-    if (visit.abandoned || visit.hasPassed) return;
+    if (visit.touches > 0 || visit.holds > 0 || visit.place >= 0 || visit.changed) return;
+    if (visit.abandoned) return;
     const itinerary = visit.visitor.itinerary as Itinerary;
     itinerary.visits.removeAt(visit.inItinerary).inItinerary = visit.inItinerary;
     visit.zone.visits.removeAt(visit.inZone).inZone = visit.inZone;

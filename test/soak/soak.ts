@@ -49,7 +49,8 @@ export function soak({ seed, operations, firstEpisode = 0, onProgress, onFault }
         for (let played = 0; played < EPISODE_LENGTH; played++) arena.operate();
       }
     } catch (error) {
-      const repeat = `npm run soak -- --seed ${seed} --episode ${isResident ? firstEpisode : episode}`;
+      const from = isResident ? firstEpisode : episode;
+      const repeat = `npm run soak -- --seed ${seed} --episode ${from} --count ${(episode - from + 1) * EPISODE_LENGTH}`;
       faults.push(`episode ${episode} (${repeat}): ${error.message}`);
       onFault(faults.at(-1));
       // A world that has gone wrong may have parted from its record.

@@ -40,6 +40,29 @@ describe("a handler's move", () => {
     expect(step()).toBe('');
   });
 
+  it('keeps the pass of one collider when another of that visitor starts a new life', () => {
+    const { volume, zone, body, limb, step, stepWith } = yardWithHandlers();
+    volume({}, zone(0, { name: 'gate' }));
+    const runner = body('a', -9);
+    const nose = limb(runner, vec(2));
+    step();
+    stepWith(() => runner.moveTo(vec(5)));
+    nose.enabled = false;
+    nose.enabled = true;
+    expect(step()).toBe('gate+a gate-a');
+  });
+
+  it('sweeps a volume over nothing that is gone by the next step', () => {
+    const { volume, zone, body, step, stepWith } = yardWithHandlers();
+    const broom = zone(-5, { name: 'broom' });
+    volume({}, broom);
+    const [gone] = [body('gone', 0), body('kept', 1)];
+    step();
+    stepWith(() => broom.moveTo(vec(5)));
+    gone.destroy();
+    expect(step()).toBe('broom+kept broom-kept');
+  });
+
   it('takes no passenger through a volume that goes along with it', () => {
     const { scope, volume, zone, body, step, stepWith } = yardWithHandlers();
     const ship = scope.createEntity();

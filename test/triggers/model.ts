@@ -55,6 +55,8 @@ export class Model {
   travellers = new Set();
   /** The visitors that colliders had when they were carried in this step, before any change of parent. */
   carried = new Set();
+  /** The visitors that colliders had when the latest step ended, if its handlers moved a volume. */
+  overrun = [];
   /** Solids that were switched off or destroyed in this step, and are still. */
   vanished = new Set();
   /** The visitors that were off when the latest step began, and the entities that its handlers may have sent away. */
@@ -62,6 +64,7 @@ export class Model {
   sent = new Set();
   counts = { passes: 0, crossings: 0, errors: 0 };
   inHandler = false;
+  stepsBegun = 0;
 
   constructor(random, dimensions) {
     Object.assign(this, { random, dimensions });
@@ -107,7 +110,7 @@ export class Model {
       rescanOnEnable,
       requiredTag: this.random.pick(['', '', 'Player']),
     });
-    const state = { volume, rescanOnEnable, madeAt: this.world.tick, on: isLive(entity), offCalls: 0 };
+    const state = { volume, rescanOnEnable, madeAt: this.stepsBegun, on: isLive(entity), offCalls: 0 };
     Object.assign(state, { touches: new Map(), passed: new Map(), entered: new Set() });
     Object.assign(state, { left: new Set(), endedIn: new Set(), announced: new Set() });
     this.states.push(state);
@@ -177,7 +180,7 @@ export class Model {
       state.on = on;
       for (const each of [touches, passed, state.announced]) each.clear();
       if (!on) state.offCalls++;
-      else if (!state.rescanOnEnable && state.madeAt !== this.world.tick) state.touches = this.touching(state, false);
+      else if (!state.rescanOnEnable && state.madeAt !== this.stepsBegun) state.touches = this.touching(state, false);
     }
   }
 
@@ -238,7 +241,8 @@ export class Model {
     this.meddled = true;
     const { scope } = entity;
     random.pick(actions)();
-    if (this.inHandler && (this.disturbed.has(entity) || entity.scope !== scope)) this.sent.add(entity);
+    if (this.inHandler && (this.disturbed.has(entity) || entity.scope !== scope))
+      for (const each of this.entities) if (lineage(each).includes(entity)) this.sent.add(each);
     this.catchUp();
   }
 
@@ -278,6 +282,7 @@ export class Model {
     const calledOff = [...state.passed.keys()].filter(({ entity }) => within(this.sent, entity));
     const allowed = new Set([...this.inside(state), ...visitorsOf([...passers, ...unjudged, ...calledOff])]);
     for (const { collider, visitor } of this.carried) if (!isJudged(collider)) allowed.add(visitor);
+    if (state.wasMoved) for (const visitor of this.overrun) allowed.add(visitor);
     state.mayEnter = (visitor) => allowed.has(visitor) && volume.admits(visitor);
     for (const each of this.vanished)
       if (state.endedIn.has(each) || !isJudged(each)) state.left.add(visitorOf(each.entity));
@@ -298,12 +303,16 @@ export class Model {
     this.travellers.clear();
     const formers = [...this.carried].map(({ visitor }) => visitor);
     const leavers = [...this.vanished].map(({ entity }) => visitorOf(entity));
-    this.gone = new Set([...formers, ...leavers].filter((each) => !isLive(each)));
+    this.gone = new Set([...formers, ...leavers, ...this.overrun].filter((each) => !isLive(each)));
     this.carried.clear();
     this.vanished = new Set([...this.vanished].filter(({ destroyed }) => !destroyed));
     this.sent.clear();
     this.meddled = false;
+    this.stepsBegun++;
     this.run(() => this.world.step());
+    for (const state of this.states) state.wasMoved = within(this.travellers, state.volume.entity);
+    const hasOverruns = this.states.some(({ wasMoved }) => wasMoved);
+    this.overrun = hasOverruns ? this.solids.map(({ entity }) => visitorOf(entity)) : [];
     if (this.meddled) return;
     for (const { state, visitor } of due) assert.ok(state.entered.has(visitor), 'a pass was missed');
     this.counts.passes += due.length;

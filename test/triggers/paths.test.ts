@@ -274,3 +274,14 @@ it('a collider that was switched off before there was any volume has no path unt
   collider.enabled = true;
   expect(step()).toBe('');
 });
+
+it('a character that vanishes beyond a volume has gone through it, though a hitbox that it cannot sense is still inside', () => {
+  const { volume, zone, body, limb, step } = yard();
+  volume({}, zone(0, { name: 'gate' }));
+  const runner = body('a', -9, { body: 'character' });
+  limb(runner, vec(-3));
+  step();
+  runner.moveTo(vec(3));
+  runner.active = false;
+  expect(step()).toBe('gate+a gate-a');
+});
