@@ -33,10 +33,13 @@ function measure({ probe, scope }: Leg, face: Face): void {
 /** The face whose band a leg starts in, if that is held. It leaves the leg measured in it. */
 function findBand(leg: Leg): Face | null {
   if (leg.sight !== Sight.Band) return null;
-  const { bands, filledAt } = leg.scope.custody as Custody;
+  const { bands, unfilled } = leg.scope.custody as Custody;
   for (let i = 0; i < (leg.entrance === null ? bands.length : 1); i++) {
     const face = leg.entrance ?? bands[i];
-    if (leg.moment.time < (filledAt.get(face) ?? 0)) continue;
+    const wait = unfilled.get(face);
+    // A leg that came through the face before the wait began had an earlier band of it.
+    if (wait !== undefined && leg.moment.time < wait.until && (leg.entrance === null || leg.layout.time > wait.after))
+      continue;
     measure(leg, face);
     const isWithin = Math.abs(center.x) <= room.x && Math.abs(center.y) <= room.y && Math.abs(center.z) <= room.z;
     if (isWithin || face === leg.entrance) return face;
@@ -49,7 +52,8 @@ export class BandEdge {
   distance = NaN;
   private readonly outward = new Vec3();
 
-  find(leg: Leg): void {
+  /** Of a shape that only `pokes` out of the leg's entrance, the part behind that face does not count. */
+  find(leg: Leg, pokes: boolean): void {
     const { probe, entrance } = leg;
     const face = findBand(leg);
     if (face === null) {
@@ -62,8 +66,10 @@ export class BandEdge {
     for (let axis = 0; axis < 3; axis++) {
       const speed = axis === 0 ? heading.x : axis === 1 ? heading.y : heading.z;
       const offset = axis === 0 ? center.x : axis === 1 ? center.y : center.z;
-      const side = (speed === 0 ? offset : speed) < 0 ? -1 : 1;
+      const isOneSided = pokes && axis === 2;
+      const side = isOneSided || (speed === 0 ? offset : speed) < 0 ? -1 : 1;
       const left = (axis === 0 ? room.x : axis === 1 ? room.y : room.z) - side * offset;
+      if (isOneSided && speed >= 0 && left >= 0) continue;
       const distance = Math.max(probe.start, probe.travelled + left / Math.abs(speed));
       if (!(distance < this.distance)) continue;
       this.distance = distance;

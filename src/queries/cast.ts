@@ -75,7 +75,7 @@ export class Cast {
     const { search, approach, edge } = this;
     const { findings } = search;
     const { limit } = findings;
-    edge.find(leg);
+    edge.find(leg, false);
     findings.limit = Math.min(limit, edge.distance);
     if (leg.sight === Sight.Band) this.trace(leg);
     findings.limit = findings.count === findings.capacity ? findings.at(0).contact.distance : limit;

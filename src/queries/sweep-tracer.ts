@@ -197,7 +197,7 @@ export class SweepTracer {
     const { edge } = this;
     const { probe } = side;
     const { limit } = probe;
-    edge.find(side);
+    edge.find(side, true);
     probe.limit = Math.min(limit, edge.distance);
     if (side.sight === Sight.Band) this.sweepColliders(side);
     probe.limit = limit;

@@ -13,8 +13,8 @@ export class Custody {
   readonly freshAt = new Timeline(false);
   /** Its faces whose bands are held here. */
   bands: readonly Face[] = [];
-  /** For a face whose band is new: the first tick of its history here that has the ghosts there. */
-  readonly filledAt = new WeakMap<Face, number>();
+  /** For a face whose band is new: the tick at which it began, and the first of its history here that has the ghosts there. */
+  readonly unfilled = new WeakMap<Face, { readonly after: number; readonly until: number }>();
 
   constructor(readonly bandDepth: number) {}
 }

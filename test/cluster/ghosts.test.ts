@@ -287,6 +287,15 @@ describe('what a worker does not hold is never a miss', () => {
     await eventually(() => expect(slide()).toMatchObject({ flags: ThroughPortal | Truncated, distance: 0 }));
   });
 
+  it('but a ball that is wider than the band may back out of a doorway', async () => {
+    const { a, street } = await startTown(oneBus(), {}, { bandDepth: 0.4 });
+    await eventually(() => expect(sweep(a, street, vec(0, 0, 4.7), vec(0, 0, -1), 2)).toBeNull());
+    expect(sweep(a, street, vec(0, 0, 4.95), vec(0, 0, -1), 2)).toMatchObject({
+      distance: 0,
+      flags: ThroughPortal | Truncated,
+    });
+  });
+
   it('for a ball whose back leaves the band after its centre has gone through the face', async () => {
     const { a } = await startTown(oneBus());
     const graze = () => sweep(a, a.world.scope('hall'), vec(-1, 0, 105.05), vec(1, 0, -0.05), 10);
@@ -323,4 +332,22 @@ it('a rewound leg in a band sees its faces as they were at that tick', async () 
   await ticksPass(3, a, b);
   expect(shoot(a, street, { tick, maxPortals: 2 })?.portal?.id).not.toBe('inner');
   expect(shoot(a, street, { tick: tick + 1, maxPortals: 2 })?.flags ?? 0).not.toBe(0);
+});
+
+it('a new link leaves alone the ticks at which an earlier one had the same band', async () => {
+  const [near, far] = [{ scope: 'hall' }, { scope: 'street', position: vec(50, 0, 0) }];
+  const portals = [{ id: 'gate', near, halfWidth: 1, halfHeight: 1, links: [{ far, open: true }] }];
+  const hall = [solid('post', vec(0, 0, -1), sphere(0.5))];
+  const { a, b, street } = await startTown(oneBus(), { portals, hall }, { historyTicks: 2000 });
+  const back = (tick) => shoot(a, street, { from: vec(50, 0, 3), along: vec(0, 0, -1), tick });
+  const gate = a.world.portal('gate');
+  const tick = await eventually(() => {
+    expect(back(a.world.tick - 2)?.entity?.name).toBe('post');
+    gate.links[0].destroy();
+    return a.world.tick - 2;
+  });
+  await ticksPass(8, a, b);
+  gate.createLink({ far: { ...far, scope: street } }).open();
+  expect(back(undefined).flags).toBe(ThroughPortal | Truncated);
+  expect(back(tick).entity?.name).toBe('post');
 });

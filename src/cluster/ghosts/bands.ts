@@ -36,9 +36,14 @@ function isMuchLike(face: Face, other: Face, depth: number): boolean {
 function expectGhosts(face: Face): void {
   const { custody, scene } = face.scope;
   if (!custody?.remote || custody.bands.includes(face)) return;
-  const { bands, bandDepth, filledAt } = custody;
+  const { bands, bandDepth, unfilled } = custody;
+  const { tick, oldestTick } = scene.clock;
   const forerunner = bands.find((other) => isMuchLike(face, other, bandDepth));
-  filledAt.set(face, forerunner ? (filledAt.get(forerunner) ?? 0) : scene.clock.tick + FILLING_TICKS);
+  const earlier = unfilled.get(forerunner ?? face);
+  if (forerunner === undefined) {
+    const after = earlier !== undefined && earlier.until > oldestTick ? earlier.after : tick;
+    unfilled.set(face, { after, until: tick + FILLING_TICKS });
+  } else if (earlier !== undefined) unfilled.set(face, earlier);
 }
 
 export class Bands implements SceneObserver {
