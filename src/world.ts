@@ -26,6 +26,12 @@ export interface WorldEvents<D extends Dimensions = 3> {
 
 const MAX_HISTORY_TICKS = 65536;
 
+/** The parts of a step that follow its portal events. */
+const enum Phase {
+  Sense,
+  End,
+}
+
 /**
  * Scopes, the portals between them, and their recent past.
  * @example
@@ -163,20 +169,25 @@ export class World {
     const { scene } = this;
     scene.requireWritable();
     if (scene.calls.delivering) throw new Error('step() cannot be called from inside a handler');
-    scene.clock.eventTick += ticks;
     this.crossings.postEvents();
-    this.sensing?.step();
-    scene.sensedMark = scene.log.mark;
-    this.timers.postDue(ticks);
-    // As the last call, the end comes after all that handlers cause, and whatever they throw.
-    scene.calls.post(this, 0, null);
+    // As a call, each phase comes after all that earlier handlers cause, and whatever they throw.
+    scene.calls.post(this, Phase.Sense, ticks);
+    scene.calls.post(this, Phase.End, ticks);
     scene.calls.deliver();
   }
 
-  /** @internal Ends a step. */
-  receive(): void {
-    this.sensing?.followHandlers();
-    this.scene.endStep();
+  /** @internal */
+  receive(phase: number, ticks: number): void {
+    const { scene, sensing } = this;
+    if (phase === Phase.Sense) {
+      scene.clock.eventTick += ticks;
+      sensing?.step();
+      scene.sensedMark = scene.log.mark;
+      this.timers.postDue(ticks);
+    } else {
+      sensing?.followHandlers();
+      scene.endStep();
+    }
   }
 
   /** @internal */

@@ -41,7 +41,7 @@ export class EarlyPasses {
   dropAbandoned(): void {
     for (let i = 0; i < this.kept.length; i++) {
       const pass = this.kept.at(i);
-      if (pass.visit?.abandoned && !pass.passer?.collider.live) pass.passedAt = NaN;
+      if ((pass.visit as Visit).abandonedAt >= 0 && !pass.passer?.collider.live) pass.passedAt = NaN;
     }
   }
 

@@ -11,6 +11,8 @@ export class Itinerary {
   cutFrom = NO_MARK;
   /** When it met the volume of its latest enter. Those that it met at the same moment are spared. */
   reachedAt = NaN;
+  /** Whether a handler has switched it off. The rest of its path was then an earlier life's. */
+  hasVanished = false;
 }
 
 const isLater = (a: Visit, b: Visit): boolean =>

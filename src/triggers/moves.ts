@@ -9,7 +9,7 @@ import { hasJumped } from '../scene/motion.js';
 export const TRAVEL = 1 << Way.Travel;
 export const JUMP = 1 << Way.Jump;
 export const REPARENT = 1 << Way.Reparent;
-export const JUMP_OR_PORTAL = JUMP | (1 << Way.Portal);
+const JUMP_OR_PORTAL = JUMP | (1 << Way.Portal);
 
 /** How far (metres) a change of parent may seem to move an entity. */
 const ROUNDING = 1e-6;

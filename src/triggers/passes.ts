@@ -23,7 +23,7 @@ export class Passes {
   }
 
   /** Call first if it vanished at the trail's end. It has not gone through the volumes that it was then in. */
-  noteVanishing({ collider }: Presence, { start, scope, owner }: Trail): void {
+  noteVanishing({ collider }: Presence, { start, scope, owner }: Trail, mark: number): void {
     const { figure } = this;
     collider.readForm(figure.form);
     figure.pose.copy(start);
@@ -34,7 +34,7 @@ export class Passes {
     for (let leaf = near.next(); leaf !== Leaf.None; leaf = near.next()) {
       const { zone } = sensors.at(leaf);
       if (senses(zone.self, visitor, collider) && figure.meets(sensors.solidAt(leaf)))
-        this.visits.abandon(zone, visitor);
+        this.visits.abandon(zone, visitor, mark);
     }
   }
 

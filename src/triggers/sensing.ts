@@ -102,11 +102,12 @@ export class Sensing {
       presence.liveSinceMark = this.scene.log.mark;
     } else if (!live && presence.wasLive && hasPath) this.cuts.keep(presence, null);
     presence.wasLive = live;
+    if (!visitor.live && visitor.itinerary !== null) visitor.itinerary.hasVanished = true;
     this.lookout.enrol(presence);
     if (live && this.agenda.zoneCount > 0) this.agenda.addCollider(presence);
     if (touches.length === 0 || (live && presence.visitor === visitor)) return;
     while (touches.length > 0) {
-      if (presence.cutCount > 0) this.visits.abandon(touches.at(0).zone, visitor);
+      if (presence.cutCount > 0) this.visits.abandon(touches.at(0).zone, visitor, this.scene.log.mark);
       this.visits.removeTouch(touches.at(0));
     }
     this.visits.settle();

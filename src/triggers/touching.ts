@@ -123,7 +123,7 @@ export class Touching {
       const presence = kept.at(i).presence as Presence;
       if (zone === null) {
         const lifeBegan = presence.liveSinceTick === this.scene.clock.tick ? presence.liveSinceMark : -1;
-        if (vanishedMark > lifeBegan) this.passes.noteVanishing(presence, trail);
+        if (vanishedMark > lifeBegan) this.passes.noteVanishing(presence, trail, vanishedMark);
         this.passes.note(presence, trail);
       } else if (zone.on && presence.collider.live) this.noteOverruns(zone, presence.collider, trail);
     }

@@ -8,7 +8,7 @@ import type { AnyEntity } from '../scene/entity.js';
 import { type EarlyPass, EarlyPasses } from './early-passes.js';
 import { ANNOUNCE } from './hidden.js';
 import { Itinerary, NO_MARK, sortByArrival } from './itinerary.js';
-import { JUMP_OR_PORTAL, lastMark } from './moves.js';
+import { JUMP, lastMark } from './moves.js';
 import { NO_TOUCHES, type Presence } from './presence.js';
 import type { Zone } from './zone.js';
 
@@ -48,8 +48,8 @@ export class Visit {
   dueAt = NaN;
   /** Its place among the step's findings, which settles ties. */
   turn = 0;
-  /** Whether the visitor was in the volume when a collider of its vanished. That one's path is then no pass. */
-  abandoned = false;
+  /** The log's mark when a collider of the visitor's vanished with that in the volume, else -1. Its path till then is no pass. */
+  abandonedAt = -1;
   changed = false;
   /** Its place among the zone's visitors once its enter has been delivered, else -1. */
   place = -1;
@@ -70,13 +70,13 @@ export class Visit {
 /** Whether an enter still holds, after what earlier handlers did to the visitor. */
 function arrives(call: Call, visit: Visit): boolean {
   const { visitor } = visit;
-  const { cutFrom, reachedAt } = visitor.itinerary as Itinerary;
-  if (visit.dueAt !== reachedAt && cutFrom !== NO_MARK && lastMark(visitor, JUMP_OR_PORTAL) >= cutFrom) {
+  const { cutFrom, reachedAt, hasVanished } = visitor.itinerary as Itinerary;
+  if (visit.dueAt !== reachedAt && cutFrom !== NO_MARK && lastMark(visitor, JUMP) >= cutFrom) {
     // If it has landed in this volume after all, the next step finds it.
     visit.settledInside = false;
     return false;
   }
-  return call === Call.Enter ? visit.touches > 0 : visitor.live === (call === Call.Pass);
+  return call === Call.Enter ? visit.touches > 0 : !hasVanished && visitor.live === (call === Call.Pass);
 }
 
 export class Visits implements Recipient<Visit> {
@@ -149,10 +149,10 @@ export class Visits implements Recipient<Visit> {
   }
 
   /** Notes that a visitor was in a zone when a collider of its vanished. */
-  abandon(zone: Zone, visitor: AnyEntity): void {
+  abandon(zone: Zone, visitor: AnyEntity, mark: number): void {
     const visit = this.visit(zone, visitor);
-    if (!visit.abandoned) this.abandoned.push(visit);
-    visit.abandoned = true;
+    if (visit.abandonedAt < 0) this.abandoned.push(visit);
+    visit.abandonedAt = Math.max(visit.abandonedAt, mark);
   }
 
   /** Call once the paths of vanished colliders are noted, and before those of any others. */
@@ -160,8 +160,8 @@ export class Visits implements Recipient<Visit> {
     this.early.dropAbandoned();
     while (this.abandoned.length > 0) {
       const visit = this.markChanged(this.abandoned.pop());
-      visit.abandoned = false;
-      visit.passedAt = NaN;
+      if (visit.passedAt <= visit.abandonedAt) visit.passedAt = NaN;
+      visit.abandonedAt = -1;
     }
   }
 
@@ -182,6 +182,7 @@ export class Visits implements Recipient<Visit> {
       const itinerary = visit.visitor.itinerary as Itinerary;
       itinerary.cutFrom = NO_MARK;
       itinerary.reachedAt = -1;
+      itinerary.hasVanished = false;
       visit.turn = i;
       if (visit.settledInside) visit.passedAt = NaN;
       else if (visit.touches > 0 && !visit.hasPassed) visit.passedAt = NO_MARK;
@@ -266,7 +267,7 @@ export class Visits implements Recipient<Visit> {
 
   private releaseIfOver(visit: Visit): void {
     if (visit.touches > 0 || visit.holds > 0 || visit.place >= 0 || visit.changed) return;
-    if (visit.abandoned) return;
+    if (visit.abandonedAt >= 0) return;
     const itinerary = visit.visitor.itinerary as Itinerary;
     itinerary.visits.removeAt(visit.inItinerary).inItinerary = visit.inItinerary;
     visit.zone.visits.removeAt(visit.inZone).inZone = visit.inZone;

@@ -2,8 +2,9 @@
 import { createTrigger } from 'portalcast';
 import { describe, expect, it } from 'vitest';
 import { stepperOf } from '../support/handlers.js';
-import { add, ORIGIN, range, vec } from '../support/math.js';
+import { add, ORIGIN, range, turn, vec, Y } from '../support/math.js';
 import { Random, seeds } from '../support/random.js';
+import { openPortal } from '../support/scenes.js';
 import { box, sphere } from '../support/shapes.js';
 import { yard } from './yard.js';
 
@@ -125,4 +126,42 @@ it('a delayed volume tells a life that a handler began from the one that entered
   stepWith(() => {});
   for (const _ of range(5)) step();
   expect([pooled.destroyed, pooled.active]).toEqual([false, true]);
+});
+
+describe('a bullet that passes two wires on its way to a door', () => {
+  function shootingRange() {
+    const scene = yard();
+    const { world, scope, volume, zone, body, step } = scene;
+    const [first] = [0, 5].map((x) => volume({}, zone(x, { name: `${x}` })));
+    const rotation = turn(Y, Math.PI / 2);
+    openPortal(world, { scope, position: vec(10), rotation }, { scope, position: vec(90), rotation });
+    const bullet = body('b', -5);
+    step();
+    return { ...scene, first, link: world.portals[0].links[0], bullet };
+  }
+  const recycle = (entity) => {
+    entity.active = false;
+    entity.active = true;
+  };
+
+  it.each(['crossed', 'blocked'])('has set them off, though the handler of %s destroys it', (event) => {
+    const { world, link, bullet, walk } = shootingRange();
+    if (event === 'blocked') link.close();
+    world.on(event, ({ entity }) => entity.destroy());
+    expect([walk(bullet, 15), bullet.destroyed]).toEqual(['0+b 0-b 5+b 5-b', true]);
+  });
+
+  it('has set off both, though the first sends it on through the door', () => {
+    const { first, bullet, walk } = shootingRange();
+    first.hooks.enter = () => bullet.moveTo(vec(11));
+    expect([walk(bullet, 9), bullet.position.x]).toEqual(['0+b 0-b 5+b 5-b', expect.closeTo(91)]);
+  });
+
+  it('makes no more calls once a handler has begun its next life', () => {
+    const { world, first, bullet, walk } = shootingRange();
+    first.hooks.enter = recycle;
+    expect(walk(bullet, 9)).toBe('0+b 0-b');
+    world.on('crossed', ({ entity }) => recycle(entity));
+    expect(walk(bullet, 3, 15)).toBe('');
+  });
 });

@@ -285,3 +285,15 @@ it('a character that vanishes beyond a volume has gone through it, though a hitb
   runner.active = false;
   expect(step()).toBe('gate+a gate-a');
 });
+
+it('a life that ended inside a volume does not cost the next one its pass', () => {
+  const { volume, zone, body, step, calls } = yard();
+  volume({}, zone(0, { name: 'gate' }));
+  const pooled = body('a', 0);
+  step();
+  pooled.moveTo(vec(0.1));
+  Object.assign(pooled, { active: false }).teleport(vec(-5));
+  Object.assign(pooled, { active: true }).moveTo(vec(5));
+  pooled.active = false;
+  expect([calls(), step()]).toEqual(['gate-a', 'gate+a gate-a']);
+});
