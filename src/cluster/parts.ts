@@ -72,6 +72,7 @@ export class Parts {
       describer,
       hasShape: (key) => shapes.isFromLevel(key),
       select: (scope) => this.bands.select(scope, bandRelay.bandDepth),
+      bands: (scope) => this.bands.describe(scope, bandRelay.bandDepth),
       arrivals: () => this.arrivals.latest,
     });
     const bandRelay: Relay = new Relay(context, 'bands', bandBroadcast, this.ownership, this.post);

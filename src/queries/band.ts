@@ -4,8 +4,9 @@ import { Form } from '../geometry/form.js';
 import { overlapSolid } from '../geometry/overlap-solid.js';
 import { SolidRef } from '../geometry/solid.js';
 import { Pose } from '../math/pose.js';
+import { Quat } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
-import { type Face, WALL_TOLERANCE } from '../portals/face.js';
+import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
 import type { Custody } from '../scene/custody.js';
 import { type Leg, Sight } from './leg.js';
 import type { Search } from './search.js';
@@ -13,36 +14,55 @@ import type { Search } from './search.js';
 const center = new Vec3();
 const heading = new Vec3();
 const extent = new Vec3();
+/** The band's half sizes. */
+const reach = new Vec3();
 /** How far the shape's centre can be from the band's along each axis, with all of the shape in the band. */
 const room = new Vec3();
+const turn = new Quat();
 const form = new Form();
 const pose = new Pose();
 const beyond = new SolidRef();
 
+/** Sets `reach.z` to how deep a face's band has its ghosts. That is less for one that has moved, and below 0 for a new one. */
+function measureDepth({ scope, moment }: Leg, { portal, pose, half }: Face): void {
+  const { bandDepth, filled } = scope.custody as Custody;
+  const bands = filled.at(moment.tick).get(portal.id);
+  const height = scope.dimensions === 2 ? 0 : half.y + bandDepth;
+  const radius = Math.sqrt((half.x + bandDepth) ** 2 + height ** 2 + bandDepth ** 2);
+  reach.z = -1;
+  for (let i = 0; bands !== undefined && i < bands.length; i++) {
+    const band = bands[i];
+    const { x, y, z } = center.difference(pose.position, band.pose.position);
+    turn.product(turn.invert(band.pose.rotation), pose.rotation);
+    const swing = 2 * radius * Math.sqrt(turn.x ** 2 + turn.y ** 2 + turn.z ** 2);
+    const shift = Math.sqrt(x * x + y * y + z * z) + swing + Math.max(0, half.x - band.half.x, half.y - band.half.y);
+    reach.z = Math.max(reach.z, Math.min(bandDepth, band.depth - (shift > ON_PLANE ? shift : 0)));
+  }
+}
+
 /** Measures a leg's shape in a band's axes. */
-function measure({ probe, scope }: Leg, face: Face): void {
-  const { bandDepth } = scope.custody as Custody;
+function measure(leg: Leg, face: Face): void {
+  const { probe, scope } = leg;
+  measureDepth(leg, face);
+  reach.x = face.half.x + reach.z;
+  reach.y = scope.dimensions === 2 ? 1 / 0 : face.half.y + reach.z;
   probe.measureAlong(extent, face.right, face.up, face.inward);
+  room.difference(reach, extent);
   face.locate(center, probe.center);
   face.toOwnAxes(heading, probe.direction);
-  room.x = face.half.x + bandDepth - extent.x;
-  room.y = scope.dimensions === 2 ? 1 / 0 : face.half.y + bandDepth - extent.y;
-  room.z = bandDepth - extent.z;
 }
 
 /** The face whose band a leg starts in, if that is held. It leaves the leg measured in it. */
 function findBand(leg: Leg): Face | null {
   if (leg.sight !== Sight.Band) return null;
-  const { bands, unfilled } = leg.scope.custody as Custody;
-  for (let i = 0; i < (leg.entrance === null ? bands.length : 1); i++) {
-    const face = leg.entrance ?? bands[i];
-    const wait = unfilled.get(face);
-    // A leg that came through the face before the wait began had an earlier band of it.
-    if (wait !== undefined && leg.moment.time < wait.until && (leg.entrance === null || leg.layout.time > wait.after))
-      continue;
-    measure(leg, face);
-    const isWithin = Math.abs(center.x) <= room.x && Math.abs(center.y) <= room.y && Math.abs(center.z) <= room.z;
-    if (isWithin || face === leg.entrance) return face;
+  if (leg.entrance !== null) {
+    measure(leg, leg.entrance);
+    return reach.z >= 0 ? leg.entrance : null;
+  }
+  const { bands } = leg.scope.custody as Custody;
+  for (let i = 0; i < bands.length; i++) {
+    measure(leg, bands[i]);
+    if (Math.abs(center.x) <= room.x && Math.abs(center.y) <= room.y && Math.abs(center.z) <= room.z) return bands[i];
   }
   return null;
 }
@@ -66,11 +86,13 @@ export class BandEdge {
     for (let axis = 0; axis < 3; axis++) {
       const speed = axis === 0 ? heading.x : axis === 1 ? heading.y : heading.z;
       const offset = axis === 0 ? center.x : axis === 1 ? center.y : center.z;
-      const isOneSided = pokes && axis === 2;
-      const side = isOneSided || (speed === 0 ? offset : speed) < 0 ? -1 : 1;
-      const left = (axis === 0 ? room.x : axis === 1 ? room.y : room.z) - side * offset;
-      if (isOneSided && speed >= 0 && left >= 0) continue;
-      const distance = Math.max(probe.start, probe.travelled + left / Math.abs(speed));
+      const most = axis === 0 ? room.x : axis === 1 ? room.y : room.z;
+      const atStart = offset + speed * (probe.start - probe.travelled);
+      // What is behind the entrance is in the other scope.
+      const isOut = (axis === 2 ? -atStart : Math.abs(atStart)) > most;
+      if (!isOut && (speed === 0 || (pokes && axis === 2 && speed > 0))) continue;
+      const side = (isOut ? (axis === 2 ? -1 : atStart) : speed) < 0 ? -1 : 1;
+      const distance = isOut ? probe.start : Math.max(probe.start, probe.travelled + (side * most - offset) / speed);
       if (!(distance < this.distance)) continue;
       this.distance = distance;
       this.outward.copy(axis === 0 ? face.right : axis === 1 ? face.up : face.inward);
@@ -106,7 +128,7 @@ export function truncateOverlap(search: Search, leg: Leg): void {
   } else {
     if (isHeld && -center.z <= room.z) return;
     // Only the prism over the opening counts, so the test is with the part of that which lies past the band.
-    const from = isHeld ? (scope.custody as Custody).bandDepth : 0;
+    const from = isHeld ? reach.z : 0;
     const halfDepth = leg.probes[leg.depth].half.z + WALL_TOLERANCE;
     const { inward } = entrance;
     entrance.outline(form);

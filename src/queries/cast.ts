@@ -85,7 +85,7 @@ export class Cast {
     if (approach.face !== null && leaves <= edge.distance) return;
     // A shape can poke through a face that its centre would reach only past the edge.
     if (isRay) approach.face = null;
-    if (edge.distance < search.maxDistance) edge.truncate(search, leg);
+    if (edge.distance < search.maxDistance || edge.distance === 0) edge.truncate(search, leg);
   }
 
   /** Writes where the centre meets the face that was found. */

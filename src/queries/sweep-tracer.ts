@@ -201,7 +201,8 @@ export class SweepTracer {
     probe.limit = Math.min(limit, edge.distance);
     if (side.sight === Sight.Band) this.sweepColliders(side);
     probe.limit = limit;
-    if (edge.distance < Math.min(limit, this.search.maxDistance) && !this.walking) edge.truncate(this.search, side);
+    const isReached = edge.distance < Math.min(limit, this.search.maxDistance) || edge.distance === 0;
+    if (isReached && !this.walking) edge.truncate(this.search, side);
   }
 
   private sweepColliders(leg: Leg): void {

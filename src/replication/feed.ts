@@ -9,7 +9,7 @@ import type { AnyScope } from '../scene/scope.js';
 import { findBends } from './bends.js';
 import { isSameBytes } from './encoding.js';
 import { findApproach } from './entrance.js';
-import { type Changes, type PackedFrame, packFrame } from './frame.js';
+import { type BandState, type Changes, type PackedFrame, packFrame } from './frame.js';
 import { GridPose, MoveWriter } from './moves.js';
 import { refOf, type ShapeTable } from './shapes.js';
 import { collectShapes, type Describer, type PoseState, type Values, writePose } from './state.js';
@@ -21,6 +21,8 @@ export interface Audience {
   readonly hasShape?: (key: number) => boolean;
   /** The entities to show now, with their ancestors. By default, all. */
   readonly select?: (scope: AnyScope) => ReadonlySet<AnyEntity>;
+  /** Where those are chosen from. Readers are told whenever it is another array. */
+  readonly bands?: (scope: AnyScope) => BandState[];
   /** Those that have been handed over in this step, of which readers may hold ghosts already, and to which scope. */
   readonly arrivals?: () => ReadonlyMap<AnyEntity, AnyScope>;
 }
@@ -72,6 +74,7 @@ export class Feed {
   private readonly shapeUses = new Map<number, number>();
   private readonly moves = new MoveWriter();
   private selected: ReadonlySet<AnyEntity> | undefined;
+  private bands: BandState[] | undefined;
   private changes: Changes = {};
 
   constructor(
@@ -87,6 +90,8 @@ export class Feed {
     this.changes = {};
     if (this.bent.size > 0) this.bent.clear();
     this.selected = this.audience.select?.(this.scope);
+    const bands = this.audience.bands?.(this.scope);
+    if (bands !== this.bands) this.changes.bands = this.bands = bands;
     if (this.selected) {
       this.noteComersAndStrays(this.selected);
       for (const entity of this.selected) if (!members.has(entity)) changed.add(entity);
@@ -123,7 +128,7 @@ export class Feed {
       puts.push([member.slot, describer.describe(entity), hasJumped(entity)]);
     };
     for (const entity of left.keys()) put(entity);
-    return this.pack(true, { shapes, puts });
+    return this.pack(true, { shapes, puts, ...(this.bands && { bands: this.bands }) });
   }
 
   private pack(isSnapshot: boolean, changes: Changes): PackedFrame {

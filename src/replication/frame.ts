@@ -5,6 +5,8 @@ import type { Entrance } from './entrance.js';
 import type { ShapeTable } from './shapes.js';
 import type { EntityState, PoseState, Values } from './state.js';
 
+export type BandState = [portalId: string, face: PoseState, halfWidth: number, halfHeight: number, depth: number];
+
 /** What a frame says. Entities go by slots: small numbers that a feed hands out and takes back. */
 export interface Changes {
   /** The large shapes that `puts` bring in. */
@@ -27,6 +29,8 @@ export interface Changes {
   entrances?: [id: number, entrance: Entrance][];
   /** For workers: those that were handed over and left the bands in their first step, and where that led. */
   strays?: [id: number, onward: PoseState | null][];
+  /** For workers: all the bands that it shows from here on. */
+  bands?: BandState[];
 }
 
 /** How one scope changed in one step. It says nothing of any other scope. */

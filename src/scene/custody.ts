@@ -1,7 +1,19 @@
 import { Timeline } from '../history/timeline.js';
+import { Pose } from '../math/pose.js';
+import { Vec3 } from '../math/vec3.js';
 import type { Face } from '../portals/face.js';
 import type { AnyEntity } from './entity.js';
 import type { AnyScope } from './scope.js';
+
+/** A face as its scope's owner had it, and how deep a band the owner showed around it. */
+export class FilledBand {
+  readonly pose = new Pose();
+  readonly half = new Vec3();
+  depth = NaN;
+}
+
+/** By portal id. */
+export type FilledBands = ReadonlyMap<string, readonly FilledBand[]>;
 
 /** How much of a scope this process holds, in a world that is spread over several. */
 export class Custody {
@@ -13,8 +25,8 @@ export class Custody {
   readonly freshAt = new Timeline(false);
   /** Its faces whose bands are held here. */
   bands: readonly Face[] = [];
-  /** For a face whose band is new: the tick at which it began, and the first of its history here that has the ghosts there. */
-  readonly unfilled = new WeakMap<Face, { readonly after: number; readonly until: number }>();
+  /** The bands that its ghosts came from. They lag behind a face that is new or has moved. */
+  readonly filled = new Timeline<FilledBands>(new Map());
 
   constructor(readonly bandDepth: number) {}
 }

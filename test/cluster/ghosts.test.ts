@@ -1,10 +1,21 @@
 import { CharacterMover, createHit, createHits, HitFlags } from 'portalcast';
 import { memoryBus } from 'portalcast/cluster';
 import { describe, expect, it } from 'vitest';
-import { NO_TURN, ORIGIN, vec } from '../support/math.js';
+import { NO_TURN, ORIGIN, range, vec } from '../support/math.js';
 import { BUSES } from '../support/nats-server.js';
 import { box, boxMesh, capsule, sphere } from '../support/shapes.js';
-import { addBall, eventually, FORWARD, shoot, solid, startForTest, startTown, ticksPass, townLevel } from './town.js';
+import {
+  addBall,
+  eventually,
+  FORWARD,
+  lagging,
+  shoot,
+  solid,
+  startForTest,
+  startTown,
+  ticksPass,
+  townLevel,
+} from './town.js';
 
 const { Aperture, Rewound, ThroughPortal, Truncated } = HitFlags;
 const near = (x, y, z) => ({ x: expect.closeTo(x, 9), y: expect.closeTo(y, 9), z: expect.closeTo(z, 9) });
@@ -300,6 +311,45 @@ describe('what a worker does not hold is never a miss', () => {
     const { a } = await startTown(oneBus());
     const graze = () => sweep(a, a.world.scope('hall'), vec(-1, 0, 105.05), vec(1, 0, -0.05), 10);
     await eventually(() => expect(graze()).toMatchObject({ flags: Truncated, distance: expect.closeTo(3.5, 1) }));
+  });
+
+  it('for a ball that pokes into the far scope beside the band, on its way to the door', async () => {
+    const { a, street } = await startTown(oneBus(), { hall: [solid('crate', vec(-4.2, 0, 105.3), box(0.3))] });
+    await eventually(() => expect(shoot(a, street).distance).toBe(7));
+    expect(sweep(a, street, vec(-10, 0, 4.6), vec(10, 0, 0.4), 11)).toMatchObject({
+      flags: ThroughPortal | Truncated,
+      distance: 0,
+    });
+  });
+
+  it('for a cast of no length outside any band', async () => {
+    const { a } = await startTown(oneBus());
+    expect(shoot(a, a.world.scope('hall'), { from: vec(0, 0, 120), distance: 0 })?.flags).toBe(Truncated);
+  });
+
+  it.each([1, 6])('behind a face that moves on each tick, if its owner hears of that every %i', async (lag) => {
+    const [connect, posts] = [oneBus(), range(200).map((i) => solid('post', vec(0, 0, 106.9 + 2 * i), sphere(0.01)))];
+    const level = await townLevel({ hall: posts });
+    const a = await startForTest('a', ['street'], level, connect());
+    const line = lagging(connect(), ['shared']);
+    await startForTest('b', ['hall'], level, line.bus);
+    const [street, hall, [link]] = [a.world.scope('street'), a.world.scope('hall'), a.world.portal('door').links];
+    await eventually(() => expect(shoot(a, street).entity?.name).toBe('post'));
+    const seen = [];
+    line.hold();
+    a.on('tick', () => {
+      if (seen.length === 60) return;
+      if (seen.length % lag === 0) {
+        line.release();
+        line.hold();
+      }
+      link.setFar({ scope: hall, position: vec(0, 0, 105 + 0.25 * seen.length) });
+      const hit = shoot(a, street, { distance: 7 });
+      seen.push(hit === null ? 'miss' : (hit.entity?.name ?? 'cut'));
+    });
+    await eventually(() => expect(seen.length).toBe(60));
+    line.release();
+    expect([seen.includes('miss'), seen.includes('post')]).toEqual([false, true]);
   });
 
   it('while the band of a face that has jumped is filled', async () => {

@@ -1,65 +1,45 @@
 // Which faces have bands, and what is in them.
 
 import { ProbeKind } from '../../geometry/probe.js';
-import { Link, Portal, type World } from '../../index.js';
-import type { Vec3 } from '../../math/vec3.js';
+import type { World } from '../../index.js';
 import type { Face } from '../../portals/face.js';
 import { Query } from '../../queries/query.js';
-import type { Custody } from '../../scene/custody.js';
+import type { BandState } from '../../replication/frame.js';
+import { readPoseState, writePose } from '../../replication/state.js';
+import { type Custody, FilledBand, type FilledBands } from '../../scene/custody.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import { withDescendants } from '../../scene/hierarchy.js';
-import type { LayoutPart, SceneObserver } from '../../scene/observer.js';
+import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
 import { Leaf } from '../../spatial/nodes.js';
 
 const EVERYTHING = { triggers: true };
 
-/** A scope's owner hears of a band, ends its step, and shows the band in the frame of the next, which is played here after that. */
-const FILLING_TICKS = 4;
-/** A band that has shifted by less than this share of its depth is mostly the one from before, so a door may move steadily. */
-const SHIFT = 0.25;
-
-const apart = (a: Vec3, b: Vec3): number => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
-
-function isMuchLike(face: Face, other: Face, depth: number): boolean {
-  const size = Math.max(face.half.x, face.half.y);
-  const growth = Math.max(0, face.half.x - other.half.x, face.half.y - other.half.y);
-  return (
-    apart(face.pose.position, other.pose.position) +
-      size * (apart(face.right, other.right) + apart(face.inward, other.inward)) +
-      growth <=
-    SHIFT * depth
-  );
-}
-
-/** Has queries wait for the ghosts of a band that is not among those held so far. */
-function expectGhosts(face: Face): void {
-  const { custody, scene } = face.scope;
-  if (!custody?.remote || custody.bands.includes(face)) return;
-  const { bands, bandDepth, unfilled } = custody;
-  const { tick, oldestTick } = scene.clock;
-  const forerunner = bands.find((other) => isMuchLike(face, other, bandDepth));
-  const earlier = unfilled.get(forerunner ?? face);
-  if (forerunner === undefined) {
-    const after = earlier !== undefined && earlier.until > oldestTick ? earlier.after : tick;
-    unfilled.set(face, { after, until: tick + FILLING_TICKS });
-  } else if (earlier !== undefined) unfilled.set(face, earlier);
+/** The bands that a frame says its ghosts came from. */
+export function readBands(states: readonly BandState[]): FilledBands {
+  const bands = new Map<string, FilledBand[]>();
+  for (const [portal, pose, halfWidth, halfHeight, depth] of states) {
+    const band = new FilledBand();
+    readPoseState(band.pose, pose);
+    band.half.x = halfWidth;
+    band.half.y = halfHeight;
+    band.depth = depth;
+    bands.set(portal, [...(bands.get(portal) ?? []), band]);
+  }
+  return bands;
 }
 
 export class Bands implements SceneObserver {
   private isStale = true;
   private readonly query: Query;
+  private readonly described = new WeakMap<readonly Face[], { depth: number; states: BandState[] }>();
 
   constructor(private readonly world: World) {
     this.query = new Query(world.scene);
   }
 
-  layoutChanged(part: LayoutPart): void {
+  layoutChanged(): void {
     this.isStale = true;
-    // The layout that it starts with is its neighbours' too.
-    if (this.world.tick === 0) return;
-    if (part instanceof Portal) expectGhosts(part.nearAt.current);
-    else if (part instanceof Link) for (const { current } of [part.portal.nearAt, part.farAt]) expectGhosts(current);
   }
 
   /** Lists in each scope its faces of the links that have one end here and one elsewhere. Returns whether it had to. */
@@ -73,12 +53,20 @@ export class Bands implements SceneObserver {
         for (const face of [nearAt.current, farAt.current]) faces.get(face.scope)?.add(face);
       }
     }
-    for (const [scope, bands] of faces) {
-      const custody = scope.custody as Custody;
-      if (custody.freshAt.current) for (const face of bands) expectGhosts(face);
-      custody.bands = [...bands];
-    }
+    for (const [scope, bands] of faces) (scope.custody as Custody).bands = [...bands];
     return true;
+  }
+
+  /** A scope's bands as its frames tell them. It gives the same array until they may have changed. */
+  describe(scope: AnyScope, depth: number): BandState[] {
+    const { bands } = scope.custody as Custody;
+    const known = this.described.get(bands);
+    if (known?.depth === depth) return known.states;
+    const states = bands.map(
+      ({ portal, pose, half }): BandState => [portal.id, writePose(pose), half.x, half.y, depth],
+    );
+    this.described.set(bands, { depth, states });
+    return states;
   }
 
   /** The entities with a collider that may touch one of a scope's bands, each with its ancestors, and a body whole. */

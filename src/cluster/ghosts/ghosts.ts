@@ -6,6 +6,7 @@ import { Replica } from '../../replication/replica.js';
 import type { Custody } from '../../scene/custody.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Context } from '../context.js';
+import { readBands } from './bands.js';
 
 /** In ticks: the oldest that ghosts may be and still be trusted, and how long stale ones are kept. */
 const FRESH_TICKS = 2;
@@ -93,6 +94,8 @@ export class Ghosts {
           this.replica.close();
         });
         neighbour.tick = frame.tick;
+        const { bands } = frame.changes;
+        if (bands) (scope.custody as Custody).filled.set(readBands(bands), world.tick + 1, world.oldestTick);
       }
     } catch (error) {
       report(error);
