@@ -101,8 +101,9 @@ export class Sensing {
       presence.liveSinceTick = this.scene.clock.tick;
       presence.liveSinceMark = this.scene.log.mark;
     } else if (!live && presence.wasLive && hasPath) this.cuts.keep(presence, null);
+    const vanishes = presence.wasLive && !isNew && !visitor.live;
+    if (vanishes && visitor.itinerary !== null) visitor.itinerary.hasVanished = true;
     presence.wasLive = live;
-    if (!visitor.live && visitor.itinerary !== null) visitor.itinerary.hasVanished = true;
     this.lookout.enrol(presence);
     if (live && this.agenda.zoneCount > 0) this.agenda.addCollider(presence);
     if (touches.length === 0 || (live && presence.visitor === visitor)) return;

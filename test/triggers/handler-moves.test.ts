@@ -157,6 +157,14 @@ describe('a bullet that passes two wires on its way to a door', () => {
     expect([walk(bullet, 9), bullet.position.x]).toEqual(['0+b 0-b 5+b 5-b', expect.closeTo(91)]);
   });
 
+  it('has set off both, though the first resets its collider after it was spent', () => {
+    const { first, bullet, step } = shootingRange();
+    first.hooks.enter = () => [bullet.colliders[0].setShape(sphere(0.1)), bullet.addCollider({ shape: sphere(0.1) })];
+    bullet.moveTo(vec(9));
+    bullet.active = false;
+    expect(step()).toBe('0+b 0-b 5+b 5-b');
+  });
+
   it('makes no more calls once a handler has begun its next life', () => {
     const { world, first, bullet, walk } = shootingRange();
     first.hooks.enter = recycle;

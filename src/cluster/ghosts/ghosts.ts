@@ -68,7 +68,7 @@ export class Ghosts {
     neighbour?.stop();
     this.neighbours.delete(scope);
     this.setFresh(scope, false);
-    scope.scene.mirror(() => this.replica.forgetScope(scope));
+    this.dropGhosts(scope);
   }
 
   /** Call after each step. */
@@ -113,7 +113,13 @@ export class Ghosts {
     neighbour.tick = -Infinity;
     viewer.wantsSnapshot = true;
     viewer.isInSync = false;
-    scope.scene.mirror(() => this.replica.forgetScope(scope));
+    this.dropGhosts(scope);
+  }
+
+  private dropGhosts(scope: AnyScope): void {
+    const { scene, custody } = scope;
+    scene.mirror(() => this.replica.forgetScope(scope));
+    custody?.filled.set(new Map(), scene.clock.tick + 1, scene.clock.oldestTick);
   }
 
   private setFresh({ custody, scene: { clock } }: AnyScope, isFresh: boolean): void {
