@@ -14,6 +14,7 @@ import {
 import { Pose } from '../math/pose.js';
 import { Quat } from '../math/quat.js';
 import { UNIT_X, UNIT_Y, UNIT_Z, Vec3 } from '../math/vec3.js';
+import type { FilledBands } from '../scene/custody.js';
 import type { Party } from '../scene/party.js';
 import { Role } from '../scene/placement/scope-index.js';
 import { requireScope } from '../scene/require-scope.js';
@@ -59,6 +60,9 @@ export class Face {
   readonly half = new Vec3();
   /** The latest overlap that reported it. */
   reportedIn = 0;
+  /** In a scope that lives elsewhere: how deep its band has ghosts, and the filled bands that this was worked out for. */
+  filledDepth = NaN;
+  filledAmong: FilledBands | null = null;
   private record = 0;
 
   /** Checks the options. A far face has a `link`. */

@@ -7,7 +7,7 @@ import { Pose } from '../math/pose.js';
 import { Quat } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
 import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
-import type { Custody } from '../scene/custody.js';
+import type { Custody, FilledBands } from '../scene/custody.js';
 import { type Leg, Sight } from './leg.js';
 import type { Search } from './search.js';
 
@@ -23,27 +23,30 @@ const form = new Form();
 const pose = new Pose();
 const beyond = new SolidRef();
 
-/** Sets `reach.z` to how deep a face's band has its ghosts. That is less for one that has moved, and below 0 for a new one. */
-function measureDepth({ scope, moment }: Leg, { portal, pose, half }: Face): void {
-  const { bandDepth, filled } = scope.custody as Custody;
-  const bands = filled.at(moment.tick).get(portal.id);
+/** Finds how deep a face's band has its ghosts. That is less for one that has moved, and below 0 for a new one. */
+function measureDepth(face: Face, filled: FilledBands): void {
+  const { scope, portal, pose, half } = face;
+  const { bandDepth } = scope.custody as Custody;
+  const bands = filled.get(portal.id);
   const height = scope.dimensions === 2 ? 0 : half.y + bandDepth;
   const radius = Math.sqrt((half.x + bandDepth) ** 2 + height ** 2 + bandDepth ** 2);
-  reach.z = -1;
+  face.filledAmong = filled;
+  face.filledDepth = -1;
   for (let i = 0; bands !== undefined && i < bands.length; i++) {
     const band = bands[i];
     const { x, y, z } = center.difference(pose.position, band.pose.position);
     turn.product(turn.invert(band.pose.rotation), pose.rotation);
     const swing = 2 * radius * Math.sqrt(turn.x ** 2 + turn.y ** 2 + turn.z ** 2);
     const shift = Math.sqrt(x * x + y * y + z * z) + swing + Math.max(0, half.x - band.half.x, half.y - band.half.y);
-    reach.z = Math.max(reach.z, Math.min(bandDepth, band.depth - (shift > ON_PLANE ? shift : 0)));
+    face.filledDepth = Math.max(face.filledDepth, Math.min(bandDepth, band.depth - (shift > ON_PLANE ? shift : 0)));
   }
 }
 
 /** Measures a leg's shape in a band's axes. */
-function measure(leg: Leg, face: Face): void {
-  const { probe, scope } = leg;
-  measureDepth(leg, face);
+function measure({ probe, scope, moment }: Leg, face: Face): void {
+  const filled = (scope.custody as Custody).filled.at(moment.tick);
+  if (face.filledAmong !== filled) measureDepth(face, filled);
+  reach.z = face.filledDepth;
   reach.x = face.half.x + reach.z;
   reach.y = scope.dimensions === 2 ? 1 / 0 : face.half.y + reach.z;
   probe.measureAlong(extent, face.right, face.up, face.inward);
