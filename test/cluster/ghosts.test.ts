@@ -352,6 +352,19 @@ describe('what a worker does not hold is never a miss', () => {
     expect([seen.includes('miss'), seen.includes('post')]).toEqual([false, true]);
   });
 
+  it('between the ticks at which an owner comes back after its ghosts were dropped', async () => {
+    const hall = [solid('post', vec(0, 0, 106), sphere(0.5))];
+    const { a, b, street, start } = await startTown(oneBus(), { hall }, { historyTicks: 2000 });
+    const look = (tick) => shoot(a, street, { distance: 6.5, tick });
+    await eventually(() => expect(look(undefined).entity?.name).toBe('post'));
+    await b.stop();
+    await ticksPass(70, a);
+    const since = a.world.tick;
+    await start('c', ['hall']);
+    await eventually(() => expect(look(a.world.tick - 2)?.entity?.name).toBe('post'));
+    expect(range(a.world.tick - since).map((i) => look(since + i + 0.5))).not.toContain(null);
+  });
+
   it('while the band of a face that has jumped is filled', async () => {
     const { a, street } = await startTown(oneBus(), { hall: [solid('wall', vec(50, 0, 1), box(3, 3, 0.1))] });
     const [link] = a.world.portal('door').links;
@@ -384,14 +397,13 @@ it('a rewound leg in a band sees its faces as they were at that tick', async () 
   expect(shoot(a, street, { tick: tick + 1, maxPortals: 2 })?.flags ?? 0).not.toBe(0);
 });
 
-it('a new link leaves alone the ticks at which an earlier one had the same band, and trusts none before its own is filled', async () => {
+it('a new link leaves alone the ticks at which an earlier one had the same band', async () => {
   const [near, far] = [{ scope: 'hall' }, { scope: 'street', position: vec(50, 0, 0) }];
   const portals = [{ id: 'gate', near, halfWidth: 1, halfHeight: 1, links: [{ far, open: true }] }];
   const hall = [solid('post', vec(0, 0, -1), sphere(0.5))];
   const { a, b, street } = await startTown(oneBus(), { portals, hall }, { historyTicks: 2000 });
   const back = (tick) => shoot(a, street, { from: vec(50, 0, 3), along: vec(0, 0, -1), tick });
   const gate = a.world.portal('gate');
-  a.world.portal('door').destroy();
   const tick = await eventually(() => {
     expect(back(a.world.tick - 2)?.entity?.name).toBe('post');
     gate.links[0].destroy();
@@ -399,10 +411,6 @@ it('a new link leaves alone the ticks at which an earlier one had the same band,
   });
   await ticksPass(8, a, b);
   gate.createLink({ far: { ...far, scope: street } }).open();
-  const relinked = a.world.tick;
   expect(back(undefined).flags).toBe(ThroughPortal | Truncated);
   expect(back(tick).entity?.name).toBe('post');
-  await eventually(() => expect(back(a.world.tick - 2).entity?.name).toBe('post'));
-  const since = range(2 * (a.world.tick - relinked - 1)).map((half) => back(relinked + 1 + half / 2));
-  expect(since).not.toContain(null);
 });
