@@ -168,12 +168,12 @@ function judgeCast(query, hits, first, view) {
   return true;
 }
 
-/** The box over an opening, from `depth` in front of it to well past a probe. */
-function prismOver({ frame, inward, half }, probe, depth) {
-  const halfDepth = length(probe.halfExtents) + probe.radius + WALL;
+/** The box over an opening, between two distances in front of it. */
+function prismOver({ frame, inward, half }, from, to) {
+  const halfDepth = (to - from) / 2;
   return at(
     boxProbe(half.x, half.y, halfDepth),
-    along(frame.position, negate(inward), depth + halfDepth),
+    along(frame.position, negate(inward), from + halfDepth),
     frame.rotation,
   );
 }
@@ -206,9 +206,10 @@ function judgeOverlap(query, hits, first, view) {
     const leg = legOf(hit, beyond);
     judgePiece(inScope(hit), targetsOn(leg), (piece, target) => {
       judgeTouch(leg, inScope(hit), piece, target);
+      const prism = prismOver(leg.entrance, 0, 2 * (length(probe.halfExtents) + probe.radius + WALL));
       const parts = target.shape.points ? target.pieces() : [piece];
       assert.ok(
-        parts.some((part) => touches(prismOver(leg.entrance, leg.probe, 0), part, WALL)),
+        parts.some((part) => touches(prism, part, WALL)),
         'the hit is not over the opening',
       );
     });
@@ -217,7 +218,7 @@ function judgeOverlap(query, hits, first, view) {
     // Only a piece that reaches the prism no deeper than the shape does is certain.
     const depth = depthBehind(leg.entrance, leg.probe.position) - reach(leg.probe, leg.entrance.inward);
     if (depth > -2 * WALL) continue;
-    const prism = prismOver(leg.entrance, at(boxProbe(0, 0, -depth / 2 - 1.5 * WALL), probe.position), WALL);
+    const prism = prismOver(leg.entrance, WALL, -depth);
     for (const { pieces } of targetsOn(leg).filter((each) => !found.some((hit) => hit.collider === each.collider))) {
       const isDue = (piece) =>
         [leg.probe, prism].every((shape) => sinksInto({ ...query, probe: shape }, piece, SWEEP_ACCURACY));
