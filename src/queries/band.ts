@@ -91,10 +91,11 @@ export class BandEdge {
       const offset = axis === 0 ? center.x : axis === 1 ? center.y : center.z;
       const most = axis === 0 ? room.x : axis === 1 ? room.y : room.z;
       const atStart = offset + speed * (probe.start - probe.travelled);
-      // What is behind the entrance is in the other scope.
-      const isOut = (axis === 2 ? -atStart : Math.abs(atStart)) > most;
+      // The side that it may stick out of from the start. What is behind the entrance is in the other scope.
+      const nearSide = axis === 2 || atStart < 0 ? -1 : 1;
+      const isOut = nearSide * atStart > most;
       if (!isOut && (speed === 0 || (pokes && axis === 2 && speed > 0))) continue;
-      const side = (isOut ? (axis === 2 ? -1 : atStart) : speed) < 0 ? -1 : 1;
+      const side = isOut ? nearSide : speed < 0 ? -1 : 1;
       const distance = isOut ? probe.start : Math.max(probe.start, probe.travelled + (side * most - offset) / speed);
       if (!(distance < this.distance)) continue;
       this.distance = distance;

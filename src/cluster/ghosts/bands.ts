@@ -24,7 +24,9 @@ export function readBands(states: readonly BandState[]): FilledBands {
     band.half.x = halfWidth;
     band.half.y = halfHeight;
     band.depth = depth;
-    bands.set(portal, [...(bands.get(portal) ?? []), band]);
+    const ofPortal = bands.get(portal) ?? [];
+    ofPortal.push(band);
+    bands.set(portal, ofPortal);
   }
   return bands;
 }

@@ -117,9 +117,10 @@ export class Ghosts {
   }
 
   private dropGhosts(scope: AnyScope): void {
-    const { scene, custody } = scope;
+    const { scene } = scope;
+    const { filled } = scope.custody as Custody;
     scene.mirror(() => this.replica.forgetScope(scope));
-    custody?.filled.set(new Map(), scene.clock.tick + 1, scene.clock.oldestTick);
+    if (filled.current.size > 0) filled.set(new Map(), scene.clock.tick + 1, scene.clock.oldestTick);
   }
 
   private setFresh({ custody, scene: { clock } }: AnyScope, isFresh: boolean): void {
