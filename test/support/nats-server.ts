@@ -92,7 +92,7 @@ export async function connectForTest(server, options = {}) {
   return bus;
 }
 
-function useMemory() {
+export function useMemory() {
   return () => {
     const bus = memoryBus();
     return async () => bus;

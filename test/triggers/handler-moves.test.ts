@@ -134,10 +134,10 @@ describe('a bullet that passes two wires on its way to a door', () => {
     const { world, scope, volume, zone, body, step } = scene;
     const [first] = [0, 5].map((x) => volume({}, zone(x, { name: `${x}` })));
     const rotation = turn(Y, Math.PI / 2);
-    openPortal(world, { scope, position: vec(10), rotation }, { scope, position: vec(90), rotation });
+    const { link } = openPortal(world, { scope, position: vec(10), rotation }, { scope, position: vec(90), rotation });
     const bullet = body('b', -5);
     step();
-    return { ...scene, first, link: world.portals[0].links[0], bullet };
+    return { ...scene, first, link, bullet };
   }
   const recycle = (entity) => {
     entity.active = false;
