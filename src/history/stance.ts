@@ -17,7 +17,9 @@ export const enum Stance {
   /** In the step in which its leeway last ran out: how far it went in its scope, and how much of that came after. */
   Pace,
   Overdrawn,
+  /** If it changed parent in this step: the log's mark at the latest move before then that took it anywhere. */
+  MovedBefore,
 }
 
 /** At the origin, with no leeway. It is a literal, which V8 learns to put straight among the long-lived objects. */
-export const newStance = (): number[] => [0, 0, 0, 0, 0, 0, 1, 0, 0, -1e300, 0, 0, 0, 0, 0];
+export const newStance = (): number[] => [0, 0, 0, 0, 0, 0, 1, 0, 0, -1e300, 0, 0, 0, 0, 0, -1];

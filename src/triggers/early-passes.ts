@@ -41,7 +41,10 @@ export class EarlyPasses {
   dropAbandoned(): void {
     for (let i = 0; i < this.kept.length; i++) {
       const pass = this.kept.at(i);
-      if ((pass.visit as Visit).abandonedAt >= 0 && !pass.passer?.collider.live) pass.passedAt = NaN;
+      const { abandonedAt } = pass.visit as Visit;
+      // Marks compare only within one step.
+      const isDropped = this.isKeeping ? pass.passedAt <= abandonedAt : abandonedAt >= 0 && !pass.passer?.collider.live;
+      if (isDropped) pass.passedAt = NaN;
     }
   }
 

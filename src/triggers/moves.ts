@@ -1,5 +1,6 @@
 // What the log says of an entity's moves in this step. A mark tells which of two moves came first.
 import { Path, Way } from '../history/path.js';
+import { Stance } from '../history/stance.js';
 import { IDENTITY, Pose } from '../math/pose.js';
 import { Vec3 } from '../math/vec3.js';
 import type { AnyEntity } from '../scene/entity.js';
@@ -10,9 +11,6 @@ export const TRAVEL = 1 << Way.Travel;
 export const JUMP = 1 << Way.Jump;
 export const REPARENT = 1 << Way.Reparent;
 const JUMP_OR_PORTAL = JUMP | (1 << Way.Portal);
-
-/** How far (metres) a change of parent may seem to move an entity. */
-const ROUNDING = 1e-6;
 
 const path = new Path();
 const step = new Vec3();
@@ -50,16 +48,21 @@ export function addOwnTravel(total: Vec3, entity: AnyEntity, since: number): voi
   total.sum(total, step.rotated(step, frameOf(entity).rotation));
 }
 
+/** The mark of the latest move that took an entity anywhere, under the parents that it then had. A change of parent does not. */
+export function lastMove(entity: AnyEntity | null): number {
+  if (entity === null) return -1;
+  const adopted = lastOwnMark(entity, REPARENT);
+  const carried = lastMove(entity.above);
+  const byOthers = carried > adopted ? carried : Math.min(adopted, entity.stance[Stance.MovedBefore] | 0);
+  return Math.max(lastOwnMark(entity, TRAVEL | JUMP_OR_PORTAL), byOthers);
+}
+
 /** Whether an entity whose path has a break in it has stood where it is since a mark. */
 export function hasStoodSince(entity: AnyEntity, mark: number): boolean {
-  const { scene } = entity;
+  const moved = lastMove(entity);
+  if (moved < entity.scene.sensedMark) return true;
   const lastBreak = lastMark(entity, JUMP_OR_PORTAL | REPARENT);
-  if (lastMark(entity, TRAVEL) > lastBreak) return false;
-  if (lastBreak < mark) return true;
-  // A change of parent alone goes nowhere.
-  scene.worldPose(before, entity, scene.clock.stepStart);
-  const { x, y, z } = step.difference(entity.getWorldPose(now).position, before.position);
-  return x * x + y * y + z * z < ROUNDING ** 2 && lastMark(entity, JUMP_OR_PORTAL) < 0;
+  return moved <= lastBreak && lastBreak < mark;
 }
 
 /** Whether an entity and those above it have each made at most one move, and that by plain travel. */

@@ -1,6 +1,6 @@
 // Keeps trigger volumes in step with the scene. Changes put what they touch on the agenda, and a step senses only that.
 
-import type { Way } from '../history/path.js';
+import { Way } from '../history/path.js';
 import { Stance } from '../history/stance.js';
 import { List } from '../math/list.js';
 import type { AnyCollider } from '../scene/collider.js';
@@ -13,7 +13,7 @@ import { Cuts } from './cuts.js';
 import { ZONE } from './hidden.js';
 import { Leeways } from './leeways.js';
 import { Lookout } from './lookout.js';
-import { lastOwnMark, TRAVEL } from './moves.js';
+import { lastMove, lastOwnMark, TRAVEL } from './moves.js';
 import { presenceOf, reachesAll } from './presence.js';
 import { Touching } from './touching.js';
 import { waysThatCut } from './trail.js';
@@ -114,8 +114,13 @@ export class Sensing {
     this.visits.settle();
   }
 
-  /** Keeps the trails that a move, which is about to be made, will cut. */
+  /** Call before an entity teleports or changes parent. */
   pathBreaks(entity: AnyEntity, way: Way): void {
+    if (way === Way.Reparent) entity.stance[Stance.MovedBefore] = lastMove(entity);
+    this.cutTrails(entity, way);
+  }
+
+  private cutTrails(entity: AnyEntity, way: Way): void {
     if (this.agenda.zoneCount === 0 || !entity.live || entity.colliderCount === 0) return;
     const { ownColliders, volumes, below } = entity;
     const isCut = ((waysThatCut(entity) >> way) & 1) === 1 && isOnTheMove(entity, this.scene.sensedMark);
@@ -127,7 +132,7 @@ export class Sensing {
         for (let j = 0; volumes !== null && j < volumes.length; j++)
           this.cuts.keep(presenceOf(collider), volumes[j][ZONE]);
     }
-    for (let i = 0; i < below.length; i++) this.pathBreaks(below.at(i), way);
+    for (let i = 0; i < below.length; i++) this.cutTrails(below.at(i), way);
   }
 
   /**

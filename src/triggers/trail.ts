@@ -92,13 +92,14 @@ export class Trail {
         continue;
       }
       this.mark = from.mark;
-      this.startsAt = this.waypoint === 0 ? 0 : from.time - carrier.movedAt;
+      const markBefore = this.waypoint > 0 ? path.waypoints[this.waypoint - 1].mark : -1;
+      this.startsAt = markBefore < carrier.scene.sensedMark ? 0 : from.time - carrier.movedAt;
       this.endsAt = to.time - carrier.movedAt;
       position.rotated(from.position, frame.rotation).sum(position, frame.position).sum(position, offset);
       stride.difference(to.position, from.position).rotated(stride, frame.rotation);
       // The first stretch takes up all the drift that is left, however late in the step it starts.
       const { startsAt } = this;
-      if (this.waypoint > 0 && path.waypoints[this.waypoint - 1].mark <= this.since) this.startsAt = 0;
+      if (markBefore <= this.since) this.startsAt = 0;
       this.shift(drift, -1);
       this.startsAt = startsAt;
       return true;

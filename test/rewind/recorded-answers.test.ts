@@ -131,7 +131,14 @@ describe.each([5, 64])('with %i ticks of history', (historyTicks) => {
       const { world } = busy;
       const stepWith = stepperOf(world);
       const records = [];
-      const seen = { misses: 0, throughPortals: 0, apertures: 0 };
+      const seen = { misses: 0, throughPortals: 0, apertures: 0, portalHandlers: 0 };
+      for (const event of ['crossed', 'blocked']) {
+        world.on(event, () => {
+          if (random.chance(0.5)) return;
+          seen.portalHandlers++;
+          busy.change();
+        });
+      }
 
       const replay = (tick) => {
         for (const { question, answer } of records[tick].filter((record) => !record.question.scope.destroyed)) {

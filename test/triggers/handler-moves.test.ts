@@ -74,10 +74,31 @@ describe("a handler's move", () => {
     expect([stepWith(() => ship.moveTo(vec(50, 3, 0))), step()]).toEqual(['', '']);
   });
 
+  it('sweeps a volume over one who came earlier in that step, and is then picked up', () => {
+    const { scope, volume, zone, body, step, stepWith } = yardWithHandlers();
+    const broom = zone(-5, { name: 'broom' });
+    volume({}, broom);
+    const crate = body('crate', 20);
+    step();
+    crate.moveTo(vec(0));
+    stepWith(() => [broom.moveTo(vec(5)), crate.setParent(scope.createEntity())]);
+    expect(step()).toBe('broom+crate broom-crate');
+  });
+
+  it('out of a volume is no pass, though the collider then goes to another visitor', () => {
+    const { volume, zone, body, limb, step, stepWith } = yardWithHandlers();
+    volume({}, zone(0, { name: 'yard' }));
+    const [giver, taker] = [body('giver', -9), body('taker', 20)];
+    const parcel = limb(giver, vec(9)).entity;
+    expect(step()).toBe('yard+giver');
+    expect(stepWith(() => [parcel.moveTo(vec(20)), parcel.setParent(taker)])).toBe('yard-giver');
+    expect(step()).toBe('');
+  });
+
   it.each(seeds(20))('makes the same calls as that move right after the step, seed %i', (seed) => {
     const play = (isInHandler) => {
       const random = new Random('handler moves', seed);
-      const { world, scope, volume, zone, body, step, stepWith } = yardWithHandlers();
+      const { world, scope, volume, zone, body, calls, step, stepWith } = yardWithHandlers();
       const face = (x) => ({ scope, position: vec(x, 0, 0) });
       world
         .createPortal({ near: face(-3), halfWidth: 2, halfHeight: 2 })
@@ -96,15 +117,19 @@ describe("a handler's move", () => {
         for (const _ of range(6)) {
           const entity = random.pick(entities);
           const goal = add(entity.parent ? ORIGIN : random.point(3), random.point(2));
-          if (random.chance(0.2)) entity.teleport(goal);
-          else entity.moveTo(goal);
+          const parent = random.chance(0.5) ? null : (entities[random.below(entities.indexOf(entity))] ?? null);
+          const draw = random.next();
+          if (draw < 0.2) entity.teleport(goal);
+          else if (draw < 0.35 && parent !== entity) entity.setParent(parent);
+          else entity.moveTo(draw < 0.4 ? entity.position : goal);
         }
       };
       return range(30).map(() => {
         stir();
         const first = stepWith(() => isInHandler && stir());
         if (!isInHandler) stir();
-        return [first, step()].map((calls) => calls.split(' ').sort());
+        // A change of parent makes its exits at once.
+        return [`${first} ${calls()}`.trim(), step()].map((line) => line.split(' ').sort());
       });
     };
     const expected = play(false);
