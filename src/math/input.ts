@@ -251,6 +251,11 @@ export function requireString(value: unknown, name: string): string {
   throw invalid(name, 'a string', value);
 }
 
+export function requireFunction<T>(value: T, name: string): T {
+  if (typeof value === 'function') return value;
+  throw invalid(name, 'a function', value);
+}
+
 export function requireObject<T>(value: T, name: string): T {
   if (typeof value === 'object' && value !== null) return value;
   throw invalid(name, 'an object', value);
@@ -260,6 +265,10 @@ export function requireChoice<T>(value: T, choices: readonly T[], name: string):
   if (choices.includes(value)) return value;
   throw new RangeError(`${name} must be one of ${choices.map(show).join(', ')}, but is ${show(value)}`);
 }
+
+export const HIGHEST_LAYER = 31;
+
+export const requireLayer = (value: unknown): number => requireInteger(value, 0, HIGHEST_LAYER, 'layer');
 
 /** Reads a bit mask over the 32 layers, signed or not. */
 export function requireMask(value: unknown, name: string): number {

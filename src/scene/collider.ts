@@ -7,7 +7,7 @@ import {
   readPose,
   readVector,
   requireBoolean,
-  requireInteger,
+  requireLayer,
   requireObject,
   setUp,
   showRotation,
@@ -87,12 +87,13 @@ export class Collider<D extends Dimensions = 3> {
     const { shape, position, rotation, scale, layer, isTrigger = false, data } = requireObject(options, 'options');
     this.isTrigger = requireBoolean(isTrigger, 'isTrigger');
     this.data = data;
-    this.ownLayer = layer === undefined ? null : requireInteger(layer, 0, 31, 'layer');
+    this.ownLayer = layer === undefined ? null : requireLayer(layer);
     const centered = position === undefined && rotation === undefined;
     this.offset = centered ? IDENTITY : readPose(new Pose(), options, entity.home.dimensions);
     this.scale = scale === undefined ? null : readVector(new Vec3(), setUp(scale), 3, 'scale');
     this.currentShape = this.takeShape(shape);
-    if (this.model === null && scale !== undefined && (scale.x !== 1 || scale.y !== 1 || scale.z !== 1)) {
+    const isScalable = shape.type === 'hull' || shape.type === 'mesh';
+    if (!isScalable && scale !== undefined && (scale.x !== 1 || scale.y !== 1 || scale.z !== 1)) {
       throw new TypeError(`scale applies only to a hull or a mesh: change the sizes of the ${shape.type} instead`);
     }
 
@@ -141,7 +142,7 @@ export class Collider<D extends Dimensions = 3> {
 
   set layer(layer: number) {
     this.requireChangeable();
-    const changes = requireInteger(layer, 0, 31, 'layer') !== this.layer;
+    const changes = requireLayer(layer) !== this.layer;
     this.ownLayer = layer;
     if (changes) this.entity.scene.placement.replace(this);
     this.entity.scene.observers.entityChanged(this.entity);

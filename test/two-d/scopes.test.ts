@@ -49,6 +49,7 @@ it('values of the other dimension, and bad ones, are refused', () => {
   expectRefused(() => place(solid, circle(1)), 'shape');
   expectRefused(() => place(scope, polygon([xy(), xy(1)])), 'points');
   expectRefused(() => place(scope, polygon([xy(), xy(1), xy(NaN)])), 'points');
+  expectRefused(() => place(scope, polygon([xy(), xy(1), xy(0, 1)]), xy(), { scale: vec(3, 3, 1) }), 'scale');
   for (const rotation of [NO_TURN, NaN]) expectRefused(() => scope.createEntity({ rotation }), 'rotation');
   expectRefused(() => solid.createEntity({ rotation: 1 }), 'rotation');
   expectRefused(() => solid.createEntity({ position: xy() }), 'position');
