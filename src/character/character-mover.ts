@@ -5,6 +5,7 @@ import {
   type RotationIn,
   readDirection,
   readVector,
+  requireFunction,
   requireMask,
   requireObject,
   requireSize,
@@ -85,7 +86,7 @@ export class CharacterMover<D extends Dimensions = 3> {
     } = requireObject(options, 'options');
     if (!(requireSize(slopeLimit, 'slopeLimit') < Math.PI / 2))
       throw invalid('slopeLimit', 'radians from 0 to below π / 2', slopeLimit);
-    if (filter !== undefined && typeof filter !== 'function') throw invalid('filter', 'a function', filter);
+    if (filter !== undefined && filter !== null) requireFunction(filter, 'filter');
     this.entity = entity;
     this.findCapsule();
     this.upright = rotationFromY(readDirection(new Vec3(), up ?? UNIT_Y, entity.scope.dimensions, 'up'));
@@ -122,15 +123,16 @@ export class CharacterMover<D extends Dimensions = 3> {
   move(displacement: VectorIn<D>): Link<D> | null {
     const { entity, scout, slide } = this;
     const { crossings } = entity.scope.world;
-    const { offset } = this.findCapsule();
+    const capsule = this.findCapsule();
+    const { offset } = capsule;
     readVector(wanted, displacement, entity.scope.dimensions, 'displacement').unrotated(wanted, this.upright);
-    this.sendScout(offset);
+    this.sendScout(capsule);
     if (this.wasDisplaced()) slide.feelGround();
     slide.run(wanted);
     crossings.turn.clear();
     if (slide.stuck && findEscape(scout, push)) {
       this.take(push, offset);
-      this.sendScout(offset);
+      this.sendScout(capsule);
       slide.run(wanted);
     }
     let link: Link<D> | null = null;
@@ -162,10 +164,10 @@ export class CharacterMover<D extends Dimensions = 3> {
     return x !== 0 || y !== 0 || z !== 0 || this.entity.home.id !== this.lastScopeId;
   }
 
-  private sendScout(offset: Pose): void {
+  private sendScout({ shape, offset }: AnyCollider): void {
     const { entity, scout, upright } = this;
     const { at, halfAxis } = scout;
-    const { radius, halfHeight } = this.findCapsule().shape as CapsuleShape;
+    const { radius, halfHeight } = shape as CapsuleShape;
     const { position, rotation } = goal.compose(entity.getPose(goal), offset);
     at.scope = entity.scope;
     at.center.copy(position);

@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { isCoordinate, MAX_COORDINATE } from '../math/input.js';
+import { MAX_PORTALS } from '../queries/criteria.js';
 
 /** Unlike `Number`, this does not read an empty text as 0. */
 const toNumber = (text: string) => (text.trim() === '' ? NaN : Number(text));
@@ -43,7 +44,7 @@ export function numberFrom(least: number, most: number, kind: 'number' | 'whole 
   };
 }
 
-export const parsePortalCount = numberFrom(0, 32, 'whole number');
+export const parsePortalCount = numberFrom(0, MAX_PORTALS, 'whole number');
 export const parsePort = numberFrom(0, 65535, 'whole number');
 
 /** Node takes an empty host for every interface, which an unset shell variable must not bring about. */

@@ -1,5 +1,5 @@
 import { createHit, type Hit, HitFlags, type Party, type Scope, type Vector, type World } from '../index.js';
-import { createWorld, type Finding, formatFinding, type Level, loadLevel } from '../level/index.js';
+import { createWorld, formatFinding, type Level, loadLevel } from '../level/index.js';
 import { counted, quote } from '../level/printable.js';
 import { suggest } from '../level/suggest.js';
 import { UsageError } from './arguments.js';
@@ -20,12 +20,11 @@ export interface CastOptions {
 
 /** Casts one ray or sphere in a level, and prints what it hits. */
 export async function cast(file: string, options: CastOptions, { stdout, stderr }: Terminal): Promise<number> {
-  const warnings: Finding[] = [];
   const { level, world } = await withProgressLine(stderr, async (onProgress) => {
-    const level = await loadLevel(file, { onProgress, onWarning: (warning) => warnings.push(warning) });
+    const level = await loadLevel(file, { onProgress, onWarning: () => {} });
     return { level, world: createWorld(level, { onProgress, triggerFilter: () => false }) };
   });
-  writeLines(stderr, warnings.map(formatFinding));
+  writeLines(stderr, level.warnings.map(formatFinding));
 
   const party = findParty(level, options.party);
   const { radius, distance = Infinity, maxPortals } = options;

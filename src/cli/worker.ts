@@ -2,6 +2,7 @@ import { hostname } from 'node:os';
 import { type Bus, startWorker, type Worker } from '../cluster/index.js';
 import { requireScopes } from '../cluster/options.js';
 import { formatFinding, type Level, LevelError, loadLevel } from '../level/index.js';
+import { messageOf } from '../math/thrown.js';
 import { UsageError } from './arguments.js';
 import { withProgressLine } from './progress-line.js';
 import { ExitCode, type Terminal, writeLines } from './terminal.js';
@@ -94,15 +95,12 @@ class Run {
 
   private async loadLevel(file: string): Promise<Level> {
     const { stderr } = this.terminal;
-    const warnings: string[] = [];
-    const level = await withProgressLine(stderr, (onProgress) =>
-      loadLevel(file, { onProgress, onWarning: (warning) => warnings.push(formatFinding(warning)) }),
-    );
-    writeLines(stderr, warnings);
+    const level = await withProgressLine(stderr, (onProgress) => loadLevel(file, { onProgress, onWarning: () => {} }));
+    writeLines(stderr, level.warnings.map(formatFinding));
     try {
       requireScopes({ scopes: this.options.scopes, level });
     } catch (error) {
-      throw new UsageError(`--${(error as Error).message}`);
+      throw new UsageError(`--${messageOf(error)}`);
     }
     return level;
   }
@@ -113,7 +111,7 @@ function explain(error: unknown, { stderr }: Terminal): number {
   if (error instanceof UsageError || error instanceof LevelError) throw error;
   const isGames = error instanceof GameError;
   const trace = isGames && 'cause' in error ? traceOf(error.cause) : [];
-  writeLines(stderr, [`error: ${(error as Error).message}`, ...trace]);
+  writeLines(stderr, [`error: ${messageOf(error)}`, ...trace]);
   return isGames ? ExitCode.GameFailed : ExitCode.BusFailed;
 }
 

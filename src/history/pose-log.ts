@@ -109,7 +109,7 @@ export class PoseLog {
   private index(item: Logged, tick: number, frame: Frame, at: number): void {
     const { oldestTick } = this.clock;
     if (item.column < 0) {
-      item.column = this.freeColumns.length > 0 ? this.freeColumns.pop() : this.columns.length;
+      item.column = this.freeColumns.take() ?? this.columns.length;
       if (item.column === this.columns.length) this.columns.push(item);
       else this.columns.set(item.column, item);
       item.firstMovedAt = tick;

@@ -9,8 +9,9 @@ export const enum Stance {
   Turn,
   /** How far it can yet move with no change to the trigger volumes that it is in. Its moves use that up. */
   Leeway,
-  /** How much more leeway it has if one sensor is left out, and that one's leaf: the complement, if it is inside. */
+  /** How much more leeway it has if the nearest sensor is left out. */
   Slack,
+  /** That sensor's leaf, or `~leaf` if the entity is inside it. */
   Nearest,
   /** A turn uses up the way that it takes a point this far from the origin. */
   Reach,

@@ -1,5 +1,5 @@
+import { HIGHEST_LAYER } from '../math/input.js';
 import type { LevelTrigger } from './level.js';
-import { HIGHEST_LAYER } from './limits.js';
 import type { Place } from './place.js';
 import { quote } from './printable.js';
 import type { Report } from './report.js';

@@ -1,4 +1,5 @@
 import type { Party, Rotation, Shape, Shape2D, Vector, Vector2 } from '../index.js';
+import type { Body } from '../scene/entity.js';
 import type { Finding } from './findings.js';
 import type { Place } from './place.js';
 import type { TriggerDefinition } from './schema/trigger-schema.js';
@@ -24,7 +25,7 @@ export type LevelTrigger = TriggerDefinition & { triggeringLayers?: number };
 /** An entity, posed in its parent's space. */
 export interface LevelEntity extends LevelPose {
   name?: string;
-  body?: 'none' | 'rigid' | 'character';
+  body?: Body;
   /** Whether its file says that the game moves this rigid body, so that a physics engine must not. */
   kinematic?: boolean;
   tag?: string;

@@ -42,8 +42,6 @@ const UNITS: Record<keyof Limits, string> = {
   vertices: 'vertices',
 };
 
-export const HIGHEST_LAYER = 31;
-
 /** How many points a polygon may have, a trigger targets, or a glTF mesh primitives. */
 export const MAX_LIST_LENGTH = 50_000;
 

@@ -33,3 +33,5 @@ export function poseInScope(item: EntityInScope): ReturnType<typeof toLevelPose>
     lineage(item).reduceRight<Pose>((above, { entity }) => compose(above, fromLevelPose(entity)), IDENTITY),
   );
 }
+
+export const isBody = (body: LevelEntity['body']): boolean => body !== undefined && body !== 'none';

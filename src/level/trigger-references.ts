@@ -12,6 +12,9 @@ type WrittenTarget = string | NamedTarget;
 const inScope = (target: WrittenTarget, scope: string) =>
   typeof target === 'string' ? { name: target, scope } : target;
 
+/** Tells targets apart in a set. */
+export const targetKey = (scope: string, name: string | undefined) => JSON.stringify([scope, name]);
+
 /** The entities that a trigger in the scope `ownScope` names. */
 export function targetsOf(trigger: TriggerDefinition, ownScope: string): NamedTarget[] {
   if (trigger.kind === 'teleport') return [inScope(trigger.target, ownScope)];

@@ -12,6 +12,28 @@ export class Bounds {
     return this;
   }
 
+  /** Reads six numbers: the centre, then the half sizes. */
+  load(numbers: ArrayLike<number>, at: number): this {
+    const { center, half } = this;
+    center.x = numbers[at];
+    center.y = numbers[at + 1];
+    center.z = numbers[at + 2];
+    half.x = numbers[at + 3];
+    half.y = numbers[at + 4];
+    half.z = numbers[at + 5];
+    return this;
+  }
+
+  store(numbers: Float64Array | number[], at: number): void {
+    const { center, half } = this;
+    numbers[at] = center.x;
+    numbers[at + 1] = center.y;
+    numbers[at + 2] = center.z;
+    numbers[at + 3] = half.x;
+    numbers[at + 4] = half.y;
+    numbers[at + 5] = half.z;
+  }
+
   /** Grows to hold `other` too. */
   include(other: Bounds): this {
     const { center: c, half: h } = this;
@@ -38,14 +60,6 @@ export class Bounds {
     half.z = 2 * (Math.abs(x * z - y * w) * hx + Math.abs(y * z + x * w) * hy + Math.abs(0.5 - x * x - y * y) * hz);
     center.rotated(local.center, pose.rotation).sum(center, pose.position);
     return this;
-  }
-
-  touches({ center, half }: Bounds): boolean {
-    return (
-      Math.abs(center.x - this.center.x) <= half.x + this.half.x &&
-      Math.abs(center.y - this.center.y) <= half.y + this.half.y &&
-      Math.abs(center.z - this.center.z) <= half.z + this.half.z
-    );
   }
 
   /** Becomes the box around a flat array of x, y, z triples. */

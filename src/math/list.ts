@@ -28,6 +28,11 @@ export class List<T> {
     return item;
   }
 
+  /** Pops an item, if there is one. */
+  take(): T | undefined {
+    return this.length > 0 ? this.pop() : undefined;
+  }
+
   indexOf(item: T): number {
     for (let i = 0; i < this.length; i++) if (this.at(i) === item) return i;
     return -1;

@@ -51,7 +51,7 @@ export class Link<D extends Dimensions = 3> {
   readonly openAt = new Timeline(false);
   /** @internal */
   readonly farAt: Timeline<Face>;
-  /** @internal It exists from this tick and until just before the next. */
+  /** @internal It exists while `from <= tick < to`. */
   from: number;
   /** @internal */
   to = Infinity;

@@ -14,6 +14,9 @@ import { Seek, Walk } from '../spatial/walk.js';
 import type { Criteria } from './criteria.js';
 import { Leg, Sight } from './leg.js';
 
+/** The ball around a probe is this much too large (metres), so that no touch is lost to rounding. */
+const SPARE = 1e-6;
+
 const pose = new Pose();
 
 export class Candidates {
@@ -93,7 +96,7 @@ export class Candidates {
         this.inRigs = true;
         this.nextLatecomer = 0;
         const { radius, half } = this.leg.probe;
-        this.probeReach = radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + 1e-6;
+        this.probeReach = radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + SPARE;
         index.moving.walks = (index.moving.walks + 1) & 0x3fffffff;
         walk.start(index.moving.nodesAt(this.leg.moment), this.seek);
       } else if (!this.inRigs) {

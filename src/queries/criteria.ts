@@ -4,6 +4,7 @@ import {
   invalid,
   requireBoolean,
   requireChoice,
+  requireFunction,
   requireInteger,
   requireMask,
   requireObject,
@@ -37,7 +38,7 @@ export interface QueryOptions<D extends Dimensions = 3> {
   readonly rewindNear?: boolean;
 }
 
-const MAX_PORTALS = 32;
+export const MAX_PORTALS = 32;
 const STARTS = ['hit', 'ignore'] as const;
 
 /** A query's asker and options, checked. */
@@ -103,10 +104,7 @@ export class Criteria {
     if (startedInside !== undefined)
       this.ignoreInside = requireChoice(startedInside, STARTS, 'options.startedInside') === 'ignore';
     if (maxPortals !== undefined) this.maxPortals = requireInteger(maxPortals, 0, MAX_PORTALS, 'options.maxPortals');
-    if (filter !== undefined && filter !== null) {
-      if (typeof filter !== 'function') throw invalid('options.filter', 'a function', filter);
-      this.filter = filter;
-    }
+    if (filter !== undefined && filter !== null) this.filter = requireFunction(filter, 'options.filter');
     const near = rewindNear === undefined || requireBoolean(rewindNear, 'options.rewindNear');
     if (!('tick' in options)) return;
     const { tick } = options;

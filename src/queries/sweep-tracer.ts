@@ -50,6 +50,8 @@ export class SweepTracer {
   readonly ahead = new Opening();
   /** The face that it came out of, or those that it starts across. */
   private readonly behind = Array.from({ length: MAX_DOORWAYS }, () => new Opening());
+  /** A face that it may poke out through. */
+  private readonly beyond = new Opening();
   private readonly doorways = new List<Face>();
   /** Those of the above that cut the colliders at hand. */
   private readonly openings = new List<Opening>();
@@ -125,7 +127,7 @@ export class SweepTracer {
     const { search } = this;
     const face = leg.scope.index.owners[record] as Face;
     if (face.openLink(search.criteria.party, leg.layout.tick) === null) return false;
-    return this.behind[1].measure(face, leg.probe).startsInDoorway(face) && !search.isHidden(leg, record);
+    return this.beyond.measure(face, leg.probe).startsInDoorway(face) && !search.isHidden(leg, record);
   }
 
   /** Where a room is shallower than the part that pokes into it: the nearest face by which that pokes out again. */
@@ -172,9 +174,8 @@ export class SweepTracer {
 
   /** Sweeps the part of a shape that pokes through a face which its centre does not pass. */
   private sweepFarSide(leg: Leg, doorway: Face): void {
-    const { search, openings } = this;
+    const { search, openings, beyond } = this;
     const behind = this.behind[0];
-    const beyond = this.behind[1];
     const link = doorway.openLink(search.criteria.party, leg.layout.tick) as AnyLink;
     const side = search.legs.add().follow(leg, doorway, link, search.criteria);
     const entrance = side.entrance as Face;

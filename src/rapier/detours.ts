@@ -1,10 +1,11 @@
 import { Path } from '../history/path.js';
 import type { AnyEntity } from '../scene/entity.js';
+import { hasJumped } from '../scene/motion.js';
 
 const path = new Path();
 
-/** The path of an entity that moved in this tick, or `null` if it is one straight line. The next call overwrites it. */
+/** An entity's path in this step, or `null` if that has no jump or portal in it. The next call overwrites it. */
 export function detoursOf(entity: AnyEntity): Path | null {
   const { log, clock } = entity.scene;
-  return entity.route !== null && entity.route.length > 0 ? log.readPath(entity, clock.tick, path) : null;
+  return hasJumped(entity) ? log.readPath(entity, clock.tick, path) : null;
 }

@@ -14,12 +14,11 @@ export class Momentum {
   readonly force = new Vec3();
   readonly torque = new Vec3();
 
-  readFrom(body: RigidBody): this {
+  readFrom(body: RigidBody): void {
     body.linvel(this.linear);
     body.angvel(this.angular);
     body.userForce(this.force);
     body.userTorque(this.torque);
-    return this;
   }
 
   writeTo(body: RigidBody): void {

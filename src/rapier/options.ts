@@ -1,5 +1,5 @@
 import type * as RAPIER from '@dimforge/rapier3d-compat';
-import { readVector, requireMask, requireObject, setUp } from '../math/input.js';
+import { readVector, requireFunction, requireMask, requireObject, setUp } from '../math/input.js';
 import { Vec3, type Vector } from '../math/vec3.js';
 import type { Collider } from '../scene/collider.js';
 import type { Entity } from '../scene/entity.js';
@@ -25,11 +25,6 @@ export interface PhysicsOptions {
 /** The options, checked and filled in. */
 export interface Setup extends Required<PhysicsOptions> {
   readonly rapier: Rapier;
-}
-
-function requireFunction<T>(value: T, name: string): T {
-  if (typeof value !== 'function') throw new TypeError(`${name} must be a function`);
-  return value;
 }
 
 export function readSetup(module: RapierModule, options: PhysicsOptions): Setup {

@@ -1,4 +1,4 @@
-import { invalid, requireChoice } from '../math/input.js';
+import { requireChoice, requireFunction } from '../math/input.js';
 
 type Handler = (...values: never) => unknown;
 
@@ -13,7 +13,7 @@ export class Emitter<Events extends { [Name in keyof Events]: unknown[] }> {
 
   on<Name extends keyof Events>(name: Name, handler: (...values: Events[Name]) => unknown): () => void {
     requireChoice<keyof Events>(name, this.names, 'name');
-    if (typeof handler !== 'function') throw invalid('handler', 'a function', handler);
+    requireFunction(handler, 'handler');
     const others = () => this.handlers.get(name)?.filter((other) => other !== handler) ?? [];
     this.handlers.set(name, [...others(), handler]);
     return () => void this.handlers.set(name, others());

@@ -1,4 +1,4 @@
-import { invalid, requireObject } from '../math/input.js';
+import { requireFunction, requireObject } from '../math/input.js';
 
 /** Carries whole binary messages between a client and a server, in order and with none lost. */
 export interface Transport {
@@ -15,7 +15,7 @@ export interface Transport {
 export function requireTransport(transport: Transport): Transport {
   for (const name of ['send', 'onMessage'] as const) {
     const method = requireObject(transport, 'transport')[name];
-    if (typeof method !== 'function') throw invalid(`transport.${name}`, 'a function', method);
+    requireFunction(method, `transport.${name}`);
   }
   return transport;
 }

@@ -14,7 +14,7 @@ import {
   readVector,
   requireBoolean,
   requireChoice,
-  requireInteger,
+  requireLayer,
   requireObject,
   requireString,
   showRotation,
@@ -39,7 +39,7 @@ import type { AnyScope, Scope } from './scope.js';
 /** What an entity is to portals and trigger volumes. Only a root with a body crosses portals. */
 export type Body = 'none' | 'rigid' | 'character';
 
-const BODIES: readonly Body[] = ['none', 'rigid', 'character'];
+export const BODIES: readonly Body[] = ['none', 'rigid', 'character'];
 
 /** How to make an entity. Its pose is local to its parent. */
 export interface EntityOptions<D extends Dimensions = 3> extends PoseOptions<D> {
@@ -178,7 +178,7 @@ export class Entity<D extends Dimensions = 3> {
     this.ownTag = requireString(tag, 'tag');
     this.data = data;
     this.ownReplicated = replicated;
-    this.ownLayer = requireInteger(layer, 0, 31, 'layer');
+    this.ownLayer = requireLayer(layer);
     this.ownParty = readParty(party, 'party');
     readPose(goal.copy(IDENTITY), options, scope.dimensions).store(this.stance, 0);
     if (parent !== null) this.requireParent(parent);
@@ -327,7 +327,7 @@ export class Entity<D extends Dimensions = 3> {
 
   set layer(layer: number) {
     this.requireChangeable();
-    if (requireInteger(layer, 0, 31, 'layer') === this.ownLayer) return;
+    if (requireLayer(layer) === this.ownLayer) return;
     this.ownLayer = layer;
     this.scene.observers.entityChanged(this);
     for (let i = 0; i < this.ownColliders.length; i++) this.scene.placement.replace(this.ownColliders.at(i));

@@ -1,4 +1,4 @@
-import { invalid } from '../math/input.js';
+import { requireFunction } from '../math/input.js';
 import type { CallQueue, Recipient } from './call-queue.js';
 
 class Listener<Event> implements Recipient<Event> {
@@ -23,7 +23,7 @@ export class Channel<Event> {
   }
 
   listen(handler: (event: Event) => void): () => void {
-    if (typeof handler !== 'function') throw invalid('handler', 'a function', handler);
+    requireFunction(handler, 'handler');
     const listener = new Listener(handler);
     this.listeners.push(listener);
     return () => {

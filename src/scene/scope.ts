@@ -56,7 +56,7 @@ export class Scope<D extends Dimensions = 3> {
     return this.custody?.remote === true;
   }
 
-  /** Rises whenever a collider or a face in it comes, goes or changes. A move within it does not count. */
+  /** Rises whenever a collider or a face in it comes, goes or changes. Moves within it and changes of layer do not count. */
   get revision(): number {
     return this.changes;
   }

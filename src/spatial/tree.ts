@@ -17,6 +17,7 @@ const NO_NODE = 0;
 const UNCOUNTED = 0;
 /** In `slots`: a leaf that is not in the tree. Lower values encode a place among the arrivals. */
 const ABSENT = -1;
+const arrivalOf = (slot: number): number => ~(slot - ABSENT);
 
 /** Storage for this many nodes is never given back, nor for this many more per leaf. */
 const KEPT_NODES = 24;
@@ -69,7 +70,7 @@ export class Tree {
     else {
       const { arrivals } = this;
       this.arrivalsEnd -= Slot.Size;
-      arrivals.copySlot(~(slot - ABSENT), arrivals, this.arrivalsEnd);
+      arrivals.copySlot(arrivalOf(slot), arrivals, this.arrivalsEnd);
       this.slots[~arrivals.links[this.arrivalsEnd + Slot.Child]] = slot;
     }
     this.slots[leaf] = ABSENT;
@@ -81,14 +82,14 @@ export class Tree {
     const { nodes } = this;
     let slot = this.slots[leaf];
     store(spare, 0, bounds);
-    if (slot < 0) this.arrivals.growSlot(~(slot - ABSENT), spare, 0);
+    if (slot < 0) this.arrivals.growSlot(arrivalOf(slot), spare, 0);
     else while (this.growSlot(slot, spare, 0) && slot !== Slot.Top) slot = nodes.links[nodeOf(slot) + Node.Parent];
   }
 
   /** Replaces a leaf's box. Call `refit` after a batch of these. */
   reshape(leaf: number, bounds: Bounds): void {
     const slot = this.slots[leaf];
-    if (slot < 0) store(this.arrivals, ~(slot - ABSENT), bounds);
+    if (slot < 0) store(this.arrivals, arrivalOf(slot), bounds);
     else store(this.nodes, slot, bounds);
   }
 

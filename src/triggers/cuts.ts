@@ -27,7 +27,7 @@ export class Cuts {
     const { collider } = presence;
     if (presence.cutCount === MOST_CUTS) return;
     presence.cutCount++;
-    const cut = this.spare.length > 0 ? this.spare.pop() : new Cut();
+    const cut = this.spare.take() ?? new Cut();
     cut.trail.begin(collider, zone?.firstMark ?? 0);
     cut.presence = presence;
     cut.zone = zone;

@@ -27,7 +27,7 @@ export class EarlyPasses {
   }
 
   keep(visit: Visit, passer: Presence, isOverrun: boolean): EarlyPass {
-    const pass = this.spare.length > 0 ? this.spare.pop() : new EarlyPass();
+    const pass = this.spare.take() ?? new EarlyPass();
     pass.passedAt = NaN;
     pass.visit = visit;
     pass.passer = passer;

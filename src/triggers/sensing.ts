@@ -197,7 +197,7 @@ export class Sensing {
   private arrive(zone: Zone): void {
     const { sensors } = zone;
     zone.placeSensors();
-    for (let i = 0; i < sensors.length && sensors.at(i).home !== null; i++) {
+    for (let i = 0; i < zone.sensorCount; i++) {
       if (sensors.at(i).isNew) this.leeways.cutAround(sensors.at(i));
       sensors.at(i).isNew = false;
     }

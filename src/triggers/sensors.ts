@@ -124,18 +124,11 @@ export class Sensors {
   }
 
   add(sensor: Sensor, bounds: Bounds): void {
-    const leaf = this.freeLeaves.length > 0 ? this.freeLeaves.pop() : this.byLeaf.length;
+    const leaf = this.freeLeaves.take() ?? this.byLeaf.length;
     const at = leaf * Row.Size;
     if (at >= this.rows.length) this.solid.data = this.rows = enlarged(this.rows, at + Row.Size);
-    const { rows } = this;
-    const { center, half } = bounds;
-    rows[at + Row.Roams] = +sensor.roams;
-    rows[at + Row.X] = center.x;
-    rows[at + Row.Y] = center.y;
-    rows[at + Row.Z] = center.z;
-    rows[at + Row.HalfX] = half.x;
-    rows[at + Row.HalfY] = half.y;
-    rows[at + Row.HalfZ] = half.z;
+    this.rows[at + Row.Roams] = +sensor.roams;
+    bounds.store(this.rows, at + Row.X);
     sensor.home = this;
     sensor.leaf = leaf;
     this.byLeaf[leaf] = sensor;
@@ -167,16 +160,7 @@ export class Sensors {
   }
 
   getLeafBox(out: Bounds, leaf: number): Bounds {
-    const { rows } = this;
-    const { center, half } = out;
-    const at = leaf * Row.Size;
-    center.x = rows[at + Row.X];
-    center.y = rows[at + Row.Y];
-    center.z = rows[at + Row.Z];
-    half.x = rows[at + Row.HalfX];
-    half.y = rows[at + Row.HalfY];
-    half.z = rows[at + Row.HalfZ];
-    return out;
+    return out.load(this.rows, leaf * Row.Size + Row.X);
   }
 
   /** Starts a walk whose `next` gives the leaves that touch a box. */

@@ -22,7 +22,7 @@ export class Timers {
 
   /** `ticks` is at least 1. */
   after(ticks: number, recipient: Recipient<AnyEntity>, call: number, subject: AnyEntity): void {
-    const timer = this.spare.length > 0 ? this.spare.pop() : new Timer();
+    const timer = this.spare.take() ?? new Timer();
     timer.due = this.scene.clock.eventTick + ticks;
     timer.recipient = recipient;
     timer.call = call;

@@ -45,7 +45,7 @@ export class Touching {
     const { lookout, trail } = this;
     const { entity, sensors, hasBody } = zone;
     const stamp = this.scene.nextStamp();
-    for (let i = 0; i < sensors.length && sensors.at(i).home !== null; i++) {
+    for (let i = 0; i < zone.sensorCount; i++) {
       const sensor = sensors.at(i);
       // Its leaf holds the whole of a straight path.
       let needsPath = !isStraight(entity);
@@ -90,7 +90,7 @@ export class Touching {
   /** Notes what a zone went over, and no more. */
   followZone(zone: Zone): void {
     const { sensors } = zone;
-    for (let i = 0; i < sensors.length && sensors.at(i).home !== null; i++) {
+    for (let i = 0; i < zone.sensorCount; i++) {
       const { collider } = sensors.at(i);
       if (this.trail.begin(collider, zone.firstMark)) this.noteOverruns(zone, collider, this.trail);
     }

@@ -94,7 +94,7 @@ export class Visits implements Recipient<Visit> {
 
   /** Finds or starts a visit, and lists it for `settle`. */
   visit(zone: Zone, visitor: AnyEntity): Visit {
-    visitor.itinerary ??= this.spareItineraries.length > 0 ? this.spareItineraries.pop() : new Itinerary();
+    visitor.itinerary ??= this.spareItineraries.take() ?? new Itinerary();
     const { visits } = visitor.itinerary;
     const fewer = visits.length <= 1 || visits.length <= zone.visits.length ? visits : zone.visits;
     for (let i = 0; i < fewer.length; i++) {
@@ -102,7 +102,7 @@ export class Visits implements Recipient<Visit> {
       if (visit.zone === zone && visit.visitor === visitor && visit.generation === zone.generation)
         return this.markChanged(visit);
     }
-    const visit = this.spareVisits.length > 0 ? this.spareVisits.pop() : new Visit(zone, visitor);
+    const visit = this.spareVisits.take() ?? new Visit(zone, visitor);
     visit.zone = zone;
     visit.visitor = visitor;
     visit.generation = zone.generation;
@@ -121,9 +121,8 @@ export class Visits implements Recipient<Visit> {
   }
 
   addTouch(zone: Zone, presence: Presence, counts: boolean): Touch {
-    if (presence.touches === NO_TOUCHES)
-      presence.touches = this.spareTouchLists.length > 0 ? this.spareTouchLists.pop() : new List();
-    const touch = this.spareTouches.length > 0 ? this.spareTouches.pop() : new Touch(zone, presence);
+    if (presence.touches === NO_TOUCHES) presence.touches = this.spareTouchLists.take() ?? new List();
+    const touch = this.spareTouches.take() ?? new Touch(zone, presence);
     touch.zone = zone;
     touch.presence = presence;
     touch.inZone = zone.touches.length;

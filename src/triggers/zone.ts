@@ -34,7 +34,9 @@ export class Zone implements Recipient<null> {
   reach = NaN;
   way = NaN;
 
+  /** The first `sensorCount` are placed, and the rest are spare. */
   readonly sensors = new List<Sensor>();
+  sensorCount = 0;
   readonly touches = new List<Touch>();
   readonly visits = new List<Visit>();
   /** The visits whose enter has been delivered and whose exit has not. */
@@ -71,13 +73,13 @@ export class Zone implements Recipient<null> {
       sensors.at(count).collider = collider;
       sensors.at(count++).place(sensorsOf(entity.home));
     }
-    for (; count < sensors.length; count++) sensors.at(count).home?.remove(sensors.at(count));
+    for (let i = count; i < this.sensorCount; i++) sensors.at(i).home?.remove(sensors.at(i));
+    this.sensorCount = count;
   }
 
   /** Catches up with a move within its leeway. */
   poseSensors(): void {
-    const { sensors } = this;
-    for (let i = 0; i < sensors.length && sensors.at(i).home !== null; i++) sensors.at(i).pose();
+    for (let i = 0; i < this.sensorCount; i++) this.sensors.at(i).pose();
   }
 
   listVisitors(): readonly AnyEntity[] {

@@ -10,11 +10,13 @@ import { GRAZE, SKIN } from '../tolerances.js';
 import { Margin, Verdict } from './verdict.js';
 
 /** A side or edge that is met at a smaller squared slope than this is left to the full test. */
-const GLANCING = 1e-8;
+const LEAST_SQUARED_SLOPE = 1e-8;
 /** A start this deep (metres) is inside by any rule. */
 const WELL_INSIDE = 3e-4;
 /** A ball this large (metres) has a sure normal. */
 const SURE_RADIUS = 3e-4;
+/** A contact that is this far (metres) from the side, edge or corner that was guessed is with another. */
+const WRONG_GUESS = 1e-11;
 const MAX_GUESSES = 8;
 
 export function castPrimitive(probe: Probe, { data, at: start }: SolidRef, contact: Contact): Verdict {
@@ -99,7 +101,7 @@ export function castPrimitive(probe: Probe, { data, at: start }: SolidRef, conta
     const fromY = (y - Math.max(-halfY, Math.min(halfY, y + dirY * distance))) * outY;
     const fromZ = (z - Math.max(-halfZ, Math.min(halfZ, z + dirZ * distance))) * outZ;
     const slope = dirX * dirX * outX + dirY * dirY * outY + dirZ * dirZ * outZ;
-    if (slope < GLANCING) return Verdict.Unsure;
+    if (slope < LEAST_SQUARED_SLOPE) return Verdict.Unsure;
     const nearest = -(fromX * dirX + fromY * dirY + fromZ * dirZ) / slope;
     const miss =
       (fromX + dirX * nearest * outX) ** 2 +
@@ -118,7 +120,7 @@ export function castPrimitive(probe: Probe, { data, at: start }: SolidRef, conta
       Math.abs(thereX - Math.max(-halfX, Math.min(halfX, thereX)) - spanX) +
       Math.abs(thereY - Math.max(-halfY, Math.min(halfY, thereY)) - spanY) +
       Math.abs(thereZ - Math.max(-halfZ, Math.min(halfZ, thereZ)) - spanZ);
-    if (error > 1e-11) continue;
+    if (error > WRONG_GUESS) continue;
     if (miss > (reach + Margin.Clear) ** 2 || distance < 0) return Verdict.Miss;
     if (reach < radius) return distance < probe.horizon - probe.start ? Verdict.Hit : Verdict.Miss;
     // The full test stops a glancing ball a little early. Asking it here would make the answer depend on the limit.

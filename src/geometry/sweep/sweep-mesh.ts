@@ -14,6 +14,9 @@ import { PARALLEL, SKIN } from '../tolerances.js';
 import { rank, rankWall } from './polygon-walls.js';
 import { sweepConvex } from './sweep-convex.js';
 
+/** The probe is taken this much too large (metres), so that no touch is lost to rounding. */
+const SPARE = 1e-7;
+
 const trial = new Contact();
 /** Two axes across the direction of travel, and how far the probe reaches along them and ahead. */
 const right = new Vec3();
@@ -81,12 +84,12 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
         cX * wayX + cY * wayY + cZ * wayZ,
       ) -
       half.y * Math.abs(axisY.x * wayX + axisY.y * wayY + axisY.z * wayZ) -
-      (probe.radius + 1e-7) * Math.sqrt(wayX * wayX + wayY * wayY + wayZ * wayZ);
+      (probe.radius + SPARE) * Math.sqrt(wayX * wayX + wayY * wayY + wayZ * wayZ);
     const closing = direction.x * wayX + direction.y * wayY + direction.z * wayZ;
     // It gives no head start, as the answer's last bits would then depend on the limit, and so on the order of tests.
     if (room > 0 && (closing <= 0 || room > closing * probe.limit)) return false;
   }
-  return probe.start <= probe.limit && probe.start < Infinity;
+  return probe.start < Infinity;
 }
 
 /** An edge may be a seam or a valley, so a box that is only skin deep in a triangle's plane gets that normal. */
@@ -108,9 +111,9 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
   up.cross(right, direction);
   probe.measureAlong(extent, right, up, direction);
   // Triangles that only touch the probe's outline are left for the exact test to judge.
-  extent.x += 1e-7;
-  extent.y += 1e-7;
-  extent.z += 1e-7;
+  extent.x += SPARE;
+  extent.y += SPARE;
+  extent.z += SPARE;
 
   const walk = startMeshWalk(probe, target, mesh, Seek.Along);
   fitSweep(probe, target);

@@ -8,8 +8,9 @@ import { keyOf, outwardPaths } from '../place.js';
 import { quote } from '../printable.js';
 import { type LevelSource, readLevel } from '../read-level.js';
 import { Report } from '../report.js';
+import { checkBodies, checkCharacters } from './check-bodies.js';
 import { checkDoorways } from './check-doorways.js';
-import { checkBodies, checkCharacters, checkVolumes } from './check-volumes.js';
+import { checkVolumes } from './check-volumes.js';
 import { type LevelSummary, summarize } from './summarize.js';
 
 /** What `checkLevel` found. */

@@ -1,58 +1,10 @@
-import type { Level, LevelEntity, LevelTrigger, LevelVisitor } from '../level.js';
-import { type EntityInScope, lineage, poseInScope } from '../list-entities.js';
+import type { Level, LevelTrigger, LevelVisitor } from '../level.js';
+import { type EntityInScope, lineage } from '../list-entities.js';
 import { quote } from '../printable.js';
 import type { Report } from '../report.js';
 import { nearestName } from '../suggest.js';
+import { hasBody, isSolid, nameOf, spotOf, visitorOf } from './entity-facts.js';
 import { switchedTo } from './switched-entities.js';
-
-const isSolid = ({ isTrigger }: { isTrigger?: boolean }) => !isTrigger;
-const hasBody = ({ entity }: EntityInScope) => (entity.body ?? 'none') !== 'none';
-const nameOf = ({ name }: LevelEntity, noun: string) => (name ? `The ${noun} ${quote(name)}` : `This ${noun}`);
-const spotOf = (item: EntityInScope) => ({
-  place: item.entity.place,
-  scope: item.scope.id,
-  position: poseInScope(item).position,
-});
-
-/** Finds characters that volumes cannot sense, because hitboxes below a character reach only volumes with a body. */
-export function checkCharacters(entities: readonly EntityInScope[], report: Report): void {
-  const unsensed = new Set<EntityInScope>();
-  for (const item of entities) {
-    if (!item.entity.colliders.some(isSolid)) continue;
-    const visitor = visitorOf(item);
-    if (visitor.entity.body === 'character' && !visitor.entity.colliders.some(isSolid)) unsensed.add(visitor);
-  }
-  for (const item of unsensed) {
-    report.error({
-      code: 'unsensed-character',
-      ...spotOf(item),
-      message: `${nameOf(item.entity, 'character')} has colliders only on its children, so it sets off no fixed volume.`,
-      fix: 'Give the character itself a collider, such as a capsule.',
-    });
-  }
-}
-
-const hasCollider = ({ colliders, children }: LevelEntity): boolean =>
-  colliders.length > 0 || children.some(hasCollider);
-
-/** Finds bodies with no collider. In a glTF file that marks its colliders, a body's mesh is easily left unmarked. */
-export function checkBodies(entities: readonly EntityInScope[], report: Report): void {
-  for (const item of entities) {
-    if (!hasBody(item) || hasCollider(item.entity)) continue;
-    report.warn({
-      code: 'bare-body',
-      ...spotOf(item),
-      message: `${nameOf(item.entity, 'body')} has no collider, so nothing hits it, holds it up or senses it.`,
-      fix: 'Give it a collider, unless the game does.',
-    });
-  }
-}
-
-function visitorOf(item: EntityInScope): EntityInScope {
-  const above = lineage(item);
-  const withBody = (body: string) => above.find(({ entity }) => entity.body === body);
-  return withBody('rigid') ?? withBody('character') ?? item;
-}
 
 /** Finds volumes that nothing can set off. */
 export function checkVolumes(level: Level, entities: readonly EntityInScope[], report: Report): void {

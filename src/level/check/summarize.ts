@@ -1,6 +1,6 @@
 import type { Party } from '../../index.js';
 import type { Level, LevelScope } from '../level.js';
-import { listEntities } from '../list-entities.js';
+import { isBody, listEntities } from '../list-entities.js';
 
 /** What one scope holds. */
 export interface ScopeSummary {
@@ -50,7 +50,7 @@ function summarizeScope(scope: LevelScope, meshes: Map<object, number>): ScopeSu
   };
   for (const { entity } of listEntities([scope])) {
     summary.entities++;
-    if ((entity.body ?? 'none') !== 'none') summary.bodies++;
+    if (isBody(entity.body)) summary.bodies++;
     if (entity.trigger) tally(summary.triggers, entity.trigger.kind);
     for (const { shape, isTrigger } of entity.colliders) {
       if (isTrigger) summary.triggerColliders++;

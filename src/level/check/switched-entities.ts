@@ -1,5 +1,5 @@
 import type { EntityInScope } from '../list-entities.js';
-import { targetsOf } from '../trigger-references.js';
+import { targetKey, targetsOf } from '../trigger-references.js';
 
 /** Makes a test for whether any trigger can switch an entity to this state. */
 export function switchedTo(
@@ -12,7 +12,7 @@ export function switchedTo(
     if (trigger?.kind !== 'toggle' && trigger?.kind !== 'pressurePlate') continue;
     const goesBothWays = trigger.kind === 'pressurePlate' || trigger.revert || trigger.action === 'flip';
     if (!goesBothWays && (trigger.action ?? 'on') !== state) continue;
-    for (const target of targetsOf(trigger, scope.id)) switched.add(JSON.stringify([target.scope, target.name]));
+    for (const target of targetsOf(trigger, scope.id)) switched.add(targetKey(target.scope, target.name));
   }
-  return (scope, name) => switched.has(JSON.stringify([scope, name]));
+  return (scope, name) => switched.has(targetKey(scope, name));
 }

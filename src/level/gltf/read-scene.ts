@@ -1,9 +1,10 @@
 import { vec3 } from 'gl-matrix';
 import type { LevelEntity, LevelScope } from '../level.js';
+import { isBody } from '../list-entities.js';
 import type { Load } from '../load.js';
 import { isRecord } from '../schema/validate.js';
 import { axisOf, compose, IDENTITY, relativeTo, type Transform, toLevelPose } from '../transform.js';
-import { targetsOf } from '../trigger-references.js';
+import { targetKey, targetsOf } from '../trigger-references.js';
 import type { GltfFile } from './gltf-file.js';
 import { marksCollider, shapesOfNode } from './node-shapes.js';
 import { listSceneNodes, type SceneNode } from './node-tree.js';
@@ -36,14 +37,12 @@ export function readScene(file: GltfFile, fileScope: LevelScope, load: Load): vo
   nodes.forEach((node, done) => {
     load.options.onProgress?.({ stage: 'decoding', file: file.place.file, done, total: nodes.length });
     const placed = addEntity(node, placedNodes.get(node.parent), fileScope, load);
-    placed.keepsBodies ||= targeted.has(keyOf(placed.scope.id, node.gltf.name));
+    placed.keepsBodies ||= targeted.has(targetKey(placed.scope.id, node.gltf.name));
     placedNodes.set(node, placed);
     addPortalFaces(placed, load);
     load.report.attempt(() => addColliders(placed, file, fileMarksColliders, load));
   });
 }
-
-const keyOf = (scope: string, name: string | undefined) => JSON.stringify([scope, name]);
 
 /** The keys of what the nodes' triggers act on. Parents must come first. */
 function listTargets(nodes: readonly SceneNode[], fileScope: string): Set<string> {
@@ -52,7 +51,7 @@ function listTargets(nodes: readonly SceneNode[], fileScope: string): Set<string
   for (const node of nodes) {
     const { trigger, scope: own = scopes.get(node.parent) ?? fileScope } = node.properties;
     scopes.set(node, own);
-    for (const { scope, name } of trigger ? targetsOf(trigger, own) : []) keys.add(keyOf(scope, name));
+    for (const { scope, name } of trigger ? targetsOf(trigger, own) : []) keys.add(targetKey(scope, name));
   }
   return keys;
 }
@@ -87,13 +86,13 @@ function addEntity(node: SceneNode, above: PlacedNode | undefined, fileScope: Le
   if (gltf.extensions?.OMI_physics_body?.motion?.type === 'kinematic') entity.kinematic = true;
   (isRoot ? scope.entities : parent.entity.children).push(entity);
   const parts = gltf.extensions?.OMI_physics_body?.trigger?.nodes;
-  const keepsBodies = (entity.body ?? 'none') !== 'none' || active === false || parent?.keepsBodies === true;
+  const keepsBodies = isBody(entity.body) || active === false || parent?.keepsBodies === true;
   return { node, entity, scope, parent, keepsBodies, triggerParts: parts && new Set(parts) };
 }
 
 /** Only a root falls or passes portals, while Blender and Godot let a body do so from within any group. */
 function movesFreely(node: SceneNode): boolean {
-  return (bodyOf(node) ?? 'none') !== 'none' && node.gltf.extensions?.OMI_physics_body?.motion?.type !== 'kinematic';
+  return isBody(bodyOf(node)) && node.gltf.extensions?.OMI_physics_body?.motion?.type !== 'kinematic';
 }
 
 const partyOf = (placed: PlacedNode | undefined): LevelEntity['party'] =>

@@ -1,10 +1,12 @@
 import * as z from 'zod';
-import { HIGHEST_LAYER, MAX_LIST_LENGTH } from '../limits.js';
+import { HIGHEST_LAYER } from '../../math/input.js';
+import { BODIES } from '../../scene/entity.js';
+import { MAX_LIST_LENGTH } from '../limits.js';
 
 export const id = z.string().min(1);
 export const size = z.number().nonnegative();
 export const layerNumber = z.int().min(0).max(HIGHEST_LAYER);
-export const body = z.enum(['none', 'rigid', 'character']);
+export const body = z.enum(BODIES);
 
 /** Zod raises an issue for each wrong item, so a list that it reads whole has a bound, which it checks first. */
 export const boundedList = <Item extends z.ZodType>(item: Item) => z.array(item).max(MAX_LIST_LENGTH);

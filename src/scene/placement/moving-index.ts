@@ -66,10 +66,7 @@ export class MovingIndex {
 
   allocate(): Rig {
     const { spareRigs, spareLeaves } = this;
-    const rig =
-      spareRigs.length > 0
-        ? spareRigs.pop()
-        : new Rig(spareLeaves.length > 0 ? spareLeaves.pop() : this.rigs.length, this.spots);
+    const rig = spareRigs.take() ?? new Rig(spareLeaves.take() ?? this.rigs.length, this.spots);
     this.rigs[rig.leaf] = rig;
     rig.place = this.inUse.length;
     this.inUse.push(rig);
@@ -140,7 +137,7 @@ export class MovingIndex {
   }
 
   private saveSnapshot(tick: number): void {
-    const snapshot = this.spareSnapshots.length > 0 ? this.spareSnapshots.pop() : new Snapshot();
+    const snapshot = this.spareSnapshots.take() ?? new Snapshot();
     snapshot.nodes.copy(this.tree.nodes);
     snapshot.lastTick = tick;
     this.snapshots.push(snapshot);

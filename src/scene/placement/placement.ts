@@ -8,6 +8,7 @@ import { Bounds } from '../../math/bounds.js';
 import { List } from '../../math/list.js';
 import { Pose } from '../../math/pose.js';
 import { scratch } from '../../math/scratch.js';
+import type { Face } from '../../portals/face.js';
 import type { Tree } from '../../spatial/tree.js';
 import type { AnyCollider } from '../collider.js';
 import type { AnyEntity } from '../entity.js';
@@ -67,7 +68,7 @@ export class Placement {
   }
 
   /** Makes a record that starts at the next tick. */
-  record(index: ScopeIndex, owner: ScopeIndex['owners'][number] & {}, shape: Form, role: number): number {
+  record(index: ScopeIndex, owner: AnyCollider | Face, shape: Form, role: number): number {
     const record = index.allocate(owner);
     const { data, at } = index.point(solid, record);
     solid.setForm(shape);

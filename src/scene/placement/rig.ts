@@ -72,7 +72,7 @@ export class Rig {
   count = 0;
   /** Its place among the rigs in use. */
   place = 0;
-  /** It exists from this time and until just before the next. */
+  /** It exists while `from <= time < to`. */
   from = NaN;
   to = NaN;
   /** The entities that point at it. */
@@ -198,26 +198,14 @@ export class Rig {
 
   /** The box around it all in the anchor's frame, in shared scratch. */
   readLocal(): Bounds {
-    const { numbers } = this;
-    const { center, half } = local;
-    center.x = numbers[Head.X];
-    center.y = numbers[Head.Y];
-    center.z = numbers[Head.Z];
-    half.x = numbers[Head.HalfX];
-    half.y = numbers[Head.HalfY];
-    half.z = numbers[Head.HalfZ];
-    return local;
+    return local.load(this.numbers, Head.X);
   }
 
   private include(bounds: Bounds): void {
     const { numbers } = this;
-    const { center, half } = numbers[Head.Reach] < 0 ? bounds : this.readLocal().include(bounds);
-    numbers[Head.X] = center.x;
-    numbers[Head.Y] = center.y;
-    numbers[Head.Z] = center.z;
-    numbers[Head.HalfX] = half.x;
-    numbers[Head.HalfY] = half.y;
-    numbers[Head.HalfZ] = half.z;
+    const whole = numbers[Head.Reach] < 0 ? bounds : this.readLocal().include(bounds);
+    const { center, half } = whole;
+    whole.store(numbers, Head.X);
     numbers[Head.Reach] = Math.sqrt(
       (Math.abs(center.x) + half.x) ** 2 + (Math.abs(center.y) + half.y) ** 2 + (Math.abs(center.z) + half.z) ** 2,
     );

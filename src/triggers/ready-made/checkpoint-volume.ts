@@ -1,6 +1,6 @@
 import type { Dimensions } from '../../math/input.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
-import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireOwner } from './ready-made-volume.js';
+import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireVolumeArguments } from './ready-made-volume.js';
 
 /** What a checkpoint announces. */
 export interface CheckpointConfig extends ReadyMadeOptions {
@@ -24,7 +24,7 @@ export class CheckpointVolume<D extends Dimensions = 3> extends ReadyMadeVolume<
   private readonly event: string | null;
 
   constructor(entity: Entity<D>, config: CheckpointConfig = {}) {
-    requireOwner(entity, config);
+    requireVolumeArguments(entity, config);
     const event = readEventName(config.event, 'event');
     super(entity, config);
     this.event = event;

@@ -1,6 +1,6 @@
 import { type Dimensions, requireChoice } from '../../math/input.js';
 import type { Entity } from '../../scene/entity.js';
-import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
+import { type ReadyMadeOptions, ReadyMadeVolume, requireVolumeArguments } from './ready-made-volume.js';
 
 /** How a despawn volume removes its visitors. */
 export interface DespawnConfig extends ReadyMadeOptions {
@@ -13,7 +13,7 @@ export class DespawnVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> 
   private readonly destroys: boolean;
 
   constructor(entity: Entity<D>, config: DespawnConfig = {}) {
-    requireOwner(entity, config);
+    requireVolumeArguments(entity, config);
     const action = requireChoice(config.action ?? 'destroy', ['destroy', 'deactivate'], 'action');
     super(entity, config);
     this.destroys = action === 'destroy';

@@ -3,7 +3,7 @@ import { List } from '../../math/list.js';
 import type { AnyLink } from '../../portals/link.js';
 import type { Entity } from '../../scene/entity.js';
 import { HOLDINGS } from '../hidden.js';
-import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
+import { type ReadyMadeOptions, ReadyMadeVolume, requireVolumeArguments } from './ready-made-volume.js';
 import { type Holdings, holdOpen, letGo, type NamedPortal, readPortal } from './targets.js';
 
 /** Which portal a door volume opens. */
@@ -20,7 +20,7 @@ export class DoorVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   private readonly held = new List<AnyLink | null>();
 
   constructor(entity: Entity<D>, config: DoorConfig) {
-    const portal = readPortal(requireOwner(entity, config), config.portal);
+    const portal = readPortal(requireVolumeArguments(entity, config), config.portal);
     super(entity, config);
     this.portal = portal;
   }

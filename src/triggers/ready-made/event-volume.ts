@@ -1,6 +1,6 @@
-import { type Dimensions, invalid } from '../../math/input.js';
+import { type Dimensions, requireFunction } from '../../math/input.js';
 import type { Entity } from '../../scene/entity.js';
-import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireOwner } from './ready-made-volume.js';
+import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireVolumeArguments } from './ready-made-volume.js';
 
 /** What an `EventVolume` calls. */
 export type VisitorCallback<D extends Dimensions> = (visitor: Entity<D>) => void;
@@ -31,8 +31,7 @@ class Occasion<D extends Dimensions> {
   ) {
     this.name = readEventName(config[name], name);
     this.callback = config[callback];
-    if (this.callback !== undefined && typeof this.callback !== 'function')
-      throw invalid(callback, 'a function', this.callback);
+    if (this.callback !== undefined) requireFunction(this.callback, callback);
   }
 
   receive(_call: number, visitor: Entity<D>): void {
@@ -47,7 +46,7 @@ export class EventVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   private inside = 0;
 
   constructor(entity: Entity<D>, config: EventConfig<D> = {}) {
-    requireOwner(entity, config);
+    requireVolumeArguments(entity, config);
     const occasions = {
       enter: new Occasion(config, 'enter', 'onEnter'),
       exit: new Occasion(config, 'exit', 'onExit'),

@@ -3,7 +3,7 @@ import type { AnyLink } from '../../portals/link.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import { type Party, readParty } from '../../scene/party.js';
 import { HOLDINGS, IS_OCCUPIED } from '../hidden.js';
-import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireOwner } from './ready-made-volume.js';
+import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireVolumeArguments } from './ready-made-volume.js';
 import {
   findTargets,
   type Holdings,
@@ -52,7 +52,7 @@ export class PressurePlate<D extends Dimensions = 3> extends ReadyMadeVolume<D> 
   private link: AnyLink | null = null;
 
   constructor(entity: Entity<D>, config: PressurePlateConfig = {}) {
-    requireOwner(entity, config);
+    requireVolumeArguments(entity, config);
     const effects: Effects = {
       count: requireInteger(config.count ?? 1, 1, Number.MAX_SAFE_INTEGER, 'count'),
       portal: config.portal === undefined ? null : readPortal(entity, config.portal),

@@ -2,7 +2,7 @@ import { type Dimensions, invalid, requireString } from '../../math/input.js';
 import { List } from '../../math/list.js';
 import type { Recipient } from '../../scene/call-queue.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
-import { type ReadyMadeOptions, ReadyMadeVolume, readTicks, requireOwner } from './ready-made-volume.js';
+import { type ReadyMadeOptions, ReadyMadeVolume, readTicks, requireVolumeArguments } from './ready-made-volume.js';
 
 /** What a pulse volume emits, and how often. */
 export interface PulseConfig extends ReadyMadeOptions {
@@ -22,7 +22,7 @@ export class PulseVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   private readonly beat: Recipient<AnyEntity> = { receive: (stay) => this.pulse(stay) };
 
   constructor(entity: Entity<D>, config: PulseConfig) {
-    const intervalTicks = readTicks(config?.interval, requireOwner(entity, config), 'interval');
+    const intervalTicks = readTicks(config?.interval, requireVolumeArguments(entity, config), 'interval');
     if (intervalTicks === 0) throw invalid('interval', 'above 0', config.interval);
     const event = requireString(config.event, 'event');
     super(entity, config);
@@ -32,7 +32,7 @@ export class PulseVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
 
   protected override begin(visitor: Entity<D>): void {
     const { stays, freeStays } = this;
-    const stay = freeStays.length > 0 ? freeStays.pop() : stays.length;
+    const stay = freeStays.take() ?? stays.length;
     if (stay === stays.length) stays.push(visitor);
     else stays.set(stay, visitor);
     this.pulse(stay);

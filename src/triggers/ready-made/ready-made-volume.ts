@@ -40,7 +40,7 @@ interface Timing {
 }
 
 /** Checks the first two arguments of a volume's constructor, for what must be worked out before `super`. */
-export function requireOwner<D extends Dimensions>(entity: Entity<D>, config: object): Entity<D> {
+export function requireVolumeArguments<D extends Dimensions>(entity: Entity<D>, config: object): Entity<D> {
   if (!(entity instanceof Entity)) throw invalid('entity', 'an Entity', entity);
   requireObject(config, 'config');
   return entity;
@@ -76,7 +76,7 @@ export abstract class ReadyMadeVolume<D extends Dimensions = 3> extends TriggerV
   };
 
   constructor(entity: Entity<D>, options: ReadyMadeOptions = {}) {
-    requireOwner(entity, options);
+    requireVolumeArguments(entity, options);
     const once = requireBoolean(options.once ?? false, 'once');
     const cooldownTicks = readTicks(options.cooldown ?? 0, entity, 'cooldown');
     const delayTicks = readTicks(options.delay ?? 0, entity, 'delay');

@@ -7,7 +7,7 @@ import { rootOf } from '../../scene/hierarchy.js';
 import { ZONE } from '../hidden.js';
 import { senses } from '../presence.js';
 import type { Zone } from '../zone.js';
-import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
+import { type ReadyMadeOptions, ReadyMadeVolume, requireVolumeArguments } from './ready-made-volume.js';
 import { findTarget, type Target } from './targets.js';
 
 /** Where a teleporter sends its visitors. */
@@ -44,7 +44,7 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
   private readonly reminder = { receive: (_call: number, visitor: AnyEntity) => this.lookAgain(visitor as Entity<D>) };
 
   constructor(entity: Entity<D>, config: TeleportConfig) {
-    const target: AnyEntity = findTarget(requireOwner(entity, config), config.target, 'target');
+    const target: AnyEntity = findTarget(requireVolumeArguments(entity, config), config.target, 'target');
     if (target.scope.dimensions !== entity.scope.dimensions) {
       throw new TypeError(
         `target ${target.label} is ${target.scope.dimensions}D, but the teleporter is ${entity.scope.dimensions}D`,

@@ -1,7 +1,7 @@
 import { type Dimensions, requireBoolean, requireChoice } from '../../math/input.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import { HOLDINGS } from '../hidden.js';
-import { type ReadyMadeOptions, ReadyMadeVolume, requireOwner } from './ready-made-volume.js';
+import { type ReadyMadeOptions, ReadyMadeVolume, requireVolumeArguments } from './ready-made-volume.js';
 import {
   findTargets,
   type Holdings,
@@ -29,7 +29,7 @@ export class ToggleVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   private inside = 0;
 
   constructor(entity: Entity<D>, config: ToggleConfig) {
-    const targets = findTargets(requireOwner(entity, config), config.targets);
+    const targets = findTargets(requireVolumeArguments(entity, config), config.targets);
     const action = requireChoice(config.action ?? 'on', ['on', 'off', 'flip'] as const, 'action');
     const revert = requireBoolean(config.revert ?? false, 'revert');
     super(entity, config);
