@@ -4,6 +4,7 @@ import type { Host } from '../replication/host.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { SceneObserver } from '../scene/observer.js';
 import { diedHere } from './deaths.js';
+import { Leavers } from './leavers.js';
 import type { NewsLetter, OrderLetter, QueryLetter } from './letters.js';
 import { nameTagsOf, removeNameTag } from './name-tags.js';
 import { type Order, ServedClient } from './served-client.js';
@@ -23,9 +24,6 @@ interface Guest {
   from: number | null;
   silentSeconds: number;
   isForwarded: boolean;
-  /** Whether the game has heard it leave, and whether that was for want of any word. */
-  hasLeft?: boolean;
-  isLost?: boolean;
   /** The entity here that the game has assigned it to, and when, until its worker has acted on that. */
   assigned?: readonly [entity: AnyEntity, tick: number];
   /** The party that its worker was last told that its entity has. */
@@ -36,12 +34,14 @@ export class Guests implements SceneObserver {
   private readonly byId = new Map<string, Guest>();
   /** Entities that may have just been handed over or resumed. */
   private readonly newcomers: Set<AnyEntity>;
+  private readonly leavers: Leavers;
 
   constructor(
     private readonly host: Host,
     private readonly isConnectedHere: (client: string) => boolean,
     private readonly onLost: (client: ServedClient<Dimensions>) => void,
   ) {
+    this.leavers = new Leavers(host.world);
     this.newcomers = new Set(host.world.scopes.flatMap(({ entities }) => entities.filter(({ baggage }) => baggage)));
   }
 
@@ -76,16 +76,19 @@ export class Guests implements SceneObserver {
   }
 
   private expectClientsOf(entity: AnyEntity): void {
+    this.leavers.learnFrom(entity);
     if (entity.gone || entity.mirrored) return;
     for (const [id, [from, party]] of Object.entries(nameTagsOf(entity))) {
-      if (this.hasLeft(id)) removeNameTag(entity, id);
+      if (this.leavers.has(id, entity)) removeNameTag(entity, id);
       else if (!this.isConnectedHere(id) && this.byId.get(id)?.client.entity?.gone !== false)
         this.expect(id, from, party).client.entity = entity;
     }
   }
 
-  hasLeft(id: string): boolean {
-    return this.byId.get(id)?.hasLeft === true;
+  /** Call before the game hears a client leave, since it may then send the entity elsewhere. */
+  noteLeft(client: ServedClient<Dimensions>): void {
+    this.byId.delete(client.id);
+    this.leavers.add(client, SILENCE_SECONDS);
   }
 
   /** The entity that a client has been assigned to here, if it left before that could take effect. */
@@ -96,9 +99,12 @@ export class Guests implements SceneObserver {
     return news.kind === 'leave' && entity?.gone === false && tick - since <= tickRate ? entity : undefined;
   }
 
-  /** One that turns out to be there after the game has heard it leave must join again. */
-  turnAway({ client, from, news }: NewsLetter): void {
-    if (this.byId.get(client)?.isLost && news.kind !== 'leave') this.order(client, from, JOIN_AGAIN);
+  /** Whether the game has heard a letter's client leave. If that is still there after all, it must join again. */
+  turnAway({ client, from, news }: NewsLetter, entity: AnyEntity | null): boolean {
+    if (!this.leavers.has(client, entity)) return false;
+    if (news.kind !== 'leave') this.order(client, from, JOIN_AGAIN);
+    if (entity !== null) removeNameTag(entity, client);
+    return true;
   }
 
   /** Whether any that is still connected has this entity. */
@@ -117,6 +123,7 @@ export class Guests implements SceneObserver {
   update(hasSecondPassed: boolean): void {
     for (const entity of this.newcomers) this.expectClientsOf(entity);
     if (this.newcomers.size > 0) this.newcomers.clear();
+    if (hasSecondPassed) this.leavers.forgetOld();
     if (this.byId.size === 0) return;
     for (const guest of this.byId.values()) {
       const { client, from } = guest;
@@ -133,7 +140,7 @@ export class Guests implements SceneObserver {
   private countSilence(guest: Guest, isDead: boolean): void {
     const { client, from } = guest;
     const { id, entity } = client;
-    const isOver = ++guest.silentSeconds > (guest.isLost ? LOST_SECONDS : SILENCE_SECONDS);
+    const isOver = ++guest.silentSeconds > SILENCE_SECONDS;
     if (isOver) this.byId.delete(id);
     // One whose entity has gone on to another worker is that one's to miss.
     if (from === null || guest.silentSeconds < DOUBT_SECONDS || (entity?.gone && !isDead)) return;
@@ -148,7 +155,7 @@ export class Guests implements SceneObserver {
       return;
     }
     if (entity !== null) removeNameTag(entity, id);
-    Object.assign(this.keep(client), { hasLeft: true, isLost: true });
+    this.leavers.add(client, LOST_SECONDS);
     this.order(id, from, JOIN_AGAIN);
     this.onLost(client);
   }

@@ -18,7 +18,11 @@ export function addNameTag(entity: AnyEntity, { client, from, party }: NewsLette
 
 export function removeNameTag(entity: AnyEntity, client: string): void {
   const { [client]: _tag, ...others } = nameTagsOf(entity);
-  const { clients: _clients, ...baggage } = entity.baggage ?? {};
-  if (Object.keys(others).length > 0) baggage.clients = others;
+  setTags(entity, 'clients', others);
+}
+
+export function setTags(entity: AnyEntity, kind: 'clients' | 'leavers', tags: object): void {
+  const { [kind]: _earlier, ...baggage } = entity.baggage ?? {};
+  if (Object.keys(tags).length > 0) baggage[kind] = tags;
   setBaggage(entity, baggage);
 }

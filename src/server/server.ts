@@ -203,11 +203,7 @@ export class Server<D extends Dimensions = 3> {
     if ('order' in letter) session?.obey(letter.order);
     else if ('asker' in letter) this.answer(letter, session);
     // Around a handover, letters can come after the one that says that it has left.
-    else if (!this.guests.hasLeft(letter.client)) this.readNews(letter, session, entity);
-    else {
-      this.guests.turnAway(letter);
-      if (entity !== null) removeNameTag(entity, letter.client);
-    }
+    else if (!this.guests.turnAway(letter, entity)) this.readNews(letter, session, entity);
   }
 
   private readNews(letter: NewsLetter, session: Session | undefined, entity: AnyEntity | null): void {
@@ -231,7 +227,7 @@ export class Server<D extends Dimensions = 3> {
   private hear(client: ServedClient<Dimensions>, news: News): void {
     if (news.kind === 'message') this.events.emit('message', client, unpackGameMessage(news.message));
     else if (news.kind === 'leave') {
-      this.guests.keep(client).hasLeft = true;
+      this.guests.noteLeft(client);
       this.roll.noteHeard(client.id);
       this.seeOff(client, news.reason);
     }

@@ -144,20 +144,24 @@ it('hears a client with its entity, though its handover takes long', async () =>
   await heard;
 });
 
-it('hears nothing of a client after it has left, though letters come late', async () => {
+it.each(['stays', 'goes on'])('hears no late letter of a client that has left, if its entity %s', async (fate) => {
   const game = await newGame();
   const sent = [];
   const publish = (...letter) => {
     sent.push(letter);
     game.bus.messages.publish(...letter);
   };
-  const a = await game.start('a', ['street']);
+  const [a, b] = [await game.start('a', ['street']), await game.start('b', ['hall'])];
   const gateway = await game.start('g', [], { bus: { ...game.bus, messages: { ...game.bus.messages, publish } } });
-  const { client } = await enter(game, a, gateway);
+  const { player, client } = await enter(game, a, gateway);
   const earlier = sent.splice(0);
   await expectToBeHeard(game, client, 'a', 'live');
+  if (fate === 'goes on') {
+    player.moveTo(at(0, 0, 6));
+    await eventually(() => expect(b.entity(player.id)).toBeDefined());
+  }
   for (const letter of earlier) game.bus.messages.publish(...letter);
-  await ticksPass(3, a);
+  await ticksPass(3, a, b);
   expect(game.heard).toHaveLength(2);
 });
 
@@ -205,6 +209,30 @@ it('has a client that it gave up on join again, if its gateway was only held up'
   await eventually(() => expect(reasons).toEqual(['timed out: its worker was silent for too long']));
   await ticksPass(5, a, gateway);
   expect(game.heard).toEqual(['a: left, live']);
+});
+
+it('has clients that it gave up on leave only once, wherever their entities go next', async () => {
+  const game = await newGame();
+  const options = { leaseMs: 60_000 };
+  const [a, b] = [await game.start('a', ['street'], options), await game.start('b', ['hall', 'street'], options)];
+  const gateway = await game.start('g', [], options);
+  const yard = gateway.world.createScope('yard');
+  const entered = [];
+  for (let i = 0; i < 4; i++) entered.push(await enter(game, a, gateway));
+  const [handedOver, destroyed, sentToGateway, _resumed] = entered.map(({ player }) => player);
+  await eventually(() => expect(a.world.scope(yard.id)).toBeDefined());
+  gateway.line.cut();
+  for (let tick = 0; tick < 12 * 60; tick++) a.world.step();
+  b.on('arrived', ({ entity }) => entity.id === destroyed.id && entity.destroy());
+  for (const player of [handedOver, destroyed]) player.moveTo(at(0, 0, 6));
+  sentToGateway.teleport(at(0), undefined, a.world.scope(yard.id));
+  a.world.step();
+  await a.stop();
+  await owns(b, 'street', 'hall');
+  gateway.line.mend();
+  await eventually(() => expect(entered.map(({ client }) => client.state)).toEqual(Array(4).fill('closed')));
+  await ticksPass(5, b, gateway);
+  expect(game.heard).toEqual(Array(4).fill('a: left, live'));
 });
 
 it('gives, as a client leaves, the entity that it has just been assigned to', async () => {
