@@ -45,6 +45,19 @@ describe.skipIf(!findProgram('chromium'))('drawing with three.js', () => {
     }
   });
 
+  it('draws a face before a wide wall that it is flush on, and behind what hangs just before it', async () => {
+    const { call } = await browser.load('test/browser/walls.ts');
+    expect.soft(await call('wrongViews', {}, true), 'open').toEqual([]);
+    expect.soft(await call('wrongViews', {}, false), 'closed').toEqual([]);
+    expect.soft(await call('wrongViews', { logarithmicDepthBuffer: true }, true), 'logarithmic').toEqual([]);
+  });
+
+  it('draws the same whatever the renderer is set to clear, and leaves that setting', async () => {
+    const call = await rooms();
+    for (const flag of ['autoClear', 'autoClearColor', 'autoClearDepth', 'autoClearStencil'])
+      expect.soft(await call('withoutClearing', flag), flag).toEqual({ changed: 0, setting: false });
+  });
+
   it('sees as deep as it is told through faces of one scope', async () => {
     const views = await (await rooms())('corridor');
     expect(views.map((view) => view.views)).toEqual([0, 1, 3, 1]);

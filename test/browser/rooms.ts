@@ -169,6 +169,23 @@ export function likeness(setting) {
   return { difference, shades: new Set(new Uint32Array(direct.buffer)).size };
 }
 
+/** How many pixels of a frame change when one of the renderer's flags for clearing is off, and that flag after it. */
+export function withoutClearing(flag) {
+  const [usual, frame] = [true, false].map((setting) => {
+    const { scenes, renderer, look } = build({ rendererOptions: { stencil: true } });
+    renderer[flag] = setting;
+    // The street is open to the sky, and each scene's post marks the stencil so that it is drawn only once.
+    for (const scene of [scenes.street, scenes.hall]) scene.clear().background = null;
+    const once = { stencilWrite: true, stencilFunc: THREE.EqualStencilFunc, stencilZPass: THREE.IncrementStencilOp };
+    block(scenes.street, Object.assign(paint('post'), once), [0.5, 0.5, 0.5], [0.5, 0, -1]);
+    block(scenes.hall, Object.assign(paint('hall'), once), [1, 2, 2], [102, 0, 0]);
+    look('street', [0.5, 0, -2], 0, { party: 'red' });
+    const pixels = new Uint32Array(look('street', [0, 0, -4], 0, { party: 'red' }).buffer);
+    return { pixels, setting: renderer[flag] };
+  });
+  return { changed: frame.pixels.filter((color, i) => color !== usual.pixels[i]).length, setting: frame.setting };
+}
+
 /** How many pixels of a debug view change when all in it is moved far out, with a stray left behind. */
 export function farOut(distance) {
   const { world, renderer, pixels } = build();

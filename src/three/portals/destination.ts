@@ -8,6 +8,8 @@ export class Destination {
   /** The pixels that may be drawn. */
   readonly scissor = new Vector4();
   readonly canvasHasAlpha: boolean;
+  /** The grid, in pixels, to which the corners of triangles are rounded. */
+  readonly subpixel: number;
   /** Where a renderer with an `outputBufferType` draws what is meant for the canvas. */
   outputBuffer: WebGLRenderTarget | null = null;
   /** The game's render target, and its own settings, while it bears those of the frame. */
@@ -15,7 +17,9 @@ export class Destination {
   private readonly own = { viewport: new Vector4(), scissor: new Vector4(), scissorTest: false };
 
   constructor(readonly renderer: WebGLRenderer) {
-    this.canvasHasAlpha = renderer.getContext().getContextAttributes()?.alpha !== false;
+    const gl = renderer.getContext();
+    this.canvasHasAlpha = gl.getContextAttributes()?.alpha !== false;
+    this.subpixel = 2 ** -gl.getParameter(gl.SUBPIXEL_BITS);
   }
 
   /** Reads what the game has set. Call `release` after the frame. */

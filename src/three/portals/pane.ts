@@ -16,17 +16,20 @@ import {
   type WebGLRenderTarget,
 } from 'three';
 import type { Exit, FaceFrame } from '../faces.js';
+import type { Destination } from './destination.js';
 import { CUT_SHADER, OPENING_SHADER } from './face-shaders.js';
 import { Picture } from './picture.js';
 import { isPerspective, type Viewpoint, WALL_GAP } from './viewpoint.js';
 
 /** A far face is drawn at least this share of its distance before its wall, since depth is coarser there. */
 const DEPTH_MARGIN = 1e-4;
+/** A face stays before a wall whose triangles reach this far (metres) from it. */
+const WALL_REACH = 100;
 /** The cut reaches a little past the near plane, to cover rounding. */
 const CUT_OVERLAP = 1.01;
 
-/** Keeps a face in front of the wall that it is on, at any angle. */
-export const BEFORE_WALL = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -4 };
+/** Keeps a face in front of its wall at any angle. The corners of each may be rounded by a 16th of a pixel. */
+export const BEFORE_WALL = { polygonOffset: true, polygonOffsetFactor: -1 / 8, polygonOffsetUnits: -4 };
 
 const matrix = new Matrix4();
 const size = new Vector3();
@@ -86,7 +89,7 @@ export class Pane {
   }
 
   /** Shows the picture in the face, or else `closed`, if there is such a material. */
-  show(from: Viewpoint, isOpen: boolean, closed: Material | null): void {
+  show(destination: Destination, from: Viewpoint, isOpen: boolean, closed: Material | null): void {
     const material = isOpen ? this.opening : closed;
     if (material === null) return;
     const { frame, inverse, portal } = this.face;
@@ -96,7 +99,7 @@ export class Pane {
     surface.material = material;
 
     // Shrinking the face toward the eye lifts it off its wall, and leaves its outline on the screen as it is.
-    const lift = Math.max(WALL_GAP, DEPTH_MARGIN * clearance);
+    const lift = Math.max(WALL_GAP, DEPTH_MARGIN * clearance, this.wallError(destination, from));
     const shrink = isPerspective(camera) ? Math.max(0.5, 1 - lift / clearance) : 1;
     const eye = uniforms.eye.value.copy(from.eye).applyMatrix4(inverse);
     if (isPerspective(camera)) eye.z = -clearance;
@@ -120,5 +123,18 @@ export class Pane {
     this.opening.dispose();
     this.cut.material.dispose();
     this.picture.dispose();
+  }
+
+  /**
+   * How far before its true place the wall may be drawn. Rounding on the screen moves a corner across the view in
+   * proportion to its depth, and software renderers do that before they clip, so far corners tilt the part in sight.
+   */
+  private wallError({ subpixel, viewport }: Destination, { camera }: Viewpoint): number {
+    if (!isPerspective(camera)) return 0;
+    const { z } = size.setFromMatrixColumn(camera.matrixWorld, 2).transformDirection(this.face.inverse);
+    const slant = Math.sqrt(Math.max(0, 1 - z * z));
+    const depth = WALL_REACH * slant + 2 * Math.sqrt(this.distanceSquared);
+    const halfStep = subpixel / Math.abs(viewport.w * camera.projectionMatrix.elements[5]);
+    return Math.SQRT2 * halfStep * depth * slant;
   }
 }

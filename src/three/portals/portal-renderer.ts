@@ -123,11 +123,11 @@ export class PortalRenderer {
     viewpoint.window.min.setScalar(-1);
     viewpoint.window.max.setScalar(1);
 
-    const { autoClear } = renderer;
+    const { autoClear, autoClearColor, autoClearDepth, autoClearStencil } = renderer;
     this.party = party;
     this.views = 0;
     this.shadowsAreDue = renderer.shadowMap.needsUpdate;
-    renderer.autoClear = true;
+    renderer.autoClear = renderer.autoClearColor = renderer.autoClearDepth = renderer.autoClearStencil = true;
     try {
       destination.hold();
       this.draw(start, scene, camera, 0, null);
@@ -141,7 +141,7 @@ export class PortalRenderer {
       }
     } finally {
       destination.release();
-      renderer.autoClear = autoClear;
+      Object.assign(renderer, { autoClear, autoClearColor, autoClearDepth, autoClearStencil });
     }
   }
 
@@ -176,7 +176,7 @@ export class PortalRenderer {
         // The far scene's fog counts from the eye, so the same fog here would count twice.
         pane.uniforms.isVeiled.value = !isSameFog(scene.fog, farScene.fog);
       }
-      pane.show(viewpoint, Boolean(farScene), this.closedMaterial);
+      pane.show(this.destination, viewpoint, Boolean(farScene), this.closedMaterial);
     }
 
     // A draw clears this flag, which is meant for every scene of the frame.
