@@ -188,12 +188,17 @@ export class Server<D extends Dimensions = 3> {
     sessions.set(client.id, session);
     sessionsByTicket.set(ticket, session);
     streams.all.add(stream);
-    connection.handler = { ...connection.handler, message: (message) => session.tell({ kind: 'message', message }) };
+    // Over a transport that delivers at once, an answer to the welcome comes before the game has heard of the client.
+    const early: Uint8Array[] = [];
+    connection.handler.message = (message) => early.push(message);
     connection.send(
       packJson<Welcome>(Say.Welcome, { worldId, tick, tickRate, historyTicks, party: post.party, ticket }),
     );
     // Even one that has gone by now joins and leaves, so that the game can undo what `admit` did.
     events.emit('join', client);
+    const tell = (message: Uint8Array) => session.tell({ kind: 'message', message });
+    for (const message of early) tell(message);
+    connection.handler.message = tell;
     if (connection.closedFor === null) connection.handler.closed = closed;
     else closed(connection.closedFor);
   }
@@ -213,7 +218,8 @@ export class Server<D extends Dimensions = 3> {
     if (entity !== null && (session?.follows(entity) ?? true)) client.entity = entity;
     const { kind } = letter.news;
     if (entity !== null && (kind === 'leave' || kind === 'reassigned')) removeNameTag(entity, client.id);
-    else if (entity !== null) addNameTag(entity, letter);
+    // A lone world has no later owner, and a second server on it would miss the first one's clients.
+    else if (entity !== null && !(this.host instanceof LoneHost)) addNameTag(entity, letter);
     if (assigned !== undefined) client.entity = assigned;
     this.hear(client, letter.news);
   }

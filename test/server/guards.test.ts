@@ -3,7 +3,7 @@ import { serveClients } from 'portalcast/server';
 import { describe, expect, it, vi } from 'vitest';
 import { PROTOCOL_VERSION } from '../../src/replication/encoding.js';
 import { packJson, packMessage, Say, unpackJson } from '../../src/replication/protocol.js';
-import { addBody, at, damage, join, run, settle, town } from '../client/support.js';
+import { addBody, at, damage, join, run, serve, settle, town } from '../client/support.js';
 import { Random, seeds } from '../support/random.js';
 
 const HELLO = packJson(Say.Hello, { version: PROTOCOL_VERSION });
@@ -71,6 +71,28 @@ describe('admission', () => {
       ],
       [],
     ]);
+  });
+
+  it('has a client join before it is heard, though it answers its welcome at once', async () => {
+    const { server } = town();
+    const client = await join(server);
+    const log = [];
+    server.on('join', () => log.push('join'));
+    server.on('message', (_client, message) => log.push(message));
+    client.on('reconnect', () => client.send('back'));
+    client.wire.cut();
+    await new Promise((resolve) => client.on('reconnect', resolve));
+    expect(log).toEqual(['join', 'back']);
+  });
+
+  it("leaves a world's clients alone when a second server is started on it", async () => {
+    const { world, server } = town();
+    const client = await join(server);
+    run(world, [client]);
+    const onLeave = vi.fn();
+    serve(world).on('leave', onLeave);
+    run(world, [client], 12 * 60);
+    expect(onLeave).not.toHaveBeenCalled();
   });
 
   it('limits how many may wait, and for how long', async () => {
