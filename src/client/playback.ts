@@ -128,6 +128,7 @@ export class Playback {
     }
     if (this.view?.stale.length) replica.waitOn(this.isInStaleScope);
     replica.close();
+    scenery.emptyStandIns(this.entity);
     for (const [id, { isSnapshot }] of round?.frames ?? []) if (isSnapshot) scenery.noteFilled(id);
     if (round !== null && this.view !== null && scenery.trustAllBut(this.view.stale)) this.layoutVersion++;
     if (this.view === null || this.isArranged || this.isInTransit(this.view)) return;

@@ -5,6 +5,7 @@ import { type FaceState, restoreLink, restorePortal } from '../replication/layou
 import type { DoorState, Surroundings } from '../replication/protocol.js';
 import type { Replica } from '../replication/replica.js';
 import { Custody } from '../scene/custody.js';
+import type { AnyEntity } from '../scene/entity.js';
 import type { AnyScope } from '../scene/scope.js';
 
 export class Scenery {
@@ -63,6 +64,12 @@ export class Scenery {
       if (this.unknowns.get(id) !== unknown) for (const root of unknown.roots.toArray()) root.destroy();
     const held = new Set(scopes.map(([id]) => id));
     for (const [id, scope] of this.scopes) if (!held.has(id)) this.drop(scope);
+  }
+
+  /** Removes the replicas that have been handed over to scopes that are not held, since no feed will take them up. */
+  emptyStandIns(own: AnyEntity | null): void {
+    for (const unknown of this.unknowns.values())
+      if (unknown.roots.length > 0 && unknown !== own?.home) this.replica.forgetScope(unknown);
   }
 
   private place({ portal: state, link }: DoorState, unknown: AnyScope | undefined): AnyPortal {

@@ -110,6 +110,22 @@ describe('a client of a cluster', () => {
     expect([log, client.state]).toEqual([['b: player left, cheating'], 'closed']);
   });
 
+  it('keeps no replica of a body that is handed over to a scope which it lacks', async () => {
+    const { a, b, client, frames } = await cluster();
+    const hall = b.world.scope('hall');
+    a.world.createScope('yard');
+    const far = { scope: await until(() => b.world.scope('yard')) };
+    const near = { scope: hall, position: at(0, 0, 110) };
+    b.world.createPortal({ near, halfWidth: 1, halfHeight: 1 }).createLink({ far }).open();
+    const walker = addBody(hall, { position: at(0, 0, 109) });
+    const replica = await until(() => client.world.portals.length === 2 && client.find(walker.id));
+    const ticksBeyond = new Set();
+    frames.add(() => replica.destroyed || replica.scope.id === 'hall' || ticksBeyond.add(client.world.tick));
+    walker.moveTo(at(0, 0, 111));
+    await until(() => replica.destroyed);
+    expect(ticksBeyond.size).toBeLessThanOrEqual(1);
+  });
+
   it('keeps its entity and a scope through teleports to, within and from another worker', async () => {
     const { a, b, player, hat, client, frames, log, ask } = await cluster();
     const replicas = [client.entity, client.find(hat.id)];
