@@ -77,7 +77,10 @@ export class Parts {
     });
     const bandRelay: Relay = new Relay(context, 'bands', bandBroadcast, this.ownership, this.post);
     this.ghosts = new Ghosts(context, bandBroadcast);
-    this.broadcast = new Broadcast(world, { describer: new Describer(false, report) });
+    this.broadcast = new Broadcast(world, {
+      describer: new Describer(false, report),
+      arrivals: () => this.arrivals.latest,
+    });
     this.relays = [bandRelay, new Relay(context, 'frames', this.broadcast, this.ownership, this.post)];
     this.checkpoints = new Checkpoints(context, residents);
     this.departures = new Departures(context, this.journal, this.ownership, this.ghosts.replica);

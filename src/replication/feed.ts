@@ -93,10 +93,11 @@ export class Feed {
     const bands = this.audience.bands?.(this.scope);
     if (bands !== this.bands) this.changes.bands = this.bands = bands;
     if (this.selected) {
-      this.noteComersAndStrays(this.selected);
+      this.noteComers(this.selected);
       for (const entity of this.selected) if (!members.has(entity)) changed.add(entity);
       for (const entity of members.keys()) if (!this.selected.has(entity)) changed.add(entity);
     }
+    this.noteStrays();
     for (let i = 0; i < moved.length; i++) this.move(moved.at(i));
     moved.clear();
     for (const [entity, member] of this.watched) if (!changed.has(entity)) this.compareValues(entity, member);
@@ -160,8 +161,8 @@ export class Feed {
   }
 
   /** Call while `changed` holds just what the step itself has changed. */
-  private noteComersAndStrays(selected: ReadonlySet<AnyEntity>): void {
-    const { changes, members, scope } = this;
+  private noteComers(selected: ReadonlySet<AnyEntity>): void {
+    const { changes, members } = this;
     for (const entity of selected) {
       const isTop = !members.has(entity) && (entity.above === null || members.has(entity.above));
       const entrance = isTop && this.shows(entity) && findApproach(entity, this.changed);
@@ -169,10 +170,15 @@ export class Feed {
       changes.entrances ??= [];
       changes.entrances.push([entity.id, entrance]);
     }
-    for (const [entity, destination] of this.audience.arrivals?.() ?? []) {
+  }
+
+  private noteStrays(): void {
+    const { changes, scope, audience } = this;
+    for (const [entity, destination] of audience.arrivals?.() ?? []) {
       if (destination !== scope || this.shows(entity)) continue;
       changes.strays ??= [];
-      changes.strays.push([entity.id, entity.movedAt === scope.scene.clock.tick ? unfoldStep(entity) : null]);
+      const onward = entity.movedAt === scope.scene.clock.tick ? unfoldStep(entity) : null;
+      changes.strays.push([entity.id, onward, !audience.describer.isTrusted && !isDead(entity)]);
     }
   }
 

@@ -27,8 +27,8 @@ export interface Changes {
   bends?: [slot: number, bends: Bend[]][];
   /** For workers: how those of `puts` came that moved into a band. */
   entrances?: [id: number, entrance: Entrance][];
-  /** For workers: those that were handed over and left the bands in their first step, and where that led. */
-  strays?: [id: number, onward: PoseState | null][];
+  /** Those that were handed over and were out of sight after their first step, and where that led. Clients hold on to one that lives. */
+  strays?: [id: number, onward: PoseState | null, isHeld: boolean][];
   /** For workers: all the bands that it shows from here on. */
   bands?: BandState[];
 }

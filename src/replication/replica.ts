@@ -80,11 +80,11 @@ export class Replica {
       const { entity } = this.seatAt(scope, slot);
       if (entity?.gone === false) followBends(entity, way);
     }
-    for (const [id, onward] of strays) {
+    for (const [id, onward, isHeld] of strays) {
       const seat = this.seatsById.get(id);
       if (seat?.destination !== scope) continue;
-      if (onward && seat.entity?.home === scope) readPoseState(this.startMove(seat, false), onward);
-      seat.tick = -Infinity;
+      if (onward && seat.entity?.home === scope) readPoseState(this.startMove(seat, isHeld), onward);
+      if (!isHeld) seat.tick = -Infinity;
     }
     if (moves !== undefined) {
       const reader = new MoveReader(moves);
@@ -205,6 +205,13 @@ export class Replica {
       const { entity } = this.seatAt(scope, slot);
       if (entity?.gone === false) restoreValues(entity, changed, []);
     }
+    for (const [id, , isHeld] of changes.strays ?? []) {
+      const seat = this.seatsById.get(id);
+      if (!isHeld || seat?.destination !== scope || seat.entity === null) continue;
+      // It has gone on: through a face, to wait for another feed, or else by a jump.
+      if (seat.entity.home !== scope) seat.destination = seat.entity.home;
+      else if (rootOf(seat.entity).id !== this.followed) seat.tick = -Infinity;
+    }
     if (comers) this.showEntrances(comers);
     return leaving;
   }
@@ -258,6 +265,7 @@ export class Replica {
     const next = new Seat(id, null, this.world.tick + this.patience);
     seat.entity = null;
     next.entity = entity;
+    next.destination = entity.home;
     this.seatsById.set(id, next);
     this.waiting.add(next);
   }

@@ -126,6 +126,18 @@ describe('a client of a cluster', () => {
     expect(ticksBeyond.size).toBeLessThanOrEqual(1);
   });
 
+  it('loses at once a body that is destroyed in its first step after a handover', async () => {
+    const { a, b, client, frames } = await cluster();
+    const bullet = addBody(a.world.scope('street'));
+    const replica = await until(() => client.find(bullet.id));
+    const ticksBeyond = new Set();
+    frames.add(() => replica.destroyed || replica.scope.id === 'street' || ticksBeyond.add(client.world.tick));
+    b.on('tick', () => b.entity(bullet.id)?.destroy());
+    bullet.moveTo(at(0, 0, 2));
+    await until(() => replica.destroyed);
+    expect(ticksBeyond.size).toBeLessThan(60);
+  });
+
   it('keeps its entity and a scope through teleports to, within and from another worker', async () => {
     const { a, b, player, hat, client, frames, log, ask } = await cluster();
     const replicas = [client.entity, client.find(hat.id)];
