@@ -22,6 +22,8 @@ export class Clock {
   oldestTick = 0;
   /** The tick of the latest step to have begun. It is ahead of `tick` while that step's handlers run. */
   eventTick = 0;
+  /** While a change to a portal or link is copied from another process: how many ticks ago it was made there. */
+  backdatedBy = 0;
   /** The world with every change made so far. */
   readonly present = new Moment().setTick(1);
   /** The world as the latest step left it. */
@@ -32,7 +34,7 @@ export class Clock {
 
   /** The first tick to show a change made now. What is set up before the first step is there from tick 0. */
   get firstVisibleTick(): number {
-    return this.tick === 0 ? 0 : this.tick + 1;
+    return this.tick === 0 ? 0 : this.tick + 1 - this.backdatedBy;
   }
 
   /** Runs a clean-up once no kept tick shows the world as it was before now. */

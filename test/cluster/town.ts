@@ -179,6 +179,7 @@ export function lagging(bus, parts) {
     ...part,
     subscribe: (topic, handler) => part.subscribe(topic, late(handler)),
     watch: (handler) => part.watch(late(handler)),
+    follow: (handler) => part.follow(late(handler)),
   });
   return {
     bus: { ...bus, ...Object.fromEntries(parts.map((name) => [name, lag(bus[name])])) },

@@ -25,6 +25,8 @@ interface FaceRecord {
    * A link that follows the level has none, nor have older stores.
    */
   readonly scopeKey?: string;
+  /** The first tick to show this. The level's own parts have none, nor have the portals of older stores. */
+  readonly since?: number;
 }
 
 export type PortalRecord = PortalState & FaceRecord;
@@ -33,12 +35,13 @@ export interface LinkRecord extends FaceRecord {
   /** `null` if it is where the level has it, so that it follows edits to the level. */
   readonly far: FaceState | null;
   readonly isOpen: boolean;
-  /** The first tick to show this. */
-  readonly since: number;
 }
 
 /** `null` says that it has been destroyed. */
 export type PartRecord = ScopeRecord | PortalRecord | LinkRecord | null;
+
+/** In the table, a destroyed part is the first tick not to show it. Older stores have `null`. */
+export type StoredPart = PartRecord | number;
 
 /** A write that may be on its way, and the revision that it needs its key to have. */
 export type Intent = readonly [key: string, expected: number];

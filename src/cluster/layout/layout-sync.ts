@@ -46,6 +46,8 @@ export class LayoutSync implements SceneObserver {
   private readonly unrecorded = new WeakSet<AnyScope>();
   /** Keys whose records name something which has not come yet, or wait for a change made here to be written. */
   private readonly stalled = new Set<string>();
+  /** The first tick that shows each part as it is now. */
+  private readonly shownSince = new WeakMap<LayoutPart, number>();
   private isStarted = false;
 
   constructor(
@@ -70,7 +72,7 @@ export class LayoutSync implements SceneObserver {
       this.fromLevel.set(keyOfPart(portal), { ...describePortal(portal), scopeKey: portal.near.scope.id });
       for (const link of portal.links) {
         const { far, isOpen } = describeLink(link);
-        this.fromLevel.set(keyOfPart(link), { far, isOpen, since: Infinity, scopeKey: far.scope });
+        this.fromLevel.set(keyOfPart(link), { far, isOpen, scopeKey: far.scope });
       }
     }
     const stop = await watchStored(bus.shared, (entry) => this.take(entry), report);
@@ -162,6 +164,7 @@ export class LayoutSync implements SceneObserver {
   layoutChanged(part: LayoutPart): void {
     const { world, settings } = this.context;
     const { scene } = world;
+    this.shownSince.set(part, scene.clock.firstVisibleTick);
     if (part instanceof Scope) {
       if (part.destroyed) this.onScopeDestroyed(part);
       else if (part.custody !== null) return;
@@ -203,7 +206,7 @@ export class LayoutSync implements SceneObserver {
   private describe(key: string, { part, since }: Change): PartRecord {
     if (part.destroyed) return null;
     if (part instanceof Portal)
-      return { ...describePortal(part), scopeKey: this.lastingKeyOf(part.nearAt.current.scope) };
+      return { ...describePortal(part), since, scopeKey: this.lastingKeyOf(part.nearAt.current.scope) };
     if (part instanceof Scope)
       return { ...(this.madeScopes.get(part) as ScopeRecord), copy: this.contents.builder.copies.get(part) ?? null };
     const { far, isOpen } = describeLink(part);
@@ -242,8 +245,12 @@ export class LayoutSync implements SceneObserver {
     const isDone = world.scene.mirror(() => {
       if (kind === 'scope') return isStored ? this.applyScope(id, record as ScopeRecord | null) : this.resetScope(id);
       if (!isStored && this.comesWithCopy(key)) return true;
-      if (kind === 'portal') return this.applyPortal(id, record as PortalRecord | null);
-      return this.applyLink(key, id, party, record as LinkRecord | null);
+      const portal = world.portal<2 | 3>(id);
+      return this.backdated(kind === 'portal' ? portal : portal?.linkFor(party), known?.since, () =>
+        kind === 'portal'
+          ? this.applyPortal(id, record as PortalRecord | null)
+          : this.applyLink(key, id, party, record as LinkRecord | null),
+      );
     });
     if (!isDone) this.stalled.add(key);
     else if (known) this.shown.set(key, known.revision);
@@ -251,6 +258,18 @@ export class LayoutSync implements SceneObserver {
     // A volume on the other side has let go of a door that one here still holds.
     const link = kind === 'link' ? world.portal(id)?.linkFor(party) : null;
     if (link && isHeld(link)) link.open();
+  }
+
+  /** Has history show a change from the tick that it was made in, though never from before the part's last. */
+  private backdated(part: LayoutPart | null | undefined, since: number | undefined, change: () => boolean): boolean {
+    const { clock } = this.context.world.scene;
+    const earliest = (part && this.shownSince.get(part)) ?? 0;
+    clock.backdatedBy = since === undefined ? 0 : Math.max(0, clock.firstVisibleTick - Math.max(since, earliest));
+    try {
+      return change();
+    } finally {
+      clock.backdatedBy = 0;
+    }
   }
 
   private applyScope(id: string, record: ScopeRecord | null): boolean {
@@ -301,8 +320,7 @@ export class LayoutSync implements SceneObserver {
     const { far, scopeKey } = (record.far === null && this.linkInLevel(key)) || record;
     const scope = far && this.findScope(far.scope, scopeKey);
     if (!portal || !scope) return !far;
-    const since = Math.min(record.since, world.scene.clock.firstVisibleTick);
-    restoreLink(portal, { party, far: { ...far, scope }, isOpen: record.isOpen }, since);
+    restoreLink(portal, { party, far: { ...far, scope }, isOpen: record.isOpen }, world.scene.clock.firstVisibleTick);
     return true;
   }
 }

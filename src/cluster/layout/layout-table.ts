@@ -4,11 +4,13 @@ import type { Entry } from '../bus/bus.js';
 import { Markers } from '../bus/markers.js';
 import { retrieve, store } from '../bus/stored.js';
 import type { Context } from '../context.js';
-import { type Intent, isKeyOfPart, type PartRecord } from './layout-records.js';
+import { type Intent, isKeyOfPart, type PartRecord, type StoredPart } from './layout-records.js';
 
 interface Known {
   /** `undefined` if only a fence has been written, and the part is as the level has it. */
   readonly record: PartRecord | undefined;
+  /** The first tick to show it, if that is known. */
+  readonly since: number | undefined;
   readonly bytes: Uint8Array;
   readonly revision: number;
   /** The revision since which it has said the same. */
@@ -16,6 +18,11 @@ interface Known {
 }
 
 const NO_RECORD = store(undefined);
+
+function unpack(stored: StoredPart | undefined): Pick<Known, 'record' | 'since'> {
+  if (typeof stored === 'number') return { record: null, since: stored };
+  return { record: stored, since: stored && 'since' in stored ? stored.since : undefined };
+}
 
 export class LayoutTable {
   /** The latest revision that the watch has given, and the latest that this worker has written. */
@@ -44,17 +51,17 @@ export class LayoutTable {
   /** @returns whether it is news of the layout */
   take({ key, value, revision }: Entry): boolean {
     if (value === null || !isKeyOfPart(key)) return false;
-    return this.note(key, retrieve<PartRecord>(value, `the record of ${key}`), value, revision);
+    return this.note(key, retrieve<StoredPart>(value, `the record of ${key}`), value, revision);
   }
 
   /** Asks the bus, as the watch may be behind. `undefined` if there is no record. */
   async read(key: string): Promise<PartRecord | undefined> {
     const value = (await this.context.bus.shared.read(key))?.value;
-    return value ? retrieve<PartRecord>(value, `the record of ${key}`) : undefined;
+    return value ? unpack(retrieve<StoredPart>(value, `the record of ${key}`)).record : undefined;
   }
 
   /** @returns the record's revision, or `null` if another has come since `expected`, which `get` then gives */
-  async write(key: string, record: Known['record'], expected: number): Promise<number | null> {
+  async write(key: string, record: StoredPart | undefined, expected: number): Promise<number | null> {
     const { shared } = this.context.bus;
     const bytes = store(record);
     let revision = await shared.write(key, bytes, expected);
@@ -101,12 +108,13 @@ export class LayoutTable {
     return entry;
   }
 
-  private note(key: string, record: Known['record'], bytes: Uint8Array, revision: number): boolean {
+  private note(key: string, stored: StoredPart | undefined, bytes: Uint8Array, revision: number): boolean {
     const known = this.known.get(key) ?? { bytes: NO_RECORD, revision: 0, changedAt: 0 };
     if (revision <= known.revision) return false;
     const changedAt = isSameBytes(bytes, known.bytes) ? known.changedAt : revision;
+    const { record, since } = unpack(stored);
     // A copy, as the bytes may be a view of a far larger buffer.
-    this.known.set(key, { record, bytes: Uint8Array.from(bytes), revision, changedAt });
+    this.known.set(key, { record, since, bytes: Uint8Array.from(bytes), revision, changedAt });
     // A bare fence goes as a marker does.
     if (!record) this.markers.add(key, revision);
     else this.markers.delete(key);

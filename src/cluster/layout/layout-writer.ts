@@ -169,7 +169,7 @@ export class LayoutWriter {
   private async send(write: Write): Promise<void> {
     const { table, source } = this;
     const { key, change, record } = write;
-    const revision = await table.write(key, record, write.expected);
+    const revision = await table.write(key, record ?? change.since, write.expected);
     this.reconsider(write);
     write.isOver ||= revision !== null;
     if (revision === null || !this.inFlight.has(key)) return;

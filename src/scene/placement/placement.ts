@@ -89,12 +89,12 @@ export class Placement {
 
   /** Ends a record at the next tick. One that no tick has shown goes at once. */
   retire(index: ScopeIndex, record: number): void {
-    const { tick } = this.scene.clock;
-    if (tick === 0 || index.data[record * Record.Size + Record.From] > tick) {
+    const { firstVisibleTick } = this.scene.clock;
+    if (index.data[record * Record.Size + Record.From] >= firstVisibleTick) {
       index.free(record);
       return;
     }
-    index.data[record * Record.Size + Record.To] = tick + 1;
+    index.data[record * Record.Size + Record.To] = firstVisibleTick;
     this.retiredIndexes.push(index);
     this.retiredRecords.push(record);
     this.enlist(index);
