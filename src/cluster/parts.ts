@@ -6,6 +6,7 @@ import type { Context } from './context.js';
 import { createElsewhere } from './elsewhere.js';
 import { Excursions } from './exact/excursions.js';
 import { InTransit } from './exact/in-transit.js';
+import { News } from './exact/news.js';
 import { Bands } from './ghosts/bands.js';
 import { Ghosts } from './ghosts/ghosts.js';
 import { Relay } from './ghosts/relay.js';
@@ -51,6 +52,7 @@ export class Parts {
   readonly mail: Mail;
   readonly switches: Switches;
   readonly excursions: Excursions;
+  readonly news: News;
 
   constructor(
     readonly context: Context,
@@ -92,6 +94,7 @@ export class Parts {
     this.mail = new Mail(context, census, this.ownership, this.locator, this.post);
     this.switches = new Switches(context, this.mail, this.post);
     this.excursions = new Excursions(this);
+    this.news = new News(this);
     this.connect();
   }
 
@@ -113,7 +116,8 @@ export class Parts {
     const { scene } = context.world;
     scene.elsewhere = createElsewhere(this);
     const observers = [this.census, layout, this.bands, checkpoints, departures, this.arrivals, mail, this.excursions];
-    for (const observer of [...observers, this.volumes, { packing: packVolumeBaggage }]) scene.observers.add(observer);
+    for (const observer of [...observers, this.news, this.inTransit, this.volumes, { packing: packVolumeBaggage }])
+      scene.observers.add(observer);
     ownership.keeper = this.keeper;
     contents.onBuilt = (entities) => checkpoints.noteBuilt(entities);
     contents.onVolumeDue = (entity) => this.volumes.add(entity);
@@ -124,6 +128,9 @@ export class Parts {
     leases.onChange = (key) => ownership.verify(key);
     departures.onMoved = (ids, to) => locator.noteMoved(ids, { scopeId: to.id, key: layout.keyOf(to) });
     departures.onLeft = (serial, ghosts) => this.inTransit.noteSent(serial, ghosts);
+    this.arrivals.onPassed = ({ toScope, entrances }) => {
+      for (const { tick } of entrances.values()) this.news.noteVisit(toScope, tick);
+    };
     journal.onEntry = (entry) => {
       const { passage, sender } = entry;
       if (passage && sender === context.address) this.inTransit.noteRead(entry.serial, entry.sequence);

@@ -64,7 +64,7 @@ export class Worker {
 
   private readonly events: Emitter<Calls>;
   private readonly letterHandlers = new Set<LetterHandler<never>>();
-  private readonly inquirer: Exact['inquirer'];
+  private readonly asker: Exact;
   private handoversIn = 0;
   private handoversOut = 0;
   private stopping: Promise<void> | undefined;
@@ -83,7 +83,7 @@ export class Worker {
     this.world = world;
     this.queries = world.queries;
     this.exact = new ExactQueries(exact);
-    this.inquirer = exact.inquirer;
+    this.asker = exact;
     this.host = {
       world,
       broadcast,
@@ -131,7 +131,7 @@ export class Worker {
       handoversIn,
       handoversOut,
       truncations: world.scene.truncations,
-      unanswered: this.inquirer.unanswered,
+      unanswered: this.asker.unanswered,
       checkpoints: parts.keeper.saved,
     };
   }

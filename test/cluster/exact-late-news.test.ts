@@ -1,25 +1,39 @@
 // Exact queries of changes that some worker hears of late.
-import { createHits } from 'portalcast';
-import { memoryBus } from 'portalcast/cluster';
+import { createHits, HitFlags } from 'portalcast';
+import { type Bus, memoryBus } from 'portalcast/cluster';
 import { createWorld } from 'portalcast/level';
 import { describe, expect, it } from 'vitest';
 import { ORIGIN, range, vec } from '../support/math.js';
 import { sphere } from '../support/shapes.js';
-import { eventually, FORWARD, lagging, solid, startForTest, ticksPass, townLevel } from './town.js';
+import {
+  addBall,
+  breakable,
+  eventually,
+  FORWARD,
+  holding,
+  lagging,
+  shootExactly,
+  solid,
+  startForTest,
+  ticksPass,
+  townLevel,
+} from './town.js';
 
 const SCOPES = ['street', 'hall', 'cellar'];
 const OPTIONS = { historyTicks: 4000 };
+const EVERYTHING = ['messages', 'shared', 'handovers'];
 
-/** A worker for each scope, one of which can be kept from hearing, and one world to compare them with. */
-async function startWithLag(late: string, parts: string[], bus = memoryBus(), options = {}) {
+/** A worker for each scope, of which the `odd` one has a bus of its own, and one world to compare them with. */
+async function startWith<Line extends { bus: Bus }>(odd: string, tamper: (bus: Bus) => Line, options = {}) {
   const level = await townLevel({
     street: [solid('lamp', vec(0, 0, 30), sphere(1))],
     scopes: [{ id: 'cellar', entities: [solid('barrel', vec(0, 0, 8), sphere(1))] }],
   });
-  const line = lagging(bus, parts);
+  const bus = memoryBus();
+  const line = tamper(bus);
   const workers = [];
   for (const id of SCOPES)
-    workers.push(await startForTest(id, [id], level, id === late ? line.bus : bus, { ...OPTIONS, ...options }));
+    workers.push(await startForTest(id, [id], level, id === odd ? line.bus : bus, { ...OPTIONS, ...options }));
   const [street, hall, cellar] = workers;
   const single = createWorld(level, OPTIONS);
   const keepUp = ({ tick }) => {
@@ -41,6 +55,8 @@ async function startWithLag(late: string, parts: string[], bus = memoryBus(), op
   await ticksPass(2, ...workers);
   return { street, hall, cellar, workers, single, line, change };
 }
+
+const startWithLag = (late: string, parts: string[]) => startWith(late, (bus) => lagging(bus, parts));
 
 /** All that a ray along z meets. */
 async function pierce({ world, exact }, scopeId: string, from, tick?: number) {
@@ -75,15 +91,131 @@ const LAGS = [
 ];
 
 describe.each(LAGS)('when the owner of the %s changes the layout, and that of the %s hears late', (maker, late) => {
-  it.each(Object.keys(CHANGES))('history has it at its own tick if it %s', async (name) => {
+  it.each(Object.keys(CHANGES))('queries of those ticks, asked before or after, are right if it %s', async (name) => {
     const town = await startWithLag(late, ['shared']);
     town.line.hold();
     const tick = await town.change(town[maker], CHANGES[name]);
+    const pierceEach = (asker) => Promise.all(range(4).map((i) => pierce(asker, 'street', ORIGIN, tick + i)));
+    const early = pierceEach(town.street);
+    await ticksPass(2, ...town.workers);
     town.line.release();
+    const expected = await pierceEach(alone(town.single));
+    expect(await early).toEqual(expected);
     await ticksPass(1, ...town.workers);
-    for (const time of range(4).map((i) => tick + i))
-      expect(await pierce(town.street, 'street', ORIGIN, time)).toEqual(
-        await pierce(alone(town.single), 'street', ORIGIN, time),
-      );
+    expect(await pierceEach(town.street)).toEqual(expected);
   });
+});
+
+describe('a query of the present', () => {
+  it.each(Object.keys(CHANGES))('goes by one layout, if an owner %s while it travels', async (name) => {
+    const town = await startWithLag('hall', ['messages']);
+    town.line.hold();
+    const answer = pierce(town.street, 'street', ORIGIN);
+    await town.change(town.hall, CHANGES[name]);
+    town.line.release();
+    expect(await answer).toEqual(await pierce(alone(town.single), 'street', ORIGIN));
+  });
+
+  it('is answered through a face that has always moved on by the time that the owner looks', async () => {
+    const { street, hall, line } = await startWithLag('hall', ['messages']);
+    const exits = new Map();
+    line.hold();
+    hall.on('tick', ({ tick }) => {
+      exits.set(tick, 106 + exits.size / 64);
+      linkOf(hall.world).setFar(face(hall.world, 'hall', exits.get(tick)));
+      line.release();
+      line.hold();
+    });
+    // On a busy machine, a worker can fall behind and show a move early.
+    await eventually(async () => {
+      const hit = await shootExactly(street, street.world.scope('street'));
+      expect(hit).toMatchObject({ flags: HitFlags.ThroughPortal, distance: 124 - exits.get(hit.tick) });
+    });
+  });
+
+  it('keeps its asker and options when it has to look again', async () => {
+    const { street, hall, line, change } = await startWithLag('hall', ['messages']);
+    const shooter = addBall(street.world.scope('street'), 'shooter', ORIGIN);
+    const [hits, asker, options] = [createHits(4), { entity: shooter }, { maxPortals: 1 }];
+    line.hold();
+    const answer = street.exact.raycastAll(asker, shooter.scope, ORIGIN, FORWARD, 100, hits, options);
+    Object.assign(asker, { entity: null });
+    options.maxPortals = 0;
+    await change(hall, CHANGES['moves the far face']);
+    line.release();
+    expect(hits.slice(0, await answer)).toMatchObject([{ entity: { name: 'gong' }, distance: 14 }]);
+  });
+
+  it('finds a body that is handed over while it travels, even once its ghost has gone', async () => {
+    const { street, hall, workers, line } = await startWithLag('hall', ['messages']);
+    const runner = addBall(hall.world.scope('hall'), 'runner', vec(0, 0, 106));
+    line.hold();
+    const answer = shootExactly(street, street.world.scope('street'));
+    runner.moveTo(vec(0, 0, 101));
+    await eventually(() => expect(street.entity(runner.id)).toBeDefined());
+    await eventually(() => expect(hall.world.scope('street').find('runner')).toBeUndefined());
+    await ticksPass(1, ...workers);
+    line.release();
+    expect(await answer).toMatchObject({ entity: { id: runner.id }, distance: 0.75 });
+  });
+});
+
+it('is truncated at a tick that the owner has no layout for, as the bus took only the move after', async () => {
+  let isSlow = false;
+  const town = await startWith('street', (bus) => holding(bus, 'shared', 'write', () => isSlow));
+  isSlow = true;
+  const ticks = [];
+  for (const z of [106, 107, 108])
+    ticks.push(await town.change(town.street, (world) => linkOf(world).setFar(face(world, 'hall', z))));
+  town.line.release();
+  await eventually(() => expect(linkOf(town.hall.world).far.position.z).toBe(108));
+  const [first, skipped, last] = await Promise.all(
+    ticks.map((tick) => pierce(town.street, 'street', ORIGIN, tick + 1)),
+  );
+  expect([first, last].map(([[, distance]]) => distance)).toEqual(['18.0000', '16.0000']);
+  expect(skipped.map(([, , flags]) => flags & HitFlags.Truncated)).toEqual([HitFlags.Truncated]);
+  expect(town.street.stats.unanswered).toBe(1);
+});
+
+/** What is done in one step to a ball that stands before the door. */
+const TRIPS = {
+  'goes in': (ball) => ball.moveTo(vec(0, 0, 12)),
+  'goes in and comes out': (ball) => [vec(0, 0, 12), vec(0, 0, 104)].map((goal) => ball.moveTo(goal)),
+  'teleports in': (ball) => ball.teleport(vec(0, 0, 112), undefined, ball.scope.world.scope('hall')),
+};
+
+describe.each(['hall', 'cellar'])('before word of a step has reached the owner of the %s', (late) => {
+  describe.each([[EVERYTHING], [['handovers']]])('by %s', (parts) => {
+    it.each(Object.keys(TRIPS))('its rewound query finds a body that %s', async (name) => {
+      const town = await startWithLag(late, parts);
+      const inStreet = (world) => world.scope('street');
+      await town.change(town.street, (world) => addBall(inStreet(world), 'ball', vec(0, 0, 4)));
+      town.line.hold();
+      const tick = await town.change(town.street, (world) => TRIPS[name](inStreet(world).find('ball')));
+      const pierceEach = (asker) =>
+        Promise.all([0.5, 1, 2].map((i) => pierce(asker, 'hall', vec(0, 0, 106), tick + i)));
+      const answer = pierceEach(town[late]);
+      await ticksPass(2, ...town.workers);
+      town.line.release();
+      expect(await answer).toEqual(await pierceEach(alone(town.single)));
+    });
+  });
+});
+
+it('asks around once for the ticks so far, and waits only once for a worker that is silent', async () => {
+  const { hall, street, line } = await startWith('cellar', breakable, { exactTimeoutMs: 500 });
+  const gong = [['gong', '13.0000', HitFlags.Rewound]];
+  const look = (tick) => pierce(hall, 'hall', vec(0, 0, 106), tick);
+  /** On this bus, what waits for no timer is over before the event loop turns. */
+  const atOnce = (answer) => Promise.race([answer, new Promise(setImmediate)]);
+  await ticksPass(4, hall, street);
+  const { tick } = hall.world;
+  await look(tick);
+  line.cut();
+  expect(await atOnce(look(tick - 1))).toEqual(gong);
+  for (const wrap of [(answer) => answer, atOnce]) {
+    await ticksPass(3, hall, street);
+    expect(await wrap(look(Math.min(hall.world.tick, street.world.tick)))).toEqual(gong);
+  }
+  line.mend();
 });

@@ -3,8 +3,9 @@ import { createHits } from '../../index.js';
 import { Query } from '../../queries/query.js';
 import type { AnyHit } from '../../queries/report.js';
 import type { Parts } from '../parts.js';
-import { type Batch, fillsBuffer, type Question, type Reply, type Row, run } from './question.js';
+import { type Batch, fillsBuffer, isOverlap, type Question, type Reply, type Row, run } from './question.js';
 import { Struck } from './struck.js';
+import { isSameWay, wayOf } from './way.js';
 
 function writeRow(hit: AnyHit, entity: number): Row {
   const { point: p, normal: n, pointInScope: q, normalInScope: m } = hit;
@@ -44,17 +45,17 @@ export class Answerer {
     const { world } = context;
     if (ownership.isOverdue || scopes.some((id) => world.scope(id)?.remote !== false)) return null;
     const struck = new Struck();
-    const rows = questions.map((question) => this.find(question).map((hit) => writeRow(hit, struck.add(hit))));
+    const rows = questions.map((question) => this.find(question)?.map((hit) => writeRow(hit, struck.add(hit))) ?? null);
     return { rows, ...struck.describe(context, withShapes) };
   }
 
-  /** The hits hold until the next call. */
-  private find(question: Question): AnyHit[] {
+  /** The hits hold until the next call. `null` if they would not fit together with the asker's. */
+  private find(question: Question): AnyHit[] | null {
     const { query } = this;
     const { ask, party, askerId, options, capacity } = question;
     const { context, excursions, inTransit } = this.parts;
     const scope = context.world.scope<2 | 3>(question.scope);
-    if (scope === undefined) return [];
+    if (scope === undefined) return null;
     query.search.criteria.remoteAskerId = askerId;
     query.search.criteria.overrules = inTransit.sightFor(question.position, excursions.sightFor(question.witnesses));
     query.castsForAll = capacity === 0;
@@ -69,8 +70,13 @@ export class Answerer {
         capacity === 0 || fillsBuffer(ask) ? buffer : hits[0],
         options,
       );
-      if (count < hits.length || count === capacity) return hits.slice(0, count);
+      if (count < hits.length || count === capacity) return this.agreesWith(question) ? hits.slice(0, count) : null;
       this.hits = createHits(4 * hits.length);
     }
+  }
+
+  private agreesWith({ ask, way, position }: Question): boolean {
+    const { search } = this.query;
+    return isSameWay(way, wayOf(search, isOverlap(ask))) && !this.parts.inTransit.mayHaveMissed(search.legs, position);
   }
 }

@@ -5,12 +5,22 @@ import { type Crossing, Flag } from '../../queries/hit.js';
 import { Query } from '../../queries/query.js';
 import type { AnyHit } from '../../queries/report.js';
 import type { AnyCollider } from '../../scene/collider.js';
+import { Entity } from '../../scene/entity.js';
 import type { AnyScope, Scope } from '../../scene/scope.js';
 import type { Parts } from '../parts.js';
 import type { Witnesses } from './excursions.js';
-import { Inquirer, type Stop } from './inquirer.js';
+import { Inquirer, type Outcome, type Stop } from './inquirer.js';
 import { copyHit, mergeCast, mergeOverlap } from './merge.js';
-import { copyFigure, type Figure, fillsBuffer, isOverlap, type Question, run, writeQuestion } from './question.js';
+import {
+  copyFigure,
+  type Figure,
+  fillsBuffer,
+  isOverlap,
+  pastTimeOf,
+  type Question,
+  run,
+  writeQuestion,
+} from './question.js';
 import { Turns } from './turns.js';
 
 type Results = AnyHit | readonly AnyHit[];
@@ -31,8 +41,30 @@ interface Fallback {
   readonly hits: AnyHit[];
 }
 
+/** The arguments of a query, and the two ends of its promise. */
+interface Call {
+  readonly figure: Figure;
+  readonly asker: Asker;
+  readonly scope: AnyScope;
+  readonly results: Results;
+  readonly options: QueryOptions<Dimensions> | undefined;
+  readonly crossings: readonly Crossing<Dimensions>[] | undefined;
+  /** The tick that it was made at, and whether it is of the present but is being run at a later tick. */
+  readonly madeAt: number;
+  readonly isPinned?: boolean;
+  readonly resolve: (answer: boolean | number) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+const bufferOf = ({ figure, results }: Call) => (fillsBuffer(figure.ask) ? results : [results]) as readonly AnyHit[];
+
+/** How many times a query is put to owners that disagree with this worker, before they count as silent. */
+const MAX_TRIES = 3;
+
 export class Exact {
-  readonly inquirer: Inquirer;
+  /** How many questions have gone unanswered. */
+  unanswered = 0;
+  private readonly inquirer: Inquirer;
   /** One per level of nesting, as a filter may ask too. */
   private readonly queries: Query[] = [];
   private readonly turns = new Turns();
@@ -49,49 +81,85 @@ export class Exact {
     options?: QueryOptions<D>,
     crossings?: readonly Crossing<Dimensions>[],
   ): Promise<Answer<Written>> {
-    const { scene } = this.parts.context.world;
-    const { truncations } = scene;
-    const answer = new Promise<Answer<Written>>((resolve, reject) => {
+    const answer = new Promise<boolean | number>((resolve, reject) => {
       // Its vectors may be those of the very hit that it is about to write.
       const figure = copyFigure(given);
-      const isList = fillsBuffer(figure.ask);
-      const buffer = (isList ? results : [results]) as readonly AnyHit[];
-      const runOn = (query: Query, passed?: typeof crossings) =>
-        copyHits(buffer, run(query, figure, asker, scope, results, options as QueryOptions<Dimensions>, passed));
-      const { ownHits, criteria, stops, witnesses } = this.runHere((query) => runOn(query, crossings));
-      // A cast writes to its hit on a miss too.
-      const miss = isList || ownHits.length > 0 ? [] : copyHits(buffer, 1);
-      const finish = (gather: () => AnyHit[]) =>
-        this.turns.add(() => {
-          const hits = gather().slice(0, buffer.length);
-          for (const hit of hits) {
-            this.inquirer.nameSuccessor(hit);
-            if (hit.flags & Flag.Truncated) scene.truncations++;
-          }
-          for (const [i, hit] of (hits.length > 0 ? hits : miss).entries()) copyHit(hit, buffer[i]);
-          resolve((isList ? hits.length : hits.length > 0) as Answer<Written>);
-        }, reject);
-      const scopesByOwner = this.groupByOwner(stops, witnesses);
-      if (scopesByOwner.size === 0 || buffer.length === 0) return finish(() => ownHits);
-
-      const question = writeQuestion(figure, scope, criteria, buffer.length, this.parts.arrivals.position, witnesses);
-      const { filter } = criteria;
-      // These are found now, since the world will have moved on by the time that a worker counts as silent.
-      const fallbacks = [...scopesByOwner.keys()].map((owner) =>
-        this.runWithout(owner, scopesByOwner, question, runOn),
-      );
-      this.askOwners(question, stops, scopesByOwner, (remote, silent) =>
-        finish(() => {
-          const used = fallbacks.filter(({ worker }) => silent.includes(worker));
-          const isHeard = ({ scope }: AnyHit) => !scope?.remote || used.every(({ whole }) => whole.includes(scope));
-          const own = used.length > 0 ? used.flatMap(({ hits }) => hits) : ownHits;
-          return merge(question, [...own, ...this.filtered(remote.filter(isHeard), filter)]);
-        }),
-      );
+      const madeAt = this.parts.context.world.tick;
+      this.attempt({ figure, asker, scope, results, options, crossings, madeAt, resolve, reject } as Call, 1);
     });
+    return answer as Promise<Answer<Written>>;
+  }
+
+  private attempt(call: Call, tries: number): void {
+    const { news, arrivals } = this.parts;
+    const { figure, asker, scope } = call;
+    const buffer = bufferOf(call);
+    const { ownHits, search, stops, witnesses } = this.runHere(call);
+    // A cast writes to its hit on a miss too.
+    const miss = fillsBuffer(figure.ask) || ownHits.length > 0 ? [] : copyHits(buffer, 1);
+    const scopesByOwner = this.groupByOwner(stops, witnesses);
+    const tick = Math.ceil(pastTimeOf(search) ?? 0);
+    const mayHearMore = tick > news.heardUpTo;
+    if (buffer.length === 0 || (scopesByOwner.size === 0 && !mayHearMore)) {
+      this.turns.add(() => this.finish(call, ownHits, miss), call.reject);
+      return;
+    }
+
+    const question = writeQuestion(figure, scope, search, buffer.length, arrivals.position, witnesses);
+    const { filter } = search.criteria;
+    const entity = asker instanceof Entity ? asker : asker?.entity;
+    const { count } = news;
+    // These are found now, since the world will have moved on by the time that a worker counts as silent.
+    const fallbacks = [...scopesByOwner.keys()].map((owner) => this.runWithout(owner, scopesByOwner, question, call));
+    const gathering = mayHearMore ? news.gather(tick) : null;
+    this.askOwners(question, stops, scopesByOwner, (remote, silent, isDisputed) => {
+      const pinned = isDisputed && tries === MAX_TRIES - 1 ? this.tickToPin(call, question) : undefined;
+      const conclude = () => {
+        const isOutdated = isDisputed || (mayHearMore && stops.some(([stop]) => news.bearsOn(stop, tick, count)));
+        if (isOutdated && tries < MAX_TRIES && !scope.destroyed) {
+          // The caller may have changed its own objects since.
+          const options = { ...question.options, tick: pinned ?? question.options.tick, filter: filter ?? undefined };
+          const asker = { party: question.party, entity };
+          return this.attempt({ ...call, asker, options, isPinned: pinned !== undefined }, tries + 1);
+        }
+        this.unanswered += silent.length;
+        const used = fallbacks.filter(({ worker }) => silent.includes(worker));
+        const isHeard = ({ scope }: AnyHit) => !scope?.remote || used.every(({ whole }) => whole.includes(scope));
+        const own = used.length > 0 ? used.flatMap(({ hits }) => hits) : ownHits;
+        this.finish(call, merge(question, [...own, ...this.filtered(remote.filter(isHeard), filter)]), miss);
+      };
+      const takeTurn = () => this.turns.add(conclude, call.reject);
+      const wait = isDisputed && tries < MAX_TRIES ? news.gather(pinned ?? tick) : gathering;
+      if (wait === null) takeTurn();
+      else wait.then(takeTurn, call.reject);
+    });
+  }
+
+  /** Workers may never agree on the present of a face that keeps moving. They do on a tick that has ended since the call. */
+  private tickToPin({ madeAt }: Call, { options }: Question): number | undefined {
+    const { tick } = this.parts.context.world;
+    return options.tick === undefined && tick > madeAt ? tick : undefined;
+  }
+
+  private finish(call: Call, found: AnyHit[], miss: AnyHit[]): void {
+    const buffer = bufferOf(call);
+    const hits = found.slice(0, buffer.length);
+    for (const hit of hits) {
+      this.inquirer.nameSuccessor(hit);
+      if (call.isPinned) hit.flags &= ~Flag.Rewound;
+      if (hit.flags & Flag.Truncated) call.scope.scene.truncations++;
+    }
+    for (const [i, hit] of (hits.length > 0 ? hits : miss).entries()) copyHit(hit, buffer[i]);
+    call.resolve(fillsBuffer(call.figure.ask) ? hits.length : hits.length > 0);
+  }
+
+  private runOn(query: Query, call: Call, crossings?: Call['crossings']): AnyHit[] {
+    const { scene } = query.search;
+    const { truncations } = scene;
+    const count = run(query, call.figure, call.asker, call.scope, call.results, call.options, crossings);
     // Only the truncations that the caller is given count.
     scene.truncations = truncations;
-    return answer;
+    return copyHits(bufferOf(call), count);
   }
 
   private filtered(hits: AnyHit[], filter: Criteria['filter']): AnyHit[] {
@@ -106,17 +174,18 @@ export class Exact {
   }
 
   /** Runs a query here, and again if it has met more witnesses. Without their entities it may go further. */
-  private runHere(runOn: (query: Query) => AnyHit[]) {
+  private runHere(call: Call) {
     const { excursions, context } = this.parts;
     const witnesses = new Map<number, number>();
     for (;;) {
       const query = this.queryFor((remote) => this.ownerOf(remote) !== undefined, witnesses);
-      const [known, ownHits] = [witnesses.size, runOn(query)];
-      const { legs, criteria } = query.search;
+      const [known, ownHits] = [witnesses.size, this.runOn(query, call, call.crossings)];
+      const { search } = query;
+      const { legs, criteria } = search;
       const stops = Array.from({ length: legs.count }, (_, i): Stop => [legs.at(i).scope, legs.at(i).link]);
       if (criteria.far !== context.world.scene.clock.present)
         for (const [scope] of stops) excursions.addWitnesses(witnesses, scope, criteria.far.time);
-      if (witnesses.size === known) return { ownHits, criteria, stops, witnesses };
+      if (witnesses.size === known) return { ownHits, search, stops, witnesses };
     }
   }
 
@@ -125,7 +194,7 @@ export class Exact {
     silent: number,
     scopesByOwner: ReadonlyMap<number, AnyScope[]>,
     { options: { tick }, witnesses = new Map() }: Question,
-    runOn: (query: Query) => AnyHit[],
+    call: Call,
   ): Fallback {
     const isWhole = (scope: AnyScope) => {
       const ofScope = new Map<number, number>();
@@ -134,22 +203,27 @@ export class Exact {
     };
     const whole = [...scopesByOwner].flatMap(([owner, scopes]) => (owner === silent ? [] : scopes.filter(isWhole)));
     const heard = witnesses.size > 0 ? new Map([...witnesses].filter(([, witness]) => witness !== silent)) : witnesses;
-    return { worker: silent, whole, hits: runOn(this.queryFor((scope) => whole.includes(scope), heard)) };
+    const query = this.queryFor((scope) => whole.includes(scope), heard);
+    return { worker: silent, whole, hits: this.runOn(query, call) };
   }
 
-  /** Calls `conclude` once, with all the owners' hits and the addresses of those that did not answer. */
+  /** Calls `conclude` once, with all the owners' hits, the addresses of those that gave none, and whether any disagreed. */
   private askOwners(
     question: Question,
     stops: readonly Stop[],
     scopesByOwner: ReadonlyMap<number, AnyScope[]>,
-    conclude: (hits: AnyHit[], silent: number[]) => void,
+    conclude: (hits: AnyHit[], silent: number[], isDisputed: boolean) => void,
   ): void {
     const replies: AnyHit[][] = [];
     const silent: number[] = [];
+    let isDisputed = false;
+    if (scopesByOwner.size === 0) conclude([], silent, isDisputed);
     for (const [owner, scopes] of scopesByOwner) {
-      const settle = (hits: AnyHit[] | null) => {
-        if (hits === null) silent.push(owner);
-        if (replies.push(hits ?? []) === scopesByOwner.size) conclude(replies.flat(), silent);
+      const settle = (outcome: Outcome) => {
+        if (typeof outcome === 'string') silent.push(owner);
+        else replies.push(outcome);
+        isDisputed ||= outcome === 'disagrees';
+        if (replies.length + silent.length === scopesByOwner.size) conclude(replies.flat(), silent, isDisputed);
       };
       this.inquirer.add(owner, { question, stops, scopes, settle });
     }

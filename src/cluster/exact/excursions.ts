@@ -106,5 +106,6 @@ export class Excursions implements SceneObserver {
 
   private keep(sender: number, notice: Notice): void {
     this.notices.set(notice.tick, [...(this.notices.get(notice.tick) ?? []), [sender, notice]]);
+    for (const scopeId of notice.visitors.keys()) this.parts.news.noteVisit(scopeId, notice.tick + 1);
   }
 }

@@ -21,17 +21,18 @@ const FIRST_VECTOR = 10;
 /** A scope that a query reaches, and the link that it came by. Either may since have been destroyed. */
 export type Stop = readonly [scope: AnyScope, link: AnyLink | null];
 
-/** A question for one owner. `settle` gets `null` if no answer comes. */
+/** An owner's hits, or why there are none. */
+export type Outcome = AnyHit[] | 'silent' | 'disagrees';
+
+/** A question for one owner. */
 interface Inquiry {
   readonly question: Question;
   readonly stops: readonly Stop[];
   readonly scopes: readonly AnyScope[];
-  readonly settle: (hits: AnyHit[] | null) => void;
+  readonly settle: (outcome: Outcome) => void;
 }
 
 export class Inquirer {
-  /** How many questions have gone unanswered. */
-  unanswered = 0;
   private readonly line: Line<Batch, Reply | null>;
   private readonly queues = new Map<number, Inquiry[]>();
   private readonly counterparts: Counterparts;
@@ -70,15 +71,17 @@ export class Inquirer {
   }
 
   private async send(owner: number, inquiries: Inquiry[]): Promise<void> {
-    let found: AnyHit[][] | undefined;
+    let found: Outcome[] | undefined;
     try {
       const reply = await this.ask(owner, inquiries);
       const colliders = reply && this.counterparts.find(reply);
       found =
-        colliders && inquiries.map(({ stops }, i) => reply.rows[i].map((row) => this.readRow(row, stops, colliders)));
+        colliders &&
+        inquiries.map(
+          ({ stops }, i) => reply.rows[i]?.map((row) => this.readRow(row, stops, colliders)) ?? 'disagrees',
+        );
     } finally {
-      if (!found) this.unanswered += inquiries.length;
-      for (const [i, { settle }] of inquiries.entries()) settle(found?.[i] ?? null);
+      for (const [i, { settle }] of inquiries.entries()) settle(found?.[i] ?? 'silent');
     }
   }
 

@@ -2,14 +2,16 @@
 // scopes. An exact query is thus sent whole to the owners on its way, all at once, and their hits are merged.
 import type { Party, Rotation } from '../../index.js';
 import { type Dimensions, holdRotation, type VectorIn } from '../../math/input.js';
-import type { Asker, Criteria, QueryOptions } from '../../queries/criteria.js';
+import type { Asker, QueryOptions } from '../../queries/criteria.js';
 import type { Crossing } from '../../queries/hit.js';
 import { Ask, type Query } from '../../queries/query.js';
 import type { AnyHit } from '../../queries/report.js';
+import type { Search } from '../../queries/search.js';
 import type { ShapeTable } from '../../replication/shapes.js';
 import type { EntityState } from '../../replication/state.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Witnesses } from './excursions.js';
+import { type Way, wayOf } from './way.js';
 
 export type AnyPoint = VectorIn<Dimensions>;
 
@@ -34,6 +36,7 @@ export interface Question extends Figure {
   readonly witnesses?: Witnesses;
   /** How far into the journal the asker had acted when it looked. */
   readonly position: number;
+  readonly way: Way;
 }
 
 export interface Batch {
@@ -70,8 +73,8 @@ export type Row = [
 ];
 
 export interface Reply {
-  /** Per question. */
-  readonly rows: Row[][];
+  /** Per question. `null` if the asker's layout or journal is too far from the owner's for their hits to be merged. */
+  readonly rows: (Row[] | null)[];
   /** The entities that were hit and their ancestors, parents first, with only the colliders that were hit. */
   readonly entities: [
     scope: string,
@@ -103,17 +106,22 @@ export function copyFigure({ ask, point, second, orientation: turn, direction, r
   };
 }
 
+/** The time that a query which has just run looked at, unless that was the present. */
+export function pastTimeOf({ criteria: { far }, scene: { clock } }: Search): number | undefined {
+  return far === clock.present ? undefined : Math.min(far.time, clock.tick);
+}
+
 /** Puts a query that has just run, and so been checked, into a form that can travel. */
 export function writeQuestion(
   { ask, point, second, orientation, direction, radius, maxDistance }: Figure,
   scope: AnyScope,
-  { party, askerId, layers, triggers, ignoreInside, maxPortals, near, far, filter }: Criteria,
+  search: Search,
   capacity: number,
   position: number,
   witnesses: Witnesses,
 ): Question {
-  const { clock } = scope.scene;
-  const tick = far === clock.present ? undefined : Math.min(far.time, clock.tick);
+  const { party, askerId, layers, triggers, ignoreInside, maxPortals, near, far, filter } = search.criteria;
+  const tick = pastTimeOf(search);
   const startedInside = ignoreInside ? 'ignore' : 'hit';
   return {
     ask,
@@ -129,6 +137,7 @@ export function writeQuestion(
     options: { layers, triggers, startedInside, maxPortals, tick, rewindNear: near === far },
     capacity: filter === null ? capacity : 0,
     position,
+    way: wayOf(search, isOverlap(ask)),
     witnesses: witnesses.size > 0 ? witnesses : undefined,
   };
 }

@@ -19,6 +19,8 @@ const MAX_LEAD = 8;
 export class Arrivals implements SceneObserver {
   /** Told of each root once it is in place. */
   onArrived: (root: AnyEntity, from: string) => void = () => {};
+  /** Told of each passage as its turn comes, whoever's scope it leads to. */
+  onPassed: (passage: Passage) => void = () => {};
   /** Every entry up to this sequence has been acted on. */
   position = 0;
   /** Those that have come in this step, and to which scope. */
@@ -54,6 +56,7 @@ export class Arrivals implements SceneObserver {
       if (lead > 0 && lead <= MAX_LEAD) return;
       queue.shift();
       this.position = sequence;
+      if (passage) this.onPassed(passage);
       if (isNews) this.receive(tenure.scope, passage);
     }
   }

@@ -77,6 +77,11 @@ export class LayoutWriter {
     return this.unwritten.size + this.inFlight.size === 0;
   }
 
+  /** Whether it has those that show by a tick. */
+  hasWritten(tick: number): boolean {
+    return [...this.unwritten.values(), ...this.inFlight.values()].every(({ since }) => since > tick);
+  }
+
   isPending(key: string): boolean {
     return this.unwritten.has(key) || this.inFlight.has(key);
   }
