@@ -162,10 +162,13 @@ export class SweepTracer {
     const { index } = leg.scope;
     const face = index.owners[record] as Face;
     const { contact } = search.findings.next;
-    if (face.locate(offset, leg.probe.center).z > ON_PLANE) return;
+    const depth = face.locate(offset, leg.probe.center).z;
+    const headsIn = face.toOwnAxes(offset, leg.probe.direction).z > GRAZE;
+    // One that it comes out of is met from behind, though it may be closed the other way.
+    if (depth > ON_PLANE || (leg.entrance !== null && depth > -WALL_TOLERANCE && !headsIn)) return;
     if (!castSolid(leg.probe, index.point(search.candidates.solid, record), null, contact)) return;
     // A door that closed on the shape lets it walk out, but no farther in.
-    if (contact.inside && face.toOwnAxes(offset, leg.probe.direction).z <= GRAZE) return;
+    if (contact.inside && !headsIn) return;
     if (contact.inside) contact.normal.opposite(face.inward);
     // It must win a tie with its wall, whichever way the two round.
     contact.distance = Math.max(0, contact.distance - GRAZE);

@@ -1,7 +1,20 @@
 import { CharacterMover, World } from 'portalcast';
 import { describe, expect, it } from 'vitest';
 import { expectNear, expectSame, expectSameTurn } from '../support/expectations.js';
-import { NO_TURN, ORIGIN, pose, poseToOuter, reverseTurn, toInner, turn, vec, X, Y } from '../support/math.js';
+import {
+  NO_TURN,
+  ORIGIN,
+  pose,
+  poseToOuter,
+  reverseTurn,
+  rotate,
+  toInner,
+  toOuter,
+  turn,
+  vec,
+  X,
+  Y,
+} from '../support/math.js';
 import { openPortal } from '../support/scenes.js';
 import { box, capsule, sphere } from '../support/shapes.js';
 import { BODY, CLOSE, degrees, MATERIALS, RADIUS, Site, WAIST } from './course.js';
@@ -137,6 +150,18 @@ describe.each(MATERIALS)('a door flush on %s', (_, make) => {
       const { near, whereIs } = rooms(make, { party: 'red', walls });
       const walker = near.stand(vec(0, 0, -1), {}, { party: 'red' }).walk(vec(0, 0, 0.1), 20);
       expectNear(whereIs(walker), vec(0, 0, 1), CLOSE);
+    });
+
+    it.each([0.06, 0.5, 3])("lets anyone come back through another party's link, at %f a tick", (speed) => {
+      const { near, far } = rooms(make, { party: 'red', walls });
+      const blocked = [];
+      near.world.on('blocked', (event) => blocked.push(event));
+      const walker = far.stand(toOuter(FAR_FRAME, vec(0, 0, 2)), {}, { party: 'blue' });
+      walker.walk(rotate(FAR_FRAME.rotation, vec(0, 0, -speed)), Math.round(3 / speed));
+      near.world.step();
+      // The door is shut behind it, and so its wall pushes the capsule clear.
+      expectNear(walker.feet, vec(0, 0, -1), CLOSE + (walls ? RADIUS : 0));
+      expect([walker.entity.scope === near.scope, blocked.length]).toEqual([true, 0]);
     });
 
     it('lets a character that it closed on go sideways and out, but not in', () => {
