@@ -34,8 +34,7 @@ export class List<T> {
   }
 
   indexOf(item: T): number {
-    for (let i = 0; i < this.length; i++) if (this.at(i) === item) return i;
-    return -1;
+    return item === this.first ? 0 : this.rest.indexOf(item) + 1 || -1;
   }
 
   /** Removes an item by moving the last one into its place, and returns that one. */

@@ -18,19 +18,19 @@ export class Journey {
   /** Whether any of them moved more than once, and whether the carrier did. */
   isBent = false;
   isCarrierBent = false;
-  /** The highest entity that moved. */
-  carrier: AnyEntity | null = null;
+  /** The id of the highest entity that moved, or 0. The entity itself would be kept alive. */
+  carrierId = 0;
 
   measure(entity: AnyEntity): this {
     this.chord.clear();
     this.length = 0;
     this.isUnbroken = true;
     this.isBent = false;
-    this.carrier = null;
+    this.carrierId = 0;
     const { sensedMark } = entity.scene;
     for (let above: AnyEntity | null = entity; above !== null; above = above.above) {
       if (!movedSince(above, sensedMark)) continue;
-      this.carrier = above;
+      this.carrierId = above.id;
       if (sensedMark > 0) this.addSince(above, sensedMark);
       else this.addWhole(above);
       this.isBent ||= this.isCarrierBent;
@@ -60,5 +60,7 @@ export class Journey {
 
 /** Whether it is the volume's path that is followed. Those who ride along with it are left to their own. */
 export function isJudgedByZone(zone: Journey, collider: Journey): boolean {
-  return collider.length === 0 || (zone.isBent && zone.length > collider.length && zone.carrier !== collider.carrier);
+  return (
+    collider.length === 0 || (zone.isBent && zone.length > collider.length && zone.carrierId !== collider.carrierId)
+  );
 }

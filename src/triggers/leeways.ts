@@ -103,8 +103,7 @@ export class Leeways {
     const isClear = journey.measure(entity).isUnbroken && room > journey.length;
     stance[Stance.Leeway] = isClear ? Math.min(stance[Stance.Leeway], room) : -1 / 0;
     stance[Stance.Slack] = 0;
-    if (!isClear && journey.carrier !== null) this.agenda.addCollider(presence);
-    journey.carrier = null;
+    if (!isClear && journey.carrierId !== 0) this.agenda.addCollider(presence);
   }
 
   private isExcused({ stance, leewayVersion }: AnyEntity): boolean {

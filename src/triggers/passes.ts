@@ -59,12 +59,12 @@ export class Passes {
   private passes({ visitor }: Presence, trail: Trail, sensor: Sensor): boolean {
     const { figure, zoneJourney } = this;
     const { entity, self } = sensor.zone;
-    const { chord, carrier, isUnbroken, isCarrierBent } = zoneJourney.measure(entity);
+    const { chord, carrierId, isUnbroken, isCarrierBent } = zoneJourney.measure(entity);
     // A volume that changed parent along with the collider was its own body before, too.
     if (!isUnbroken) return visitor !== self && hasStoodSince(entity, trail.mark) && figure.meets(sensor.solid);
-    if (carrier === null) return figure.meets(sensor.solid);
+    if (carrierId === 0) return figure.meets(sensor.solid);
     // A straight line is no stand-in for a bent path that both are carried along.
-    const ridesAlong = isCarrierBent && carrier === trail.journey.carrier;
+    const ridesAlong = isCarrierBent && carrierId === trail.journey.carrierId;
     if (ridesAlong || isJudgedByZone(zoneJourney, trail.journey)) return false;
     trail.shift(chord, 1);
     figure.follow(trail);

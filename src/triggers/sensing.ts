@@ -160,6 +160,7 @@ export class Sensing {
     for (let i = 0; i < colliders.length; i++) this.touching.senseCollider(colliders.at(i));
     zones.clear();
     colliders.clear();
+    this.touching.trail.release();
     this.visits.endStep();
   }
 
@@ -184,6 +185,7 @@ export class Sensing {
     this.touching.senseCuts(this.cuts);
     for (let i = 0; i < zones.length; i++) this.touching.followZone(zones.at(i));
     for (let i = 0; i < colliders.length; i++) this.touching.followCollider(colliders.at(i));
+    this.touching.trail.release();
     this.visits.early.isKeeping = false;
     this.visits.settle();
   }

@@ -69,7 +69,6 @@ export class Sensor {
       leafBox.copy(swept).center.difference(swept.center, journey.chord);
       swept.include(leafBox);
     }
-    journey.carrier = null;
     if (this.home !== home || !this.roams || !this.fitsLeaf(home)) this.hangIn(home);
     const { solid } = this;
     solid.setForm(form);

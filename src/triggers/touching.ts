@@ -29,7 +29,7 @@ const survey = new Survey();
 export class Touching {
   private readonly passes: Passes;
   private readonly overruns: Overruns;
-  private readonly trail = new Trail();
+  readonly trail = new Trail();
 
   constructor(
     private readonly scene: Scene,

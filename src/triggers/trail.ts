@@ -71,7 +71,7 @@ export class Trail {
   }
 
   release(): void {
-    this.scope = this.owner = this.carrier = this.journey.carrier = null;
+    this.scope = this.owner = this.carrier = null;
   }
 
   /** Goes back to the previous stretch, if there is one. */

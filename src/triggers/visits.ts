@@ -143,7 +143,8 @@ export class Visits implements Recipient<Visit> {
       this.spareTouchLists.push(touches);
     }
     if (touch.visit !== null) this.markChanged(touch.visit).touches--;
-    touch.visit = null;
+    // A spare one must not keep a destroyed level alive.
+    touch.visit = touch.zone = touch.presence = null as never;
     this.spareTouches.push(touch);
   }
 
@@ -267,12 +268,14 @@ export class Visits implements Recipient<Visit> {
   private releaseIfOver(visit: Visit): void {
     if (visit.touches > 0 || visit.holds > 0 || visit.place >= 0 || visit.changed) return;
     if (visit.abandonedAt >= 0) return;
-    const itinerary = visit.visitor.itinerary as Itinerary;
+    const { visitor } = visit;
+    const itinerary = visitor.itinerary as Itinerary;
     itinerary.visits.removeAt(visit.inItinerary).inItinerary = visit.inItinerary;
     visit.zone.visits.removeAt(visit.inZone).inZone = visit.inZone;
+    visit.zone = visit.visitor = null as never;
     this.spareVisits.push(visit);
     if (itinerary.visits.length > 0) return;
-    visit.visitor.itinerary = null;
+    visitor.itinerary = null;
     this.spareItineraries.push(itinerary);
   }
 }

@@ -1,5 +1,5 @@
-// Prints how much is still held after a world with a large mesh and a large hull has been used and dropped.
-// Its argument is the URL of the built package.
+// Prints how much is still held after a world with a large mesh and a large hull has been used and dropped, and how many
+// destroyed levels a lasting world holds. Its argument is the URL of the built package.
 import { setTimeout } from 'node:timers/promises';
 import { retained } from '../../support/heap.mjs';
 import { NO_TURN, range, vec, X } from '../../support/math.ts';
@@ -59,4 +59,28 @@ for (const [name, make] of Object.entries(makers)) {
   const held = (await settled()) - before;
   results[name] = { held, isCollected: world.deref() === undefined };
 }
+
+/** Plays a level with so many visitors in a world that goes on, and then destroys it. */
+function playLevel(world, visitors) {
+  const scope = world.createScope('level');
+  const root = scope.createEntity();
+  const zone = scope.createEntity({ parent: root });
+  zone.addCollider({ shape: box(1), isTrigger: true });
+  createTrigger(zone, { kind: 'pulse', event: 'burn', interval: 0.1 });
+  const bodies = range(visitors).map(() => scope.createEntity({ parent: root, body: 'rigid' }));
+  for (const body of bodies) body.addCollider({ shape: box(0.2) });
+  for (const x of [5, -5, 0]) {
+    for (const body of bodies) body.moveTo(vec(x));
+    zone.moveTo(vec(x / 50));
+    world.step();
+  }
+  scope.destroy();
+  for (const _ of range(100)) world.step();
+  return new WeakRef(root);
+}
+
+const lasting = new World();
+const levels = [12, 8, 4].map((visitors) => playLevel(lasting, visitors));
+await settled();
+results.levels = { held: levels.filter((level) => level.deref()).length, ticks: lasting.tick };
 console.log(JSON.stringify(results));

@@ -24,8 +24,9 @@ it('a program that mixes all shapes, all queries and many classes of vector leav
   expect(bytes, 'bytes per query or tick').toBeLessThan(1);
 });
 
-it('a dropped world takes its meshes and hulls with it', () => {
-  const { mesh, hull } = measure('dropped.mjs');
+it('a dropped world takes its meshes and hulls with it, and a destroyed scope its entities', () => {
+  const { mesh, hull, levels } = measure('dropped.mjs');
+  expect.soft(levels.held, 'destroyed levels that are held').toBe(0);
   for (const [name, { held, isCollected }] of Object.entries({ mesh, hull })) {
     expect.soft(isCollected, `the world with the ${name} is collected`).toBe(true);
     expect.soft(held, `bytes held of the ${name}`).toBeLessThan(100_000);
