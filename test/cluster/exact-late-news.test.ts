@@ -146,6 +146,17 @@ describe('a query of the present', () => {
     expect(hits.slice(0, await answer)).toMatchObject([{ entity: { name: 'gong' }, distance: 14 }]);
   });
 
+  it('lists a body once, though it has passed the door by the time that the far owner looks', async () => {
+    const { street, hall, line } = await startWithLag('hall', ['messages']);
+    const runner = addBall(street.world.scope('street'), 'runner', vec(0, 0, 3));
+    line.hold();
+    const answer = pierce(street, 'street', ORIGIN);
+    runner.moveTo(vec(0, 0, 9));
+    await eventually(() => expect(hall.entity(runner.id)).toBeDefined());
+    line.release();
+    expect((await answer).map(([name]) => name)).toEqual(['runner', 'gong']);
+  });
+
   it('finds a body that is handed over while it travels, even once its ghost has gone', async () => {
     const { street, hall, workers, line } = await startWithLag('hall', ['messages']);
     const runner = addBall(hall.world.scope('hall'), 'runner', vec(0, 0, 106));

@@ -28,8 +28,8 @@ type Answer<Written extends Results> = Written extends AnyHit ? boolean : number
 
 const copyHits = (buffer: readonly AnyHit[], count: number) => buffer.slice(0, count).map((hit) => copyHit(hit));
 
-function merge({ ask }: Question, hits: AnyHit[]): AnyHit[] {
-  return isOverlap(ask) ? mergeOverlap(hits) : mergeCast(hits);
+function merge({ ask, options }: Question, hits: AnyHit[]): AnyHit[] {
+  return isOverlap(ask) ? mergeOverlap(hits) : mergeCast(hits, options.tick === undefined);
 }
 
 /** What stands in for a worker that does not answer. */

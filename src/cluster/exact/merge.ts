@@ -43,8 +43,9 @@ function compare(a: AnyHit, b: AnyHit): number {
 const ROUNDING = 1e-6;
 
 /** A cast's hits in order, up to the face or the truncation that ends it. Every worker meets the same faces. */
-export function mergeCast(hits: AnyHit[]): AnyHit[] {
-  const once = withoutRepeats(hits.sort(compare), true);
+export function mergeCast(hits: AnyHit[], isPresent: boolean): AnyHit[] {
+  const perLeg = withoutRepeats(hits.sort(compare), true);
+  const once = isPresent ? inFirstScopes(perLeg) : perLeg;
   const end = once.findIndex(({ collider }) => collider === null);
   return end < 0 ? once : once.slice(0, end + 1);
 }
@@ -62,6 +63,13 @@ function withoutRepeats(hits: AnyHit[], isPerLeg: boolean): AnyHit[] {
     const key = isPerLeg ? `${hit.collider.id} ${hit.portalCount}` : hit.collider.id;
     return !seen.has(key) && seen.add(key);
   });
+}
+
+/** Workers look at the present at different instants, between which a body may have changed scope. */
+function inFirstScopes(hits: AnyHit[]): AnyHit[] {
+  if (hits.length < 2) return hits;
+  const scopes = new Map([...hits].reverse().map(({ collider, scope }) => [collider?.id, scope]));
+  return hits.filter(({ collider, scope }) => collider === null || scopes.get(collider.id) === scope);
 }
 
 const isSameEnd = (a: AnyHit, b: AnyHit) =>
