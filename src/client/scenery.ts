@@ -80,7 +80,7 @@ export class Scenery {
     });
     const portal = restorePortal(this.world, { ...state, near: locate(state.near) });
     for (const other of portal.links) if (other.party !== link?.party) other.destroy();
-    if (link !== null) restoreLink(portal, { ...link, far: locate(link.far) }, this.world.scene.clock.firstVisibleTick);
+    if (link !== null) restoreLink(portal, { ...link, far: locate(link.far) });
     return portal;
   }
 

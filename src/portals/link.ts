@@ -90,12 +90,12 @@ export class Link<D extends Dimensions = 3> {
 
   /** Lets things pass. */
   open(): void {
-    this.setOpen(true, this.portal.scene.clock.firstVisibleTick);
+    this.setOpen(true);
   }
 
   /** Stops things at both faces. */
   close(): void {
-    this.setOpen(false, this.portal.scene.clock.firstVisibleTick);
+    this.setOpen(false);
   }
 
   /** Moves its far face, to any scope of the same dimensions. */
@@ -176,11 +176,11 @@ export class Link<D extends Dimensions = 3> {
   }
 
   /** @internal */
-  setOpen(open: boolean, since: number): void {
+  setOpen(open: boolean): void {
     const { clock, observers } = this.portal.scene;
     this.requireChangeable();
     if (open === this.isOpen) return;
-    this.openAt.set(open, since, clock.oldestTick);
+    this.openAt.set(open, clock.firstVisibleTick, clock.oldestTick);
     observers.layoutChanged(this);
   }
 

@@ -5,7 +5,7 @@ import { Collider, Entity, Link, Portal, Scope, World } from '../index.js';
 import { packExactly, unpackExactly } from './exact-text.js';
 
 /** Rises whenever the meaning of a message between processes changes. Stored data has versions of its own. */
-export const PROTOCOL_VERSION = 5;
+export const PROTOCOL_VERSION = 6;
 
 function refuse(what: string): never {
   throw new TypeError(`it holds ${what}`);

@@ -66,15 +66,14 @@ export function restorePortal(world: World, { id, near, halfWidth, halfHeight }:
   return portal;
 }
 
-/** Makes, moves, opens or closes a link. History shows it made, opened or closed from the tick `since` on. */
-export function restoreLink(portal: AnyPortal, { party, far, isOpen }: LinkState<AnyScope>, since: number): AnyLink {
+/** Makes, moves, opens or closes a link. */
+export function restoreLink(portal: AnyPortal, { party, far, isOpen }: LinkState<AnyScope>): AnyLink {
   let link = portal.linkFor(party);
   if (link?.party !== party) {
     // A public link and links per party do not mix, so these are on their way out.
     for (const other of party === null ? portal.links : [link]) other?.destroy();
     link = portal.createLink({ party, far: faceOptions(far) });
-    link.from = since;
   } else if (!isAt(link.farAt.current, far)) link.setFar(faceOptions(far));
-  link.setOpen(isOpen, since);
+  link.setOpen(isOpen);
   return link;
 }

@@ -320,7 +320,7 @@ export class LayoutSync implements SceneObserver {
     const { far, scopeKey } = (record.far === null && this.linkInLevel(key)) || record;
     const scope = far && this.findScope(far.scope, scopeKey);
     if (!portal || !scope) return !far;
-    restoreLink(portal, { party, far: { ...far, scope }, isOpen: record.isOpen }, world.scene.clock.firstVisibleTick);
+    restoreLink(portal, { party, far: { ...far, scope }, isOpen: record.isOpen });
     return true;
   }
 }
