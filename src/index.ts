@@ -16,10 +16,10 @@ export type {
 export type { Dimensions, PoseOptions, RotationIn, VectorIn } from './math/input.js';
 export type { Rotation } from './math/quat.js';
 export type { Vector, Vector2 } from './math/vec3.js';
-export type { BlockedEvent, CrossedEvent } from './portals/crossing.js';
 export type { FaceOptions, FacePose } from './portals/face.js';
 export { Link, type LinkOptions, type RotationOut, type VectorOut } from './portals/link.js';
 export { Portal, type PortalOptions } from './portals/portal.js';
+export type { BlockedEvent, CrossedEvent } from './portals/transit.js';
 export type { Asker, QueryOptions } from './queries/criteria.js';
 export {
   type Crossing,

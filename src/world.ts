@@ -1,6 +1,7 @@
-import { type Dimensions, invalid, requireChoice, requireInteger, requireObject, requireString } from './math/input.js';
-import { type BlockedEvent, type CrossedEvent, Crossings } from './portals/crossing.js';
+import { invalid, requireChoice, requireInteger, requireObject, requireString } from './math/checks.js';
+import type { Dimensions } from './math/input.js';
 import { type AnyPortal, Portal, type PortalOptions } from './portals/portal.js';
+import { type BlockedEvent, type CrossedEvent, Transit } from './portals/transit.js';
 import { Queries } from './queries/queries.js';
 import { Channel } from './scene/events.js';
 import { Scene } from './scene/scene.js';
@@ -48,7 +49,7 @@ export class World {
   /** @internal */
   readonly scene: Scene;
   /** @internal */
-  readonly crossings: Crossings;
+  readonly transit: Transit;
   /** @internal It comes with the first trigger volume, so that a bundle with none can leave its code out. */
   sensing: Sensing | null = null;
   /** @internal */
@@ -66,13 +67,13 @@ export class World {
     this.tickRate = tickRate;
     this.historyTicks = requireInteger(historyTicks, 0, MAX_HISTORY_TICKS, 'historyTicks');
     this.scene = new Scene(historyTicks, {
-      travel: (entity, goal) => this.crossings.travel(entity, goal, null),
+      travel: (entity, goal) => this.transit.travel(entity, goal, null),
       pathBreaks: (entity, way) => this.sensing?.pathBreaks(entity, way),
       colliderChanged: (collider, isNew) => this.sensing?.colliderChanged(collider, isNew),
       settle: () => this.sensing?.settle(),
       volumeOwnerChanged: (entity) => this.sensing?.ownerChanged(entity),
     });
-    this.crossings = new Crossings(this.scene);
+    this.transit = new Transit(this.scene);
     this.timers = new Timers(this.scene);
     this.triggerEvents = new Channel(this.scene.calls);
     this.queries = new Queries(this.scene);
@@ -154,7 +155,7 @@ export class World {
   /** The same, for a name that is known only at run time. */
   on<Name extends keyof WorldEvents>(name: Name, handler: (event: WorldEvents[Name]) => void): () => void;
   on(name: keyof WorldEvents, handler: (event: never) => void): () => void {
-    const channels = { crossed: this.crossings.crossed, blocked: this.crossings.blocked, trigger: this.triggerEvents };
+    const channels = { crossed: this.transit.crossed, blocked: this.transit.blocked, trigger: this.triggerEvents };
     requireChoice<string>(name, Object.keys(channels), 'name');
     return (channels[name] as Channel<unknown>).listen(handler as (event: unknown) => void);
   }
@@ -169,7 +170,7 @@ export class World {
     const { scene } = this;
     scene.requireWritable();
     if (scene.calls.delivering) throw new Error('step() cannot be called from inside a handler');
-    this.crossings.postEvents();
+    this.transit.postEvents();
     // As a call, each phase comes after all that earlier handlers cause, and whatever they throw.
     scene.calls.post(this, Phase.Sense, ticks);
     scene.calls.post(this, Phase.End, ticks);

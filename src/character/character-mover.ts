@@ -1,14 +1,10 @@
 import type { CapsuleShape } from '../geometry/shapes.js';
+import { invalid, requireFunction, requireMask, requireObject, requireSize } from '../math/checks.js';
 import {
   type Dimensions,
-  invalid,
   type RotationIn,
   readDirection,
   readVector,
-  requireFunction,
-  requireMask,
-  requireObject,
-  requireSize,
   showRotation,
   type VectorIn,
 } from '../math/input.js';
@@ -122,14 +118,14 @@ export class CharacterMover<D extends Dimensions = 3> {
    */
   move(displacement: VectorIn<D>): Link<D> | null {
     const { entity, scout, slide } = this;
-    const { crossings } = entity.scope.world;
+    const { transit } = entity.scope.world;
     const capsule = this.findCapsule();
     const { offset } = capsule;
     readVector(wanted, displacement, entity.scope.dimensions, 'displacement').unrotated(wanted, this.upright);
     this.sendScout(capsule);
     if (this.wasDisplaced()) slide.feelGround();
     slide.run(wanted);
-    crossings.turn.clear();
+    transit.turn.clear();
     if (slide.stuck && findEscape(scout, push)) {
       this.take(push, offset);
       this.sendScout(capsule);
@@ -137,12 +133,12 @@ export class CharacterMover<D extends Dimensions = 3> {
     }
     let link: Link<D> | null = null;
     for (let i = 0; i < scout.at.strides; i++) link = this.take(scout.strides.at(i), offset) ?? link;
-    this.lastTurn.copy(crossings.turn);
+    this.lastTurn.copy(transit.turn);
     this.lastPosition.copy(entity.getPose(goal).position);
     this.lastScopeId = entity.home.id;
     // The next move is steered from upright again, so the ground turns with the portals.
     slide.groundNormal.rotated(slide.groundNormal, scout.at.turn).unrotated(slide.groundNormal, this.upright);
-    if (slide.closedFace !== null) crossings.noteBlocked(entity, slide.closedFace);
+    if (slide.closedFace !== null) transit.noteBlocked(entity, slide.closedFace);
     return link;
   }
 
@@ -181,11 +177,11 @@ export class CharacterMover<D extends Dimensions = 3> {
   /** Moves the entity by one of the scout's strides. */
   private take(steered: Vec3, offset: Pose): Link<D> | null {
     const { entity } = this;
-    const { crossings } = entity.scope.world;
-    stride.rotated(steered, this.upright).rotated(stride, crossings.turn);
+    const { transit } = entity.scope.world;
+    stride.rotated(steered, this.upright).rotated(stride, transit.turn);
     if (entity.scope.dimensions === 2) stride.z = 0;
     entity.getPose(goal).position.sum(goal.position, stride);
-    if (entity.live) return crossings.travel(entity, goal, offset.position) as Link<D> | null;
+    if (entity.live) return transit.travel(entity, goal, offset.position) as Link<D> | null;
     jump(entity, goal, entity.home);
     return null;
   }

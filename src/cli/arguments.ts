@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { isCoordinate, MAX_COORDINATE } from '../math/input.js';
+import { isCoordinate, MAX_COORDINATE } from '../math/checks.js';
 import { MAX_PORTALS } from '../queries/criteria.js';
 
 /** Unlike `Number`, this does not read an empty text as 0. */

@@ -1,5 +1,5 @@
 import type { Dimensions, Entity, Party, Queries, Scope, World } from '../index.js';
-import { invalid, requireBoolean, requireInteger, requireObject, requireSize } from '../math/input.js';
+import { invalid, requireBoolean, requireInteger, requireObject, requireSize } from '../math/checks.js';
 import { Emitter } from '../replication/emitter.js';
 import { decode } from '../replication/encoding.js';
 import { unpackFrame } from '../replication/frame.js';

@@ -91,7 +91,7 @@ export class Playback {
     try {
       if (ticks > 0) world.advance(ticks);
       else {
-        world.crossings.postEvents();
+        world.transit.postEvents();
         world.scene.calls.deliver();
       }
     } catch (error) {

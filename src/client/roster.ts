@@ -24,7 +24,7 @@ export class Roster implements SceneObserver {
       if (entity.gone) {
         if (known.delete(entity)) tell('removed', entity);
       } else if (known.has(entity)) tell('changed', entity);
-      else if (entity.mirrored) {
+      else if (entity.isGhost) {
         known.add(entity);
         tell('added', entity);
       }

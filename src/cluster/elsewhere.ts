@@ -1,5 +1,5 @@
 import { packReplicated, packSecrets } from '../replication/state.js';
-import type { Elsewhere } from '../scene/custody.js';
+import type { Elsewhere } from '../scene/elsewhere.js';
 import { withDescendants } from '../scene/hierarchy.js';
 import { Seeker } from './ghosts/seeker.js';
 import type { Parts } from './parts.js';

@@ -1,6 +1,6 @@
 import { requireLevel } from '../level/create-world.js';
 import type { CreateWorldOptions, Level } from '../level/index.js';
-import { invalid, requireObject, requireSize, requireString } from '../math/input.js';
+import { invalid, requireObject, requireSize, requireString } from '../math/checks.js';
 import type { Bus } from './bus/bus.js';
 import { memoryBus } from './bus/memory-bus.js';
 import type { Worker } from './worker.js';

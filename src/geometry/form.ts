@@ -1,17 +1,7 @@
 // Checks a user's shape and turns it into what the kernel works with.
 import { Bounds } from '../math/bounds.js';
-import {
-  COORDINATE,
-  type Dimensions,
-  invalid,
-  isCoordinate,
-  readSizes,
-  readVector,
-  requireChoice,
-  requireObject,
-  requireSize,
-  setUp,
-} from '../math/input.js';
+import { COORDINATE, invalid, isCoordinate, requireChoice, requireObject, requireSize } from '../math/checks.js';
+import { asPlain, type Dimensions, readSizes, readVector } from '../math/input.js';
 import { Vec3, type Vector } from '../math/vec3.js';
 import { Hull } from './hull.js';
 import { Mesh } from './mesh.js';
@@ -53,7 +43,7 @@ function buildModel(shape: Extract<Shape | Shape2D, { type: 'hull' | 'mesh' | 'p
     if (shape.points.length < 3)
       throw new RangeError(`shape.points must hold 3 or more points, but holds ${shape.points.length}`);
     const outline = new Outline(
-      Array.from(shape.points, (point, i) => readVector(new Vec3(), setUp(point, 2), 2, `shape.points[${i}]`)),
+      Array.from(shape.points, (point, i) => readVector(new Vec3(), asPlain(point, 2), 2, `shape.points[${i}]`)),
     );
     return new Mesh(outline.wallPositions(), outline.wallIndices(), outline);
   }
@@ -117,7 +107,7 @@ export class Form {
         return this;
       case 'box':
         this.kind = Kind.Box;
-        readSizes(size, setUp(shape.halfExtents), 3, 'shape.halfExtents');
+        readSizes(size, asPlain(shape.halfExtents), 3, 'shape.halfExtents');
         return this;
       case 'rectangle':
         this.kind = Kind.Box;

@@ -1,4 +1,4 @@
-import { HIGHEST_LAYER } from '../math/input.js';
+import { HIGHEST_LAYER } from '../math/checks.js';
 import type { LevelTrigger } from './level.js';
 import type { Place } from './place.js';
 import { quote } from './printable.js';

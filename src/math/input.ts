@@ -1,4 +1,5 @@
-// Reads and checks users' values, once, at the public call. This is also where 2D values become 3D ones.
+// Reads and checks users' vectors and rotations, once, at the public call. This is also where 2D values become 3D ones.
+import { COORDINATE, invalid, isCoordinate, MAX_COORDINATE } from './checks.js';
 import type { Pose } from './pose.js';
 import { Quat, type Rotation } from './quat.js';
 import { Vec3, type Vector, type Vector2 } from './vec3.js';
@@ -10,30 +11,6 @@ export type Dimensions = 2 | 3;
 export type VectorIn<D extends Dimensions> = { 2: Vector2; 3: Vector }[D];
 /** The rotation that a scope of `D` dimensions takes: radians in 2D, a quaternion in 3D. */
 export type RotationIn<D extends Dimensions> = { 2: number; 3: Rotation }[D];
-
-/** The largest coordinate or size accepted. Far beyond any game, and its powers still fit a double. */
-export const MAX_COORDINATE = 1e18;
-
-/** Describes a value for an error message. */
-export function show(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value);
-  if (typeof value === 'function') return 'a function';
-  if (Array.isArray(value)) return 'an array';
-  return typeof value === 'object' && value !== null ? 'an object' : String(value);
-}
-
-/** The error for an argument that is not what `expected` describes. */
-export function invalid(name: string, expected: string, value: unknown): RangeError | TypeError {
-  const message = `${name} must be ${expected}, but is ${show(value)}`;
-  return typeof value === 'number' ? new RangeError(message) : new TypeError(message);
-}
-
-export const COORDINATE = `a finite number within ±${MAX_COORDINATE.toExponential()}`;
-export const SIZE = `a number from 0 to ${MAX_COORDINATE.toExponential()}`;
-
-export function isCoordinate(value: unknown): value is number {
-  return typeof value === 'number' && Math.abs(value) <= MAX_COORDINATE;
-}
 
 /** Finds the member to blame, away from the hot path. */
 function invalidMember(value: unknown, members: string, name: string): Error {
@@ -204,8 +181,8 @@ function plain<T>(value: T, into: Vec3 | Quat, members: string): T {
   return into as T;
 }
 
-/** For a vector that is read once, at set-up. */
-export function setUp<T extends Vector | Vector2>(value: T, dimensions: Dimensions = 3): T {
+/** For a vector that is read once, at set-up. The next call overwrites the copy. */
+export function asPlain<T extends Vector | Vector2>(value: T, dimensions: Dimensions = 3): T {
   return plain(value, plainVector, dimensions === 2 ? 'xy' : 'xyz');
 }
 
@@ -218,7 +195,7 @@ export interface PoseOptions<D extends Dimensions = 3> {
 /** Fills in the parts of a pose that the options give. Their names in errors start with `prefix`. */
 export function readPose(out: Pose, options: PoseOptions<Dimensions>, dimensions: Dimensions, prefix = ''): Pose {
   const { position, rotation } = options;
-  if (position !== undefined) readVector(out.position, setUp(position, dimensions), dimensions, `${prefix}position`);
+  if (position !== undefined) readVector(out.position, asPlain(position, dimensions), dimensions, `${prefix}position`);
   if (rotation !== undefined)
     readRotation(out.rotation, holdRotation(plain(rotation, plainQuat, 'xyzw')), dimensions, `${prefix}rotation`);
   return out;
@@ -229,49 +206,4 @@ export function showRotation<D extends Dimensions>(rotation: Quat, dimensions: D
   if (dimensions === 3) return rotation as Rotation as RotationIn<D>;
   const { z, w } = rotation;
   return (Math.atan2(2 * z * w, w * w - z * z) + 0) as RotationIn<D>;
-}
-
-export function requireSize(value: unknown, name: string): number {
-  if (isCoordinate(value) && value >= 0) return value;
-  throw invalid(name, SIZE, value);
-}
-
-export function requireInteger(value: unknown, min: number, max: number, name: string): number {
-  if (typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max) return value;
-  throw invalid(name, `a whole number from ${min} to ${max}`, value);
-}
-
-export function requireBoolean(value: unknown, name: string): boolean {
-  if (typeof value === 'boolean') return value;
-  throw invalid(name, 'true or false', value);
-}
-
-export function requireString(value: unknown, name: string): string {
-  if (typeof value === 'string') return value;
-  throw invalid(name, 'a string', value);
-}
-
-export function requireFunction<T>(value: T, name: string): T {
-  if (typeof value === 'function') return value;
-  throw invalid(name, 'a function', value);
-}
-
-export function requireObject<T>(value: T, name: string): T {
-  if (typeof value === 'object' && value !== null) return value;
-  throw invalid(name, 'an object', value);
-}
-
-export function requireChoice<T>(value: T, choices: readonly T[], name: string): T {
-  if (choices.includes(value)) return value;
-  throw new RangeError(`${name} must be one of ${choices.map(show).join(', ')}, but is ${show(value)}`);
-}
-
-export const HIGHEST_LAYER = 31;
-
-export const requireLayer = (value: unknown): number => requireInteger(value, 0, HIGHEST_LAYER, 'layer');
-
-/** Reads a bit mask over the 32 layers, signed or not. */
-export function requireMask(value: unknown, name: string): number {
-  if (typeof value === 'number' && (value === (value | 0) || value === value >>> 0)) return value | 0;
-  throw invalid(name, 'a 32-bit mask', value);
 }

@@ -2,12 +2,12 @@ import { Form } from '../geometry/form.js';
 import { HALF_THICKNESS, Kind } from '../geometry/shapes.js';
 import { boundsOf } from '../geometry/solid.js';
 import { Bounds } from '../math/bounds.js';
+import { requireObject } from '../math/checks.js';
 import {
   type Dimensions,
   type PoseOptions,
   type RotationIn,
   readPose,
-  requireObject,
   showRotation,
   type VectorIn,
 } from '../math/input.js';

@@ -1,11 +1,11 @@
 import { Timeline } from '../history/timeline.js';
+import { requireObject } from '../math/checks.js';
 import {
   type Dimensions,
   holdRotation,
   type RotationIn,
   readRotation,
   readVector,
-  requireObject,
   showRotation,
   type VectorIn,
 } from '../math/input.js';

@@ -1,5 +1,6 @@
 import { Timeline } from '../history/timeline.js';
-import { type Dimensions, requireObject, requireSize, show } from '../math/input.js';
+import { requireObject, requireSize, show } from '../math/checks.js';
+import type { Dimensions } from '../math/input.js';
 import { type Party, readParty } from '../scene/party.js';
 import { requireScope } from '../scene/require-scope.js';
 import type { Scene } from '../scene/scene.js';

@@ -1,6 +1,5 @@
 import { Moment } from '../history/clock.js';
 import {
-  type Dimensions,
   invalid,
   requireBoolean,
   requireChoice,
@@ -8,7 +7,8 @@ import {
   requireInteger,
   requireMask,
   requireObject,
-} from '../math/input.js';
+} from '../math/checks.js';
+import type { Dimensions } from '../math/input.js';
 import type { AnyCollider, Collider } from '../scene/collider.js';
 import { type AnyEntity, Entity, requireEntity } from '../scene/entity.js';
 import { type Party, readParty } from '../scene/party.js';

@@ -1,4 +1,5 @@
-import { type Dimensions, requireInteger } from '../math/input.js';
+import { requireInteger } from '../math/checks.js';
+import type { Dimensions } from '../math/input.js';
 import { Vec3 } from '../math/vec3.js';
 import type { Link } from '../portals/link.js';
 import type { Portal } from '../portals/portal.js';

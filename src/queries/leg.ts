@@ -53,8 +53,8 @@ export class Leg {
   }
 
   /** @internal Whether an entity of a scope that lives elsewhere counts. */
-  sees({ mirrored, gone }: AnyEntity): boolean {
-    return mirrored ? this.sight === Sight.Band : !gone && this.sight !== Sight.Blind;
+  sees({ isGhost, gone }: AnyEntity): boolean {
+    return isGhost ? this.sight === Sight.Band : !gone && this.sight !== Sight.Blind;
   }
 
   /** Keeps to the ticks and the parts of the scope that this process holds. */

@@ -1,16 +1,14 @@
 // Checks a query's arguments, runs it and reports. Numbers arrive in fields rather than as arguments: see `Queries`.
 import { ProbeKind } from '../geometry/probe.js';
 import { HALF_THICKNESS } from '../geometry/shapes.js';
+import { invalid, MAX_COORDINATE, SIZE } from '../math/checks.js';
 import {
   type Angle,
   type Dimensions,
-  invalid,
-  MAX_COORDINATE,
   readDirection,
   readRotation,
   readSizes,
   readVector,
-  SIZE,
   type VectorIn,
 } from '../math/input.js';
 import { Quat, type Rotation } from '../math/quat.js';

@@ -1,5 +1,6 @@
 // Writes a finished search into the caller's records.
-import { type Dimensions, invalid } from '../math/input.js';
+import { invalid } from '../math/checks.js';
+import type { Dimensions } from '../math/input.js';
 import type { Vec3 } from '../math/vec3.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { Finding } from './findings.js';

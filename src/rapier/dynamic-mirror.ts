@@ -142,12 +142,12 @@ export class DynamicMirror extends Mirror {
 
   private travel(): void {
     const { entity } = this;
-    const { crossings } = this.stage.scope.world;
+    const { transit } = this.stage.scope.world;
     way.copy(goal.position);
-    crossings.turn.clear();
+    transit.turn.clear();
     try {
-      if (crossings.travel(entity, goal, this.center) !== null) {
-        this.body.turn(crossings.turn);
+      if (transit.travel(entity, goal, this.center) !== null) {
+        this.body.turn(transit.turn);
         this.follow();
         return;
       }

@@ -1,5 +1,5 @@
 import type { RigidBody } from '@dimforge/rapier3d-compat';
-import { readVector, setUp } from '../math/input.js';
+import { asPlain, readVector } from '../math/input.js';
 import type { Quat } from '../math/quat.js';
 import { Vec3, type Vector } from '../math/vec3.js';
 
@@ -39,6 +39,6 @@ export class Momentum {
   }
 
   readPlain(plain: PlainMomentum): void {
-    for (const name of NAMES) readVector(this[name], setUp(plain[name]), 3, name);
+    for (const name of NAMES) readVector(this[name], asPlain(plain[name]), 3, name);
   }
 }

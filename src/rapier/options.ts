@@ -1,5 +1,6 @@
 import type * as RAPIER from '@dimforge/rapier3d-compat';
-import { readVector, requireFunction, requireMask, requireObject, setUp } from '../math/input.js';
+import { requireFunction, requireMask, requireObject } from '../math/checks.js';
+import { asPlain, readVector } from '../math/input.js';
 import { Vec3, type Vector } from '../math/vec3.js';
 import type { Collider } from '../scene/collider.js';
 import type { Entity } from '../scene/entity.js';
@@ -43,7 +44,7 @@ export function readSetup(module: RapierModule, options: PhysicsOptions): Setup 
   } = requireObject(options, 'options');
   return {
     rapier,
-    gravity: readVector(new Vec3(), setUp(gravity), 3, 'gravity'),
+    gravity: readVector(new Vec3(), asPlain(gravity), 3, 'gravity'),
     layers: requireMask(layers, 'layers'),
     bodySettings: requireFunction(bodySettings, 'bodySettings'),
     describeCollider: requireFunction(describeCollider, 'describeCollider'),

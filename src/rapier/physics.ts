@@ -1,5 +1,5 @@
 import type * as RAPIER from '@dimforge/rapier3d-compat';
-import { invalid } from '../math/input.js';
+import { invalid } from '../math/checks.js';
 import type { Collider } from '../scene/collider.js';
 import { type Entity, requireEntity } from '../scene/entity.js';
 import { requireScope } from '../scene/require-scope.js';

@@ -8,7 +8,7 @@ import {
   requireMask,
   requireObject,
   requireSize,
-} from '../math/input.js';
+} from '../math/checks.js';
 
 /** How a rigid body behaves. Whatever is left out keeps Rapier's default. */
 export interface BodySettings {

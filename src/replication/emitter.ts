@@ -1,4 +1,4 @@
-import { requireChoice, requireFunction } from '../math/input.js';
+import { requireChoice, requireFunction } from '../math/checks.js';
 
 type Handler = (...values: never) => unknown;
 

@@ -109,7 +109,7 @@ function traceStep(root: AnyEntity, tick: number): Entrance | null {
 export function showFromEntrance(root: AnyEntity, entrance: Entrance): void {
   const { clock, log } = root.scene;
   if (entrance.tick > clock.tick) return;
-  const lag = root.mirrored ? 1 : 0;
+  const lag = root.isGhost ? 1 : 0;
   const [tick, time] = [entrance.tick + lag, entrance.time + lag];
   const blends = tick > clock.oldestTick;
   const subtree = withDescendants([root]);

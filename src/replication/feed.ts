@@ -137,7 +137,7 @@ export class Feed {
   }
 
   private shows(entity: AnyEntity): boolean {
-    return entity.home === this.scope && !entity.gone && !entity.mirrored && (this.selected?.has(entity) ?? true);
+    return entity.home === this.scope && !entity.gone && !entity.isGhost && (this.selected?.has(entity) ?? true);
   }
 
   private move(entity: AnyEntity): void {

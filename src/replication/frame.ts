@@ -1,4 +1,4 @@
-import { requireInteger, requireString } from '../math/input.js';
+import { requireInteger, requireString } from '../math/checks.js';
 import type { Bend } from './bends.js';
 import { decode, encode } from './encoding.js';
 import type { Entrance } from './entrance.js';

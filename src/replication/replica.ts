@@ -124,7 +124,7 @@ export class Replica {
       else {
         // It goes by the links that are held here, and so the rest of its way turns with it.
         rest.relative(between, goal);
-        if (this.world.crossings.travel(entity, between, null) !== null) goal.compose(entity.getPose(between), rest);
+        if (this.world.transit.travel(entity, between, null) !== null) goal.compose(entity.getPose(between), rest);
       }
     }
   }
@@ -243,7 +243,7 @@ export class Replica {
     const entity = restore(this.find(state.id), state, setting, jumped);
     const earlier = this.seatsById.get(state.id);
     if (earlier !== undefined) this.vacate(earlier);
-    entity.mirrored = true;
+    entity.isGhost = true;
     seat.entity = entity;
     this.seatsById.set(state.id, seat);
   }

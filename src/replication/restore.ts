@@ -1,6 +1,7 @@
 // Makes an entity match a state. Call these inside `scene.mirror`.
 import { Way } from '../history/path.js';
-import { type Dimensions, requireInteger, showRotation } from '../math/input.js';
+import { requireInteger } from '../math/checks.js';
+import { type Dimensions, showRotation } from '../math/input.js';
 import { Pose } from '../math/pose.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';

@@ -1,4 +1,4 @@
-import { requireFunction, requireObject } from '../math/input.js';
+import { requireFunction, requireObject } from '../math/checks.js';
 
 /** Carries whole binary messages between a client and a server, in order and with none lost. */
 export interface Transport {

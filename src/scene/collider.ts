@@ -1,15 +1,13 @@
 import { Form, type Model } from '../geometry/form.js';
 import { Kind, type ShapeIn } from '../geometry/shapes.js';
+import { requireBoolean, requireLayer, requireObject } from '../math/checks.js';
 import {
+  asPlain,
   type Dimensions,
   type PoseOptions,
   type RotationIn,
   readPose,
   readVector,
-  requireBoolean,
-  requireLayer,
-  requireObject,
-  setUp,
   showRotation,
   type VectorIn,
 } from '../math/input.js';
@@ -90,7 +88,7 @@ export class Collider<D extends Dimensions = 3> {
     this.ownLayer = layer === undefined ? null : requireLayer(layer);
     const centered = position === undefined && rotation === undefined;
     this.offset = centered ? IDENTITY : readPose(new Pose(), options, entity.home.dimensions);
-    this.scale = scale === undefined ? null : readVector(new Vec3(), setUp(scale), 3, 'scale');
+    this.scale = scale === undefined ? null : readVector(new Vec3(), asPlain(scale), 3, 'scale');
     this.currentShape = this.takeShape(shape);
     const isScalable = shape.type === 'hull' || shape.type === 'mesh';
     if (!isScalable && scale !== undefined && (scale.x !== 1 || scale.y !== 1 || scale.z !== 1)) {

@@ -2,21 +2,16 @@ import { Way } from '../history/path.js';
 import { NEVER } from '../history/pose-log.js';
 import { newStance, Stance } from '../history/stance.js';
 import type { Timeline } from '../history/timeline.js';
+import { invalid, requireBoolean, requireChoice, requireLayer, requireObject, requireString } from '../math/checks.js';
 import {
   type Angle,
   type Dimensions,
   holdRotation,
-  invalid,
   type PoseOptions,
   type RotationIn,
   readPose,
   readRotation,
   readVector,
-  requireBoolean,
-  requireChoice,
-  requireLayer,
-  requireObject,
-  requireString,
   showRotation,
   type VectorIn,
 } from '../math/input.js';
@@ -93,8 +88,8 @@ export class Entity<D extends Dimensions = 3> {
   live = true;
   /** @internal */
   gone = false;
-  /** @internal Whether it is a ghost. */
-  mirrored = false;
+  /** @internal */
+  isGhost = false;
   /** @internal The rig that holds all its colliders and those below, if one does. */
   rig: Rig | null = null;
   /** @internal Where its ball is in that rig, if it is a child of the anchor with just one part. Else 0. */
@@ -221,7 +216,7 @@ export class Entity<D extends Dimensions = 3> {
 
   /** Whether it is a read-only copy of an entity that another process owns. */
   get ghost(): boolean {
-    return this.mirrored;
+    return this.isGhost;
   }
 
   /** Whether it was destroyed here because it went on to another worker, where it has the same `id`. */
@@ -400,7 +395,7 @@ export class Entity<D extends Dimensions = 3> {
 
   /** @internal */
   requireChangeable(): void {
-    if (this.gone || this.mirrored) this.requireLiveAndOwned();
+    if (this.gone || this.isGhost) this.requireLiveAndOwned();
     this.scene.requireWritable();
   }
 
@@ -414,7 +409,7 @@ export class Entity<D extends Dimensions = 3> {
 
   /** @internal */
   requireOwned(): void {
-    if (this.mirrored && !this.scene.mirroring)
+    if (this.isGhost && !this.scene.mirroring)
       throw new RangeError(`entity ${this.label} is a read-only ghost: another process owns it`);
   }
 

@@ -1,4 +1,4 @@
-import { requireFunction } from '../math/input.js';
+import { requireFunction } from '../math/checks.js';
 import type { CallQueue, Recipient } from './call-queue.js';
 
 class Listener<Event> implements Recipient<Event> {

@@ -71,7 +71,7 @@ export function relocate(root: AnyEntity, scope: AnyScope): void {
 
 /** Checks, before anything changes, that a root can go to a scope. */
 export function requireWelcome(root: AnyEntity, scope: AnyScope): void {
-  if (scope.remote && !root.mirrored) root.scene.elsewhere?.requirePortable(root);
+  if (scope.remote && !root.isGhost) root.scene.elsewhere?.requirePortable(root);
 }
 
 export function jump(entity: AnyEntity, goal: Pose, scope: AnyScope): void {

@@ -1,4 +1,4 @@
-import { invalid } from '../math/input.js';
+import { invalid } from '../math/checks.js';
 
 /** Names a team or a player, and so picks which of a portal's links is used. */
 export type Party = string | number;

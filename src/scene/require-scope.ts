@@ -1,4 +1,4 @@
-import { invalid } from '../math/input.js';
+import { invalid } from '../math/checks.js';
 import type { Scene } from './scene.js';
 import type { AnyScope } from './scope.js';
 

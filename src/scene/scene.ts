@@ -7,7 +7,7 @@ import { releaseScratchAfter } from '../math/scratch.js';
 import type { Link } from '../portals/link.js';
 import { CallQueue } from './call-queue.js';
 import type { AnyCollider } from './collider.js';
-import type { Elsewhere } from './custody.js';
+import type { Elsewhere } from './elsewhere.js';
 import type { AnyEntity } from './entity.js';
 import { Names } from './names.js';
 import { Observers } from './observer.js';

@@ -13,6 +13,6 @@ export const deathWatch: SceneObserver = {
 };
 
 export function diedHere(entity: AnyEntity | null, host: Host): boolean {
-  if (entity === null || !entity.gone || entity.departed || entity.mirrored) return false;
+  if (entity === null || !entity.gone || entity.departed || entity.isGhost) return false;
   return (!entity.home.remote || diedInTransit.has(entity)) && !host.isRevived(entity);
 }

@@ -46,7 +46,7 @@ export class Guests implements SceneObserver {
   }
 
   entityChanged(entity: AnyEntity): void {
-    if (entity.scene.mirroring && !entity.mirrored) this.newcomers.add(entity);
+    if (entity.scene.mirroring && !entity.isGhost) this.newcomers.add(entity);
   }
 
   /** The client that a letter is about. It is the same object for as long as its entity stays here. */
@@ -65,7 +65,7 @@ export class Guests implements SceneObserver {
       this.keep(
         new ServedClient(id, host, (order, entity) => {
           const current = order.kind === 'assign' && byId.get(id);
-          if (current) current.assigned = entity && !entity.mirrored ? [entity, host.world.tick] : undefined;
+          if (current) current.assigned = entity && !entity.isGhost ? [entity, host.world.tick] : undefined;
           this.order(id, from, order);
         }),
       );
@@ -77,7 +77,7 @@ export class Guests implements SceneObserver {
 
   private expectClientsOf(entity: AnyEntity): void {
     this.leavers.learnFrom(entity);
-    if (entity.gone || entity.mirrored) return;
+    if (entity.gone || entity.isGhost) return;
     for (const [id, [from, party]] of Object.entries(nameTagsOf(entity))) {
       if (this.leavers.has(id, entity)) removeNameTag(entity, id);
       else if (!this.isConnectedHere(id) && this.byId.get(id)?.client.entity?.gone !== false)

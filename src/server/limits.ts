@@ -1,4 +1,4 @@
-import { invalid } from '../math/input.js';
+import { invalid } from '../math/checks.js';
 
 /** What one client may cost. A client that goes past a limit is dropped, and told why. */
 export interface Limits {

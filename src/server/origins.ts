@@ -1,6 +1,6 @@
 // Any web page can open a WebSocket to any server, and the browser then sends that server's cookies with it.
 import type { IncomingMessage } from 'node:http';
-import { invalid } from '../math/input.js';
+import { invalid } from '../math/checks.js';
 
 const parse = (url: string) => (URL.canParse(url) ? new URL(url) : null);
 

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { Dimensions, Entity, Party, Scope } from '../index.js';
-import { invalid, requireInteger, requireObject, requireString } from '../math/input.js';
+import { invalid, requireInteger, requireObject, requireString } from '../math/checks.js';
 import type { Host } from '../replication/host.js';
 import { packGameMessage } from '../replication/protocol.js';
 import type { Transport } from '../replication/transport.js';

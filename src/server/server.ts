@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { type Dimensions, World } from '../index.js';
-import { invalid, requireObject } from '../math/input.js';
+import { invalid, requireObject } from '../math/checks.js';
 import { Emitter } from '../replication/emitter.js';
 import type { Host } from '../replication/host.js';
 import { type Hello, packJson, Say, unpackGameMessage, type Welcome } from '../replication/protocol.js';

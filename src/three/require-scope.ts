@@ -1,5 +1,5 @@
 import { Scope } from '../index.js';
-import { invalid } from '../math/input.js';
+import { invalid } from '../math/checks.js';
 
 /** A destroyed scope passes, since a frame may still be drawn of it. */
 export function requireScope(scope: unknown): void {

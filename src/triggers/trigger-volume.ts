@@ -1,4 +1,5 @@
-import { type Dimensions, invalid, requireBoolean, requireMask, requireObject, requireString } from '../math/input.js';
+import { invalid, requireBoolean, requireMask, requireObject, requireString } from '../math/checks.js';
+import type { Dimensions } from '../math/input.js';
 import { Entity, requireEntity } from '../scene/entity.js';
 import { ANNOUNCE, ZONE } from './hidden.js';
 import { sensingOf } from './sensing.js';

@@ -50,7 +50,7 @@ export class Excursions implements SceneObserver {
     let visits: Map<AnyEntity, AnyScope[]> | undefined;
     for (let i = 0; i < moved.length; i++) {
       const entity = moved.at(i);
-      if (entity.mirrored || !(entity.home.remote || entity.route?.length)) continue;
+      if (entity.isGhost || !(entity.home.remote || entity.route?.length)) continue;
       const scopes = scopesVisited(entity);
       if (scopes.length === 0) continue;
       visits ??= new Map();

@@ -12,7 +12,7 @@ export function makeStandIn(state: EntityState, setting: Setting): AnyEntity {
   entity.scene.names.forget(entity);
   entity.active = state.active;
   entity.live = false;
-  entity.mirrored = true;
+  entity.isGhost = true;
   entity.activatedAt = state.activeSince;
   restoreValues(entity, state, state.colliders?.map((collider) => addCollider(entity, collider, setting)) ?? []);
   return entity;

@@ -30,7 +30,7 @@ export class Census implements SceneObserver {
     for (const entity of unsorted) {
       const known = byId.get(entity.id) ?? entity;
       const list = known === entity || known.gone ? byId : doubles;
-      if (!entity.gone && !entity.mirrored) list.set(entity.id, entity);
+      if (!entity.gone && !entity.isGhost) list.set(entity.id, entity);
       else if (list.get(entity.id) === entity) list.delete(entity.id);
     }
     unsorted.clear();

@@ -55,12 +55,12 @@ export class Departures implements SceneObserver {
 
   /** A child that is given to a traveller abroad counts as having set out with it. */
   entityChanged(entity: AnyEntity): void {
-    const trip = entity.home.remote && !entity.mirrored && entity.above && this.trips.get(entity.above);
+    const trip = entity.home.remote && !entity.isGhost && entity.above && this.trips.get(entity.above);
     if (trip && !this.trips.has(entity)) this.trips.set(entity, { ...trip });
   }
 
   entityLeft(entity: AnyEntity, from: AnyScope): void {
-    if (entity.mirrored) return;
+    if (entity.isGhost) return;
     const trip = this.trips.get(entity) ?? { from, tick: 0 };
     trip.tick = entity.scene.clock.tick + 1;
     this.trips.set(entity, trip);

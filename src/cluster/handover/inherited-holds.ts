@@ -6,7 +6,6 @@ import { writePose } from '../../replication/state.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { Party } from '../../scene/party.js';
 import { HOLDINGS, IS_OCCUPIED, TIMING, ZONE } from '../../triggers/hidden.js';
-import type { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
 import {
   type Holdings,
   holdAll,
@@ -14,7 +13,8 @@ import {
   letGo,
   releaseAll,
   type SwitchAction,
-} from '../../triggers/ready-made/targets.js';
+} from '../../triggers/ready-made/holds.js';
+import type { ReadyMadeVolume } from '../../triggers/ready-made/ready-made-volume.js';
 import { makeLandmark } from '../ghosts/stand-in.js';
 import type { Census } from './census.js';
 

@@ -1,7 +1,7 @@
 // Switches volumes' targets, on whichever worker they are. Each worker counts only the holds of its own volumes, so
 // none outlasts a crash. When a target goes back, its owner says so, and any worker that still holds it switches it again.
 import type { AnyEntity } from '../../scene/entity.js';
-import { type HeldAction, OPPOSITE, type SwitchAction, switchOne } from '../../triggers/ready-made/targets.js';
+import { type HeldAction, OPPOSITE, type SwitchAction, switchOne } from '../../triggers/ready-made/holds.js';
 import type { Post, Route } from '../bus/post.js';
 import type { Context } from '../context.js';
 import type { Mail } from './mail.js';
@@ -52,7 +52,7 @@ export class Switches {
     if (left > 0) holds.set(entity.id, left);
     else {
       holds.delete(entity.id);
-      if (entity.mirrored || entity.departed) this.send(entity.id, [action, true]);
+      if (entity.isGhost || entity.departed) this.send(entity.id, [action, true]);
       else this.switchBack(entity, action);
     }
   }

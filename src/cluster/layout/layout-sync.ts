@@ -6,7 +6,7 @@ import { describeLink, describePortal, restoreLink, restorePortal } from '../../
 import { Custody } from '../../scene/custody.js';
 import type { LayoutPart, SceneObserver } from '../../scene/observer.js';
 import { type AnyScope, Scope } from '../../scene/scope.js';
-import { isHeld } from '../../triggers/ready-made/targets.js';
+import { isHeld } from '../../triggers/ready-made/holds.js';
 import type { Entry } from '../bus/bus.js';
 import { watchStored } from '../bus/stored.js';
 import type { Context } from '../context.js';

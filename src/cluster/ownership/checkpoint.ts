@@ -81,7 +81,7 @@ export class Checkpoints implements SceneObserver {
     const shapes: ShapeTable = new Map();
     const newcomers: AnyEntity[] = [];
     for (const entity of scope.entities) {
-      if (entity.mirrored) continue;
+      if (entity.isGhost) continue;
       world.scene.observers.packing(entity, true);
       const original = this.originals.get(entity);
       if (original && !this.differs(entity, original)) continue;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { HIGHEST_LAYER } from '../../math/input.js';
+import { HIGHEST_LAYER } from '../../math/checks.js';
 import { BODIES } from '../../scene/entity.js';
 import { MAX_LIST_LENGTH } from '../limits.js';
 

@@ -9,7 +9,7 @@ import {
   type WebGLRenderer,
 } from 'three';
 import type { Dimensions, Party, Scope, Vector } from '../../index.js';
-import { requireObject } from '../../math/input.js';
+import { requireObject } from '../../math/checks.js';
 import { requireScope } from '../require-scope.js';
 import { Destination } from './destination.js';
 import { follow } from './follow.js';

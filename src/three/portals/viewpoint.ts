@@ -9,7 +9,7 @@ import {
   Vector3,
   Vector4,
 } from 'three';
-import { invalid } from '../../math/input.js';
+import { invalid } from '../../math/checks.js';
 import type { FaceFrame } from '../faces.js';
 
 /** The cameras that portals can be seen with. */

@@ -1,4 +1,5 @@
-import { type Dimensions, requireChoice } from '../../math/input.js';
+import { requireChoice } from '../../math/checks.js';
+import type { Dimensions } from '../../math/input.js';
 import type { Entity } from '../../scene/entity.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireVolumeArguments } from './ready-made-volume.js';
 

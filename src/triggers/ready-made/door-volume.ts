@@ -3,8 +3,9 @@ import { List } from '../../math/list.js';
 import type { AnyLink } from '../../portals/link.js';
 import type { Entity } from '../../scene/entity.js';
 import { HOLDINGS } from '../hidden.js';
+import { type Holdings, holdOpen, letGo } from './holds.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireVolumeArguments } from './ready-made-volume.js';
-import { type Holdings, holdOpen, letGo, type NamedPortal, readPortal } from './targets.js';
+import { type NamedPortal, readPortal } from './targets.js';
 
 /** Which portal a door volume opens. */
 export interface DoorConfig extends ReadyMadeOptions {

@@ -1,4 +1,5 @@
-import { type Dimensions, requireFunction } from '../../math/input.js';
+import { requireFunction } from '../../math/checks.js';
+import type { Dimensions } from '../../math/input.js';
 import type { Entity } from '../../scene/entity.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireVolumeArguments } from './ready-made-volume.js';
 

@@ -1,4 +1,5 @@
-import { type Dimensions, invalid, requireChoice, requireObject, requireString } from '../../math/input.js';
+import { invalid, requireChoice, requireObject, requireString } from '../../math/checks.js';
+import type { Dimensions } from '../../math/input.js';
 import type { Entity } from '../../scene/entity.js';
 import { TriggerVolume } from '../trigger-volume.js';
 import { type CheckpointConfig, CheckpointVolume } from './checkpoint-volume.js';

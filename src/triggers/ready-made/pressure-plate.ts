@@ -1,20 +1,12 @@
-import { type Dimensions, requireChoice, requireInteger } from '../../math/input.js';
+import { requireChoice, requireInteger } from '../../math/checks.js';
+import type { Dimensions } from '../../math/input.js';
 import type { AnyLink } from '../../portals/link.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import { type Party, readParty } from '../../scene/party.js';
 import { HOLDINGS, IS_OCCUPIED } from '../hidden.js';
+import { type Holdings, holdAll, holdOpen, letGo, releaseAll } from './holds.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, readEventName, requireVolumeArguments } from './ready-made-volume.js';
-import {
-  findTargets,
-  type Holdings,
-  holdAll,
-  holdOpen,
-  letGo,
-  type NamedPortal,
-  readPortal,
-  releaseAll,
-  type Target,
-} from './targets.js';
+import { findTargets, type NamedPortal, readPortal, type Target } from './targets.js';
 
 /** What a pressure plate needs, and what it does while pressed. */
 export interface PressurePlateConfig extends ReadyMadeOptions {

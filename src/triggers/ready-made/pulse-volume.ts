@@ -1,4 +1,5 @@
-import { type Dimensions, invalid, requireString } from '../../math/input.js';
+import { invalid, requireString } from '../../math/checks.js';
+import type { Dimensions } from '../../math/input.js';
 import { List } from '../../math/list.js';
 import type { Recipient } from '../../scene/call-queue.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';

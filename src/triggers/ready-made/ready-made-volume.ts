@@ -1,17 +1,11 @@
-import {
-  type Dimensions,
-  invalid,
-  requireBoolean,
-  requireObject,
-  requireSize,
-  requireString,
-} from '../../math/input.js';
+import { invalid, requireBoolean, requireObject, requireSize, requireString } from '../../math/checks.js';
+import type { Dimensions } from '../../math/input.js';
 import { List } from '../../math/list.js';
 import type { Recipient } from '../../scene/call-queue.js';
 import { type AnyEntity, Entity } from '../../scene/entity.js';
 import { HOLDINGS, IS_OCCUPIED, TIMING, ZONE } from '../hidden.js';
 import { TriggerVolume, type VolumeOptions } from '../trigger-volume.js';
-import type { Holdings } from './targets.js';
+import type { Holdings } from './holds.js';
 
 /** What every ready-made volume takes. Times are seconds, counted in whole ticks. */
 export interface ReadyMadeOptions extends VolumeOptions {

@@ -1,7 +1,7 @@
 import { type Dimensions, showRotation } from '../../math/input.js';
 import { List } from '../../math/list.js';
 import { IDENTITY, Place, Pose } from '../../math/pose.js';
-import type { Elsewhere } from '../../scene/custody.js';
+import type { Elsewhere } from '../../scene/elsewhere.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import { rootOf } from '../../scene/hierarchy.js';
 import { ZONE } from '../hidden.js';

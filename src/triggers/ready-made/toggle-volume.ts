@@ -1,16 +1,10 @@
-import { type Dimensions, requireBoolean, requireChoice } from '../../math/input.js';
+import { requireBoolean, requireChoice } from '../../math/checks.js';
+import type { Dimensions } from '../../math/input.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
 import { HOLDINGS } from '../hidden.js';
+import { type Holdings, holdAll, releaseAll, type SwitchAction, switchAll } from './holds.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireVolumeArguments } from './ready-made-volume.js';
-import {
-  findTargets,
-  type Holdings,
-  holdAll,
-  releaseAll,
-  type SwitchAction,
-  switchAll,
-  type Target,
-} from './targets.js';
+import { findTargets, type Target } from './targets.js';
 
 /** What a toggle switches, and how. */
 export interface ToggleConfig extends ReadyMadeOptions {

@@ -102,7 +102,7 @@ function findFace(entity: AnyEntity, start: Vec3, center: Vec3, goal: Pose): Fac
   return approach.face;
 }
 
-export class Crossings {
+export class Transit {
   readonly crossed: Channel<CrossedEvent<Dimensions>>;
   readonly blocked: Channel<BlockedEvent<Dimensions>>;
   /** The turn of all the portals passed since it was last cleared, for the character mover to read. */
@@ -158,7 +158,7 @@ export class Crossings {
 
   /** Notes that a closed face stopped a body. A ghost may only have gone by a link that is not known here. */
   noteBlocked(entity: AnyEntity, face: Face): void {
-    if (entity.mirrored) return;
+    if (entity.isGhost) return;
     this.note(entity, face, null, face.linkFor(entity.party, entity.scene.clock.present.tick));
   }
 
