@@ -1,9 +1,11 @@
 // A stand-in for the character that tries moves out, through portals too, before the entity makes them.
 // It is steered in one frame throughout, in which up is +y, however the portals turn it.
+
 import { List } from '../math/list.js';
 import { Quat } from '../math/quat.js';
 import { UNIT_X, UNIT_Y, Vec3 } from '../math/vec3.js';
 import { type Face, WALL_TOLERANCE } from '../portals/face.js';
+import type { AnyLink } from '../portals/link.js';
 import type { QueryOptions } from '../queries/criteria.js';
 import { createHit, Flag } from '../queries/hit.js';
 import type { Leg } from '../queries/leg.js';
@@ -18,6 +20,8 @@ const LOOK_AHEAD = 10 * MARGIN;
 /** How far (metres) past a contact to look for the top of a ledge, and how far above and below it. */
 const LEDGE_INSET = 0.01;
 const LEDGE_RANGE = 0.05;
+/** A centre this close (metres) to a mesh is on neither side of it. */
+const ON_SURFACE = 1e-6;
 
 const end1 = new Vec3();
 const end2 = new Vec3();
@@ -32,15 +36,18 @@ export class Footing {
   strides = 0;
   /** How far it has risen. */
   height = NaN;
+  /** The last link that it passed, in this move or an earlier one. */
+  link: AnyLink | null = null;
 
   constructor(public scope: AnyScope) {}
 
-  copy({ scope, center, turn, strides, height }: Footing): void {
+  copy({ scope, center, turn, strides, height, link }: Footing): void {
     this.scope = scope;
     this.center.copy(center);
     this.turn.copy(turn);
     this.strides = strides;
     this.height = height;
+    this.link = link;
   }
 }
 
@@ -86,6 +93,7 @@ export class Scout {
     const length = Math.sqrt(x * x + y * y + z * z);
     aim.rotated(this.halfAxis, turn);
     query.begin(this.entity, scope, this.options);
+    query.caster.sweeps.cameBy = this.at.link;
     query.radius = this.radius;
     query.maxDistance = length + LOOK_AHEAD;
     query.capsule(end1.difference(center, aim), end2.sum(center, aim));
@@ -127,6 +135,7 @@ export class Scout {
       const next = legs.at(i);
       if (next.previous !== leg || !(next.probe.travelled < distance) || !this.isPassed(next)) continue;
       at.turn.product(next.passage.turn, at.turn);
+      at.link = next.link;
       leg = next;
     }
     const { center, direction, travelled } = leg.probe;
@@ -151,14 +160,27 @@ export class Scout {
     return query.ray(center).castNearest(UNIT_X, this.rayHit) && (this.rayHit.flags & Flag.StartedInside) !== 0;
   }
 
-  /** Whether the centre could go by `move` without passing a surface or a face. Solids that hold it do not count. */
+  /** Whether the centre could go by `move` without passing a surface or a face. Those that it is in or on do not count. */
   hasLineOfSight(move: Vec3): boolean {
-    const { scope, center, turn } = this.at;
+    const { center } = this.at;
+    const { rayHit } = this;
+    if (!this.look(center, move)) return true;
+    if (rayHit.collider === null || rayHit.distance > ON_SURFACE) return false;
+    const { x, y, z } = aim.normalize();
+    end1.x = center.x + 2 * ON_SURFACE * x;
+    end1.y = center.y + 2 * ON_SURFACE * y;
+    end1.z = center.z + 2 * ON_SURFACE * z;
+    return !this.look(end1, move);
+  }
+
+  /** Casts a ray within the scope, and leaves its direction there in `aim`. */
+  private look(from: Vec3, move: Vec3): boolean {
+    const { scope, turn } = this.at;
     const query = this.query.begin(this.entity, scope, this.options);
     query.search.criteria.ignoreInside = true;
     query.search.criteria.maxPortals = 0;
     query.maxDistance = Math.sqrt(move.x * move.x + move.y * move.y + move.z * move.z);
-    return !query.ray(center).castNearest(aim.rotated(move, turn), this.rayHit);
+    return query.ray(from).castNearest(aim.rotated(move, turn), this.rayHit);
   }
 
   /**

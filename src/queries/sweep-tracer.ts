@@ -1,17 +1,19 @@
 // One leg of a sweep.
+
 import { castSolid } from '../geometry/cast-solid.js';
 import { Contact } from '../geometry/contact.js';
 import { overlapSolid } from '../geometry/overlap-solid.js';
 import { Probe } from '../geometry/probe.js';
-import { GRAZE, PARALLEL, SKIN } from '../geometry/tolerances.js';
+import { PARALLEL, SKIN } from '../geometry/tolerances.js';
 import { List } from '../math/list.js';
 import { Quat } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
 import type { Approach } from '../portals/approach.js';
-import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
+import { type Face, WALL_TOLERANCE } from '../portals/face.js';
 import type { AnyLink } from '../portals/link.js';
 import { Leaf } from '../spatial/nodes.js';
 import { BandEdge } from './band.js';
+import { headsInto, sweepIfClosed } from './closed-face.js';
 import { type Leg, Sight } from './leg.js';
 import { Opening, Stay } from './opening.js';
 import type { Search } from './search.js';
@@ -45,6 +47,8 @@ function standsClearBefore({ pose, right, up, half }: Face, other: Face): boolea
 export class SweepTracer {
   /** For characters: closed faces are walls, and a shape small enough for an opening slides in along its edges. */
   walking = false;
+  /** The link that a character passed last. While that is open it can walk clear of the doorway, whoever's it is. */
+  cameBy: AnyLink | null = null;
 
   /** The face that the shape is heading into. */
   readonly ahead = new Opening();
@@ -91,6 +95,8 @@ export class SweepTracer {
       const fits = behind[i].measure(doorways.at(i), probe).isSmallEnough(doorways.at(i));
       openings.push(behind[i].plan(doorways.at(i), fits, Stay.Always));
     }
+    for (let i = 0; i < search.faces.length && this.walking; i++)
+      sweepIfClosed(search, leg, search.faces.at(i), openings, face);
     this.sweepColliders(leg);
     for (let i = 0; i < doorways.length && search.criteria.maxPortals > 0; i++) this.sweepFarSide(leg, doorways.at(i));
   }
@@ -109,10 +115,8 @@ export class SweepTracer {
     probe.limit = limit;
     for (let i = 0; i < search.faces.length && this.walking; i++) {
       const face = index.owners[search.faces.at(i)] as Face;
-      if (search.isHidden(leg, search.faces.at(i))) continue;
       const isOpen = face.openLink(search.criteria.party, leg.layout.tick) !== null;
-      if (!isOpen) this.sweepClosedFace(leg, search.faces.at(i));
-      else approach.consider(face, probe.center, probe.direction);
+      if (isOpen && !search.isHidden(leg, search.faces.at(i))) approach.consider(face, probe.center, probe.direction);
     }
     if (approach.face !== null && !this.ahead.measure(approach.face, probe).isReachedBy(probe) && !this.walking)
       approach.face = null;
@@ -122,11 +126,20 @@ export class SweepTracer {
     }
   }
 
+  /** The link that a shape in a face's doorway pokes through, if any. */
+  private linkAcross({ layout, probe }: Leg, face: Face): AnyLink | null {
+    const { cameBy } = this;
+    const isExit = cameBy?.isOpen && face === cameBy.portal.nearAt.current;
+    return (
+      face.openLink(this.search.criteria.party, layout.tick) ?? (isExit && !headsInto(face, probe) ? cameBy : null)
+    );
+  }
+
   /** Whether the shape starts in the doorway of a face that is open to it. */
   private startsAcross(leg: Leg, record: number): boolean {
     const { search } = this;
     const face = leg.scope.index.owners[record] as Face;
-    if (face.openLink(search.criteria.party, leg.layout.tick) === null) return false;
+    if (this.linkAcross(leg, face) === null) return false;
     return this.beyond.measure(face, leg.probe).startsInDoorway(face) && !search.isHidden(leg, record);
   }
 
@@ -157,29 +170,11 @@ export class SweepTracer {
     doorways.set(place, face);
   }
 
-  private sweepClosedFace(leg: Leg, record: number): void {
-    const { search } = this;
-    const { index } = leg.scope;
-    const face = index.owners[record] as Face;
-    const { contact } = search.findings.next;
-    const depth = face.locate(offset, leg.probe.center).z;
-    const headsIn = face.toOwnAxes(offset, leg.probe.direction).z > GRAZE;
-    // One that it comes out of is met from behind, though it may be closed the other way.
-    if (depth > ON_PLANE || (leg.entrance !== null && depth > -WALL_TOLERANCE && !headsIn)) return;
-    if (!castSolid(leg.probe, index.point(search.candidates.solid, record), null, contact)) return;
-    // A door that closed on the shape lets it walk out, but no farther in.
-    if (contact.inside && !headsIn) return;
-    if (contact.inside) contact.normal.opposite(face.inward);
-    // It must win a tie with its wall, whichever way the two round.
-    contact.distance = Math.max(0, contact.distance - GRAZE);
-    search.keepAperture(leg, face, false);
-  }
-
   /** Sweeps the part of a shape that pokes through a face which its centre does not pass. */
   private sweepFarSide(leg: Leg, doorway: Face): void {
     const { search, openings, beyond } = this;
     const behind = this.behind[0];
-    const link = doorway.openLink(search.criteria.party, leg.layout.tick) as AnyLink;
+    const link = this.linkAcross(leg, doorway) as AnyLink;
     const side = search.legs.add().follow(leg, doorway, link, search.criteria);
     const entrance = side.entrance as Face;
     behind.measure(entrance, side.probe);

@@ -152,16 +152,39 @@ describe.each(MATERIALS)('a door flush on %s', (_, make) => {
       expectNear(whereIs(walker), vec(0, 0, 1), CLOSE);
     });
 
-    it.each([0.06, 0.5, 3])("lets anyone come back through another party's link, at %f a tick", (speed) => {
+    it.each([0.05, 0.06, 0.5, 3])("lets anyone come back through another party's link, at %f a tick", (speed) => {
       const { near, far } = rooms(make, { party: 'red', walls });
       const blocked = [];
       near.world.on('blocked', (event) => blocked.push(event));
       const walker = far.stand(toOuter(FAR_FRAME, vec(0, 0, 2)), {}, { party: 'blue' });
       walker.walk(rotate(FAR_FRAME.rotation, vec(0, 0, -speed)), Math.round(3 / speed));
       near.world.step();
-      // The door is shut behind it, and so its wall pushes the capsule clear.
-      expectNear(walker.feet, vec(0, 0, -1), CLOSE + (walls ? RADIUS : 0));
+      expectNear(walker.feet, vec(0, 0, -1), CLOSE);
       expect([walker.entity.scope === near.scope, blocked.length]).toEqual([true, 0]);
+      expectNear(walker.walk(vec(0, 0, speed), 30).feet, vec(0, 0, -RADIUS), CLOSE);
+    });
+
+    it.each([
+      ['red', 0.01, true],
+      ['blue', 0.01, false],
+      ['red', -0.01, true],
+    ])("meets %s's own face where that of a closed link is %f aside", (party, aside, passes) => {
+      const { near, far, link } = rooms(make, { party: 'red', walls });
+      const face = poseToOuter(FAR_FRAME, pose(vec(aside, 1.2, 0)));
+      link.portal.createLink({ party: 'blue', far: { scope: far.scope, ...face } });
+      const walker = far.stand(toOuter(FAR_FRAME, vec(0, 0, 1)), {}, { party });
+      walker.walk(rotate(FAR_FRAME.rotation, vec(0, 0, -0.07)), 30);
+      expect(walker.entity.scope === near.scope).toBe(passes);
+    });
+
+    it('is passed though a closed one stands just behind it', () => {
+      const { near, whereIs } = rooms(make, { walls });
+      near.world.createPortal({
+        near: { scope: near.scope, position: vec(0, 1.2, 0.2) },
+        halfWidth: 1,
+        halfHeight: 1.2,
+      });
+      expectNear(whereIs(near.stand(vec(0, 0, -1)).walk(vec(0, 0, 0.1), 20)), vec(0, 0, 1), CLOSE);
     });
 
     it('lets a character that it closed on go sideways and out, but not in', () => {

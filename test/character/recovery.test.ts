@@ -4,7 +4,7 @@ import { ORIGIN, range, vec } from '../support/math.js';
 import { CLOSE, MATERIALS, RADIUS, Site, WAIST } from './course.js';
 
 describe.each(MATERIALS)('a character that starts inside %s', (_, make) => {
-  it.each([0, 0.0003, 0.01, 0.3, 0.8])('rises out of a floor that it is %f into, and then moves', (depth) => {
+  it.each([0, 0.0003, 0.01, 0.3, 0.8, WAIST])('rises out of a floor that it is %f into, and then moves', (depth) => {
     const walker = new Site(make).floor().spawn(vec(0, -depth, 0));
     expectNear(walker.walk(vec(0.1, 0, 0), 1).feet, vec(0.1, 0, 0), CLOSE);
     expect(walker.mover.grounded).toBe(true);
