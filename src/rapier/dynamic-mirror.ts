@@ -33,12 +33,12 @@ export class DynamicMirror extends Mirror {
   /** The point of it that passes portals, and how far from that its colliders reach. */
   readonly center = new Vec3();
   reach = NaN;
+  /** Whether its parts have moved, or it keeps an old centre, since the new one would be past a face unseen. */
+  mustReshape = false;
   private sources: Collider[] = [];
   private index: number;
   private awake = true;
   private mustSurvey = true;
-  /** Whether it keeps an old centre, since a change of its colliders would take that past a face unseen. */
-  private isCenterDue = false;
 
   constructor(
     readonly body: DynamicBody,
@@ -62,7 +62,7 @@ export class DynamicMirror extends Mirror {
   }
 
   /** Follows the moves of the entities below it. */
-  reshape(): void {
+  private reshape(): void {
     for (const [source, { collider }] of this.parts) {
       if (source.entity === this.entity) continue;
       const { position, rotation } = this.offsetOf(source);
@@ -70,8 +70,8 @@ export class DynamicMirror extends Mirror {
       collider.setRotationWrtParent(rotation);
     }
     const { center: wanted } = this.measure(around, IDENTITY, true);
-    this.isCenterDue = this.surroundings.isPastGate(wanted);
-    if (!this.isCenterDue) this.center.copy(wanted);
+    this.mustReshape = this.surroundings.isPastGate(wanted);
+    if (!this.mustReshape) this.center.copy(wanted);
     const { center, half } = this.measure(around, IDENTITY, false);
     const { x, y, z } = way.difference(center, this.center);
     this.reach = Math.sqrt(x * x + y * y + z * z) + Math.sqrt(half.x ** 2 + half.y ** 2 + half.z ** 2);
@@ -100,7 +100,7 @@ export class DynamicMirror extends Mirror {
   /** Before a step: finds its gates, if they may have changed. */
   prepare(layoutChanged: boolean): void {
     const { surroundings } = this;
-    if (this.isCenterDue) this.reshape();
+    if (this.mustReshape) this.reshape();
     if (!layoutChanged && !this.mustSurvey && (surroundings.leeway > 0 || this.rigidBody.isSleeping())) return;
     this.mustSurvey = false;
     if (surroundings.survey()) this.rigidBody.wakeUp();

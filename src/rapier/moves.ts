@@ -67,7 +67,7 @@ export class Moves {
     const root = rootOf(entity);
     if (root.body !== 'character' && entity.colliderCount > 0) scenery.version++;
     const carrier = byEntity.get(root);
-    if (carrier instanceof DynamicMirror) carrier.reshape();
+    if (carrier instanceof DynamicMirror) carrier.mustReshape = true;
     else this.followSubtree(entity, jumped);
   }
 

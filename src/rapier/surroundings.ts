@@ -27,20 +27,36 @@ const center = new Vec3();
 const velocity = new Vec3();
 const local = new Vec3();
 const heading = new Vec3();
+const spot = new Vec3();
 const now = new Pose();
 const relative = new Pose();
 const bounds = new Bounds();
 
-/** Whether a party meets another face in the same place instead. */
-function isOutranked(face: Face, party: Party | null, tick: number): boolean {
-  for (let i = 0; i < faces.length; i++) {
-    const other = faces.at(i);
-    if (other === face || other.toOwnAxes(heading, face.inward).z < 1 - COINCIDENT) continue;
-    const { x, y, z } = other.locate(heading, face.pose.position);
-    if (Math.abs(z) > COINCIDENT || Math.abs(x) >= other.half.x || Math.abs(y) >= other.half.y) continue;
-    if (other.outranks(face, party, tick)) return true;
-  }
-  return false;
+/** Where in `faces` the winner of the latest contest is. It mostly hides all the others in its place too. */
+let winner = 0;
+
+/** Whether a party meets `other` instead of `face`, at `spot`. */
+function hides(other: Face, face: Face, party: Party | null, tick: number): boolean {
+  if (other === face || other.toOwnAxes(heading, face.inward).z < 1 - COINCIDENT) return false;
+  const { x, y, z } = other.locate(heading, spot);
+  const off = Math.max(Math.abs(x) - other.half.x, Math.abs(y) - other.half.y, Math.abs(z));
+  return off <= COINCIDENT && other.outranks(face, party, tick);
+}
+
+/** Whether a party meets another face instead, where this one is nearest to `center`. */
+function isOutranked(place: number, party: Party | null, tick: number): boolean {
+  const face = faces.at(place);
+  const { pose, half, right, up } = face;
+  const { x, y } = face.locate(spot, center);
+  const across = Math.max(-half.x, Math.min(half.x, x));
+  const above = Math.max(-half.y, Math.min(half.y, y));
+  spot.x = pose.position.x + right.x * across + up.x * above;
+  spot.y = pose.position.y + right.y * across + up.y * above;
+  spot.z = pose.position.z + right.z * across + up.z * above;
+  if (winner < faces.length && hides(faces.at(winner), face, party, tick)) return true;
+  winner = place;
+  for (let i = 0; i < faces.length; i++) if (hides(faces.at(i), faces.at(winner), party, tick)) winner = i;
+  return winner !== place;
 }
 
 function replace<T>(list: List<T>, items: List<T>): void {
@@ -123,7 +139,7 @@ export class Surroundings {
       const { x, y, z } = face.locate(local, center);
       if (Math.max(Math.abs(x) - face.half.x, Math.abs(y) - face.half.y, Math.abs(z)) > range) continue;
       if (z > ON_PLANE || (this.passing.indexOf(face) >= 0 && this.pokesThrough(face))) straddled.push(face);
-      if (z > ON_PLANE || isOutranked(face, party, tick)) continue;
+      if (z > ON_PLANE || isOutranked(i, party, tick)) continue;
       const link = face.openLink(party, tick);
       if (link === null) {
         if (straddled.indexOf(face) < 0) found.push(mirror.stage.gateAt(face, null));

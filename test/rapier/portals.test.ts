@@ -217,6 +217,14 @@ describe('a closed face', () => {
     expect([red.scope, blue.scope]).toEqual([street, hall]);
   });
 
+  it('stops a crate beside a small open face in its middle, and not one in front of that', () => {
+    const { world, run, throwCrate, street, hall, door } = doorScene('none', WEIGHTLESS);
+    world.createPortal({ near: door.near, halfWidth: 5, halfHeight: 1.2 });
+    const [beside, inFront] = [3, 0].map((x) => throwCrate(street, v(x, 1.2, -2), v(0, 0, 5)));
+    run(50, () => expect(beside.position.z).toBeLessThan(-0.15));
+    expect([beside.scope, inFront.scope]).toEqual([street, hall]);
+  });
+
   it('bears a sleeping crate until it opens', () => {
     const { world, physics, run, throwCrate, street, hall } = setUp();
     const rotation = { x: Math.SQRT1_2, y: 0, z: 0, w: Math.SQRT1_2 };
