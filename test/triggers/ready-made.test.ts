@@ -221,6 +221,20 @@ it.each([
   expect(play(inAndOut(3)).join()).toBe(expected);
 });
 
+it.each([
+  { kind: 'pulse', event: 'burn', interval: 0.1 },
+  { kind: 'door', portal: 'door' },
+  { kind: 'pressurePlate', portal: 'door' },
+])("a delayed $kind does nothing to a pooled visitor's next life", (config) => {
+  const { a, make, walk, step, opened } = level();
+  make({ ...config, delay: 0.5 });
+  walk(a, 0);
+  for (const _ of range(2)) step();
+  Object.assign(a, { active: false, party: 'blue' }).teleport(vec(9));
+  a.active = true;
+  expect(range(8).map(() => step() + opened())).toEqual(range(8).map(() => ''));
+});
+
 it('a long delay is kept to the tick, and dropped if the volume is switched off', () => {
   const { make, walk, a, step } = level();
   const [, dropped] = range(2).map(() => make({ ...EVENTS, delay: 60 }));

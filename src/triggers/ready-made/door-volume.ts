@@ -33,7 +33,7 @@ export class DoorVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   }
 
   protected override begin(visitor: Entity<D>): void {
-    this.held.push(holdOpen(this.entity, this.portal, visitor.party));
+    this.held.push(holdOpen(this.entity, this.portal, this.isStillAround(visitor) ? visitor.party : null));
     this.holders.push(visitor);
   }
 

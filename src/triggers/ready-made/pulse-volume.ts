@@ -51,7 +51,7 @@ export class PulseVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
     const visitor = this.stays.at(stay) as Entity<D> | null;
     if (visitor === null) this.freeStays.push(stay);
     else {
-      if (visitor.live) this.emit(this.event, visitor);
+      if (this.isStillAround(visitor)) this.emit(this.event, visitor);
       this.entity.scope.world.timers.after(this.intervalTicks, this.beat, stay, visitor);
     }
   }
