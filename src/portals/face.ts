@@ -147,7 +147,16 @@ export class Face {
   /** Of faces in one place, a party meets the one with the highest claim: its own link's, else an open one. */
   outranks(other: Face, party: Party | null, tick: number): boolean {
     const lead = this.claim(party, tick) - other.claim(party, tick);
-    return lead > 0 || (lead === 0 && this.id < other.id);
+    return lead > 0 || (lead === 0 && this.sortsBefore(other));
+  }
+
+  /** By names, since processes make the same faces in different orders. */
+  private sortsBefore({ portal, link, id }: Face): boolean {
+    if (this.portal.id !== portal.id) return this.portal.id < portal.id;
+    const own = this.link?.party ?? '';
+    const other = link?.party ?? '';
+    if (own === other) return this.id < id;
+    return typeof own === typeof other ? own < other : typeof own === 'number';
   }
 
   private claim(party: Party | null, tick: number): number {
