@@ -51,7 +51,9 @@ function isAt(face: Face, { scope, pose }: FaceState<AnyScope>): boolean {
   const own = writePose(face.pose);
   // A rotation and its negative are the same turn.
   const sign = Math.sign(own.reduce((sum, value, i) => (i < 3 ? 0 : sum + value * pose[i]), 0));
-  return face.scope === scope && own.every((value, i) => Math.abs((i < 3 ? 1 : sign) * value - pose[i]) <= ROUNDING);
+  const isSame = (value: number, i: number) =>
+    i < 3 ? value === pose[i] : Math.abs(sign * value - pose[i]) <= ROUNDING;
+  return face.scope === scope && own.every(isSame);
 }
 
 /** Makes or moves a portal. */

@@ -241,11 +241,12 @@ export class LayoutSync implements SceneObserver {
     const known = this.table.get(key);
     const isStored = known?.record !== undefined;
     const record = isStored ? known.record : (this.fromLevel.get(key) ?? null);
+    const portal = kind === 'scope' ? undefined : world.portal<2 | 3>(id);
+    const links = kind === 'portal' && record !== null ? (portal?.links ?? []) : [];
     this.stalled.delete(key);
     const isDone = world.scene.mirror(() => {
       if (kind === 'scope') return isStored ? this.applyScope(id, record as ScopeRecord | null) : this.resetScope(id);
       if (!isStored && this.comesWithCopy(key)) return true;
-      const portal = world.portal<2 | 3>(id);
       return this.backdated(kind === 'portal' ? portal : portal?.linkFor(party), known?.since, () =>
         kind === 'portal'
           ? this.applyPortal(id, record as PortalRecord | null)
@@ -255,6 +256,8 @@ export class LayoutSync implements SceneObserver {
     if (!isDone) this.stalled.add(key);
     else if (known) this.shown.set(key, known.revision);
     else this.shown.delete(key);
+    // A portal that is made anew, at another size, loses its links. Their new records may have come first.
+    if (portal?.destroyed && links.length > 0) this.catchUp(links.map(keyOfPart));
     // A volume on the other side has let go of a door that one here still holds.
     const link = kind === 'link' ? world.portal(id)?.linkFor(party) : null;
     if (link && isHeld(link)) link.open();
