@@ -1,5 +1,5 @@
 // Exact queries of changes that some worker hears of late.
-import { createHits, HitFlags } from 'portalcast';
+import { createCrossings, createHit, createHits, HitFlags } from 'portalcast';
 import { type Bus, memoryBus } from 'portalcast/cluster';
 import { createWorld } from 'portalcast/level';
 import { describe, expect, it } from 'vitest';
@@ -126,11 +126,30 @@ describe('a query of the present', () => {
       line.release();
       line.hold();
     });
-    // On a busy machine, a worker can fall behind and show a move early.
-    await eventually(async () => {
-      const hit = await shootExactly(street, street.world.scope('street'));
-      expect(hit).toMatchObject({ flags: HitFlags.ThroughPortal, distance: 124 - exits.get(hit.tick) });
-    });
+    const { flags, distance } = await shootExactly(street, street.world.scope('street'));
+    expect(flags).toBe(HitFlags.ThroughPortal);
+    expect([...exits.values()]).toContain(124 - distance);
+  });
+
+  it('writes its crossings with its hit, as the last try found them', async () => {
+    const { street, hall, line, change } = await startWithLag('hall', ['messages']);
+    const crossings = createCrossings(2);
+    line.hold();
+    const answer = street.exact.raycast(
+      null,
+      street.world.scope('street'),
+      ORIGIN,
+      FORWARD,
+      100,
+      createHit(),
+      {},
+      crossings,
+    );
+    await change(hall, CHANGES['moves the far face']);
+    expect(crossings[0].link).toBe(null);
+    line.release();
+    await answer;
+    expect(crossings.map(({ exitPoint }) => exitPoint.z)).toEqual([110, 0]);
   });
 
   it('keeps its asker and options when it has to look again', async () => {
@@ -176,8 +195,12 @@ it('is truncated at a tick that the owner has no layout for, as the bus took onl
   const town = await startWith('street', (bus) => holding(bus, 'shared', 'write', () => isSlow));
   isSlow = true;
   const ticks = [];
-  for (const z of [106, 107, 108])
-    ticks.push(await town.change(town.street, (world) => linkOf(world).setFar(face(world, 'hall', z))));
+  for (const [id, z] of [
+    ['hall', 106],
+    ['cellar', 0],
+    ['hall', 108],
+  ])
+    ticks.push(await town.change(town.street, (world) => linkOf(world).setFar(face(world, id, z))));
   town.line.release();
   await eventually(() => expect(linkOf(town.hall.world).far.position.z).toBe(108));
   const [first, skipped, last] = await Promise.all(
@@ -186,6 +209,41 @@ it('is truncated at a tick that the owner has no layout for, as the bus took onl
   expect([first, last].map(([[, distance]]) => distance)).toEqual(['18.0000', '16.0000']);
   expect(skipped.map(([, , flags]) => flags & HitFlags.Truncated)).toEqual([HitFlags.Truncated]);
   expect(town.street.stats.unanswered).toBe(1);
+});
+
+it('workers agree on a face that has moved by a hair', async () => {
+  const { street, hall, change } = await startWithLag('hall', []);
+  for (const x of [0.5 - 4e-15, 0.5])
+    await change(street, (world) => doorOf(world).setNear(face(world, 'street', 5, x)));
+  expect(doorOf(hall.world).near.position.x).toBe(0.5);
+});
+
+it('workers agree on which of two far faces in one place a stranger takes, whichever each made first', async () => {
+  const { street, hall, workers, change } = await startWithLag('hall', []);
+  await change(street, (world) => linkOf(world).destroy());
+  for (const [{ world }, party] of [
+    [street, 'red'],
+    [hall, 'blue'],
+  ])
+    doorOf(world)
+      .createLink({ party, far: face(world, 'hall', 105) })
+      .open();
+  await eventually(() => expect(workers.map(({ world }) => doorOf(world).links.length)).toEqual([2, 2, 2]));
+  const hit = createHit();
+  await hall.exact.raycast(null, hall.world.scope('hall'), vec(0, 0, 110), vec(0, 0, -1), 9, hit);
+  expect([hit.flags, hit.link.party, hall.stats.unanswered]).toEqual([0, 'blue', 0]);
+});
+
+it('a portal that is made anew at another size keeps its new link on every worker', async () => {
+  const { street, single, change } = await startWithLag('hall', []);
+  await change(street, (world) => {
+    doorOf(world).destroy();
+    world
+      .createPortal({ id: 'door', near: face(world, 'street', 5), halfWidth: 3, halfHeight: 1 })
+      .createLink({ far: face(world, 'hall', 105) })
+      .open();
+  });
+  expect(await pierce(street, 'street', ORIGIN)).toEqual(await pierce(alone(single), 'street', ORIGIN));
 });
 
 /** What is done in one step to a ball that stands before the door. */

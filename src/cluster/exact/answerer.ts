@@ -77,6 +77,10 @@ export class Answerer {
 
   private agreesWith({ ask, way, position }: Question): boolean {
     const { search } = this.query;
-    return isSameWay(way, wayOf(search, isOverlap(ask))) && !this.parts.inTransit.mayHaveMissed(search.legs, position);
+    const [, , isStrict] = way;
+    return (
+      isSameWay(way, wayOf(search, isOverlap(ask), isStrict)) &&
+      !this.parts.inTransit.mayHaveMissed(search.legs, position)
+    );
   }
 }

@@ -1,16 +1,16 @@
 // The asker's side of an exact query: run it here, ask the owners of the other scopes on its way, and merge.
 import type { Dimensions } from '../../math/input.js';
-import type { Asker, Criteria, QueryOptions } from '../../queries/criteria.js';
-import { type Crossing, Flag } from '../../queries/hit.js';
+import { type Asker, type Criteria, MAX_PORTALS, type QueryOptions } from '../../queries/criteria.js';
+import { createCrossings, Flag } from '../../queries/hit.js';
 import { Query } from '../../queries/query.js';
-import type { AnyHit } from '../../queries/report.js';
+import { type AnyHit, requireCrossings } from '../../queries/report.js';
 import type { AnyCollider } from '../../scene/collider.js';
 import { Entity } from '../../scene/entity.js';
 import type { AnyScope, Scope } from '../../scene/scope.js';
 import type { Parts } from '../parts.js';
 import type { Witnesses } from './excursions.js';
 import { Inquirer, type Outcome, type Stop } from './inquirer.js';
-import { copyHit, mergeCast, mergeOverlap } from './merge.js';
+import { type AnyCrossing, copyCrossing, copyHit, mergeCast, mergeOverlap } from './merge.js';
 import {
   copyFigure,
   type Figure,
@@ -48,10 +48,7 @@ interface Call {
   readonly scope: AnyScope;
   readonly results: Results;
   readonly options: QueryOptions<Dimensions> | undefined;
-  readonly crossings: readonly Crossing<Dimensions>[] | undefined;
-  /** The tick that it was made at, and whether it is of the present but is being run at a later tick. */
-  readonly madeAt: number;
-  readonly isPinned?: boolean;
+  readonly crossings: readonly AnyCrossing[] | undefined;
   readonly resolve: (answer: boolean | number) => void;
   readonly reject: (error: unknown) => void;
 }
@@ -79,13 +76,13 @@ export class Exact {
     scope: Scope<D>,
     results: Written,
     options?: QueryOptions<D>,
-    crossings?: readonly Crossing<Dimensions>[],
+    crossings?: readonly AnyCrossing[],
   ): Promise<Answer<Written>> {
     const answer = new Promise<boolean | number>((resolve, reject) => {
+      if (crossings !== undefined) requireCrossings(crossings);
       // Its vectors may be those of the very hit that it is about to write.
       const figure = copyFigure(given);
-      const madeAt = this.parts.context.world.tick;
-      this.attempt({ figure, asker, scope, results, options, crossings, madeAt, resolve, reject } as Call, 1);
+      this.attempt({ figure, asker, scope, results, options, crossings, resolve, reject } as Call, 1);
     });
     return answer as Promise<Answer<Written>>;
   }
@@ -94,18 +91,18 @@ export class Exact {
     const { news, arrivals } = this.parts;
     const { figure, asker, scope } = call;
     const buffer = bufferOf(call);
-    const { ownHits, search, stops, witnesses } = this.runHere(call);
+    const { ownHits, search, stops, witnesses, passed } = this.runHere(call);
     // A cast writes to its hit on a miss too.
     const miss = fillsBuffer(figure.ask) || ownHits.length > 0 ? [] : copyHits(buffer, 1);
     const scopesByOwner = this.groupByOwner(stops, witnesses);
     const tick = Math.ceil(pastTimeOf(search) ?? 0);
     const mayHearMore = tick > news.heardUpTo;
     if (buffer.length === 0 || (scopesByOwner.size === 0 && !mayHearMore)) {
-      this.turns.add(() => this.finish(call, ownHits, miss), call.reject);
+      this.turns.add(() => this.finish(call, ownHits, miss, passed), call.reject);
       return;
     }
 
-    const question = writeQuestion(figure, scope, search, buffer.length, arrivals.position, witnesses);
+    const question = writeQuestion(figure, scope, search, buffer.length, arrivals.position, witnesses, tries === 1);
     const { filter } = search.criteria;
     const entity = asker instanceof Entity ? asker : asker?.entity;
     const { count } = news;
@@ -113,43 +110,36 @@ export class Exact {
     const fallbacks = [...scopesByOwner.keys()].map((owner) => this.runWithout(owner, scopesByOwner, question, call));
     const gathering = mayHearMore ? news.gather(tick) : null;
     this.askOwners(question, stops, scopesByOwner, (remote, silent, isDisputed) => {
-      const pinned = isDisputed && tries === MAX_TRIES - 1 ? this.tickToPin(call, question) : undefined;
       const conclude = () => {
         const isOutdated = isDisputed || (mayHearMore && stops.some(([stop]) => news.bearsOn(stop, tick, count)));
         if (isOutdated && tries < MAX_TRIES && !scope.destroyed) {
           // The caller may have changed its own objects since.
-          const options = { ...question.options, tick: pinned ?? question.options.tick, filter: filter ?? undefined };
+          const options = { ...question.options, filter: filter ?? undefined };
           const asker = { party: question.party, entity };
-          return this.attempt({ ...call, asker, options, isPinned: pinned !== undefined }, tries + 1);
+          return this.attempt({ ...call, asker, options }, tries + 1);
         }
         this.unanswered += silent.length;
         const used = fallbacks.filter(({ worker }) => silent.includes(worker));
         const isHeard = ({ scope }: AnyHit) => !scope?.remote || used.every(({ whole }) => whole.includes(scope));
         const own = used.length > 0 ? used.flatMap(({ hits }) => hits) : ownHits;
-        this.finish(call, merge(question, [...own, ...this.filtered(remote.filter(isHeard), filter)]), miss);
+        this.finish(call, merge(question, [...own, ...this.filtered(remote.filter(isHeard), filter)]), miss, passed);
       };
       const takeTurn = () => this.turns.add(conclude, call.reject);
-      const wait = isDisputed && tries < MAX_TRIES ? news.gather(pinned ?? tick) : gathering;
+      const wait = isDisputed && tries < MAX_TRIES ? news.gather(tick) : gathering;
       if (wait === null) takeTurn();
       else wait.then(takeTurn, call.reject);
     });
   }
 
-  /** Workers may never agree on the present of a face that keeps moving. They do on a tick that has ended since the call. */
-  private tickToPin({ madeAt }: Call, { options }: Question): number | undefined {
-    const { tick } = this.parts.context.world;
-    return options.tick === undefined && tick > madeAt ? tick : undefined;
-  }
-
-  private finish(call: Call, found: AnyHit[], miss: AnyHit[]): void {
+  private finish(call: Call, found: AnyHit[], miss: AnyHit[], passed: AnyCrossing[]): void {
     const buffer = bufferOf(call);
     const hits = found.slice(0, buffer.length);
     for (const hit of hits) {
       this.inquirer.nameSuccessor(hit);
-      if (call.isPinned) hit.flags &= ~Flag.Rewound;
       if (hit.flags & Flag.Truncated) call.scope.scene.truncations++;
     }
     for (const [i, hit] of (hits.length > 0 ? hits : miss).entries()) copyHit(hit, buffer[i]);
+    for (const [i, crossing] of passed.entries()) copyCrossing(crossing, call.crossings?.[i] as AnyCrossing);
     call.resolve(fillsBuffer(call.figure.ask) ? hits.length : hits.length > 0);
   }
 
@@ -179,13 +169,15 @@ export class Exact {
     const witnesses = new Map<number, number>();
     for (;;) {
       const query = this.queryFor((remote) => this.ownerOf(remote) !== undefined, witnesses);
-      const [known, ownHits] = [witnesses.size, this.runOn(query, call, call.crossings)];
+      const crossings = call.crossings && createCrossings<Dimensions>(Math.min(call.crossings.length, MAX_PORTALS));
+      const [known, ownHits] = [witnesses.size, this.runOn(query, call, crossings)];
       const { search } = query;
       const { legs, criteria } = search;
       const stops = Array.from({ length: legs.count }, (_, i): Stop => [legs.at(i).scope, legs.at(i).link]);
       if (criteria.far !== context.world.scene.clock.present)
         for (const [scope] of stops) excursions.addWitnesses(witnesses, scope, criteria.far.time);
-      if (witnesses.size === known) return { ownHits, search, stops, witnesses };
+      const passed = crossings?.filter(({ link }) => link !== null) ?? [];
+      if (witnesses.size === known) return { ownHits, search, stops, witnesses, passed };
     }
   }
 

@@ -89,9 +89,9 @@ export class Inquirer {
     const { context, layout, journal } = this.parts;
     const { exactTimeoutMs } = context.settings;
     const deadline = performance.now() + exactTimeoutMs;
-    const { serial } = journal;
+    const [{ serial }, { firstVisibleTick }] = [journal, context.world.scene.clock];
     // The owner must be able to see the doors that have changed here, and those who have gone through them.
-    const isShared = () => layout.writer.isSettled && journal.settled >= serial;
+    const isShared = () => layout.writer.hasWritten(firstVisibleTick) && journal.settled >= serial;
     if (!isShared() && !(await context.waits.until(isShared, exactTimeoutMs))) return undefined;
     const questions = inquiries.map(({ question }) => question);
     const batch = {

@@ -1,7 +1,10 @@
 // Puts together the hits that several workers found for one query.
+
 import { createHit } from '../../index.js';
+import type { Dimensions } from '../../math/input.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { precedenceOf } from '../../queries/findings.js';
+import type { Crossing } from '../../queries/hit.js';
 import type { AnyHit } from '../../queries/report.js';
 
 const VECTORS = ['point', 'normal', 'pointInScope', 'normalInScope'] as const;
@@ -19,6 +22,14 @@ export function copyHit(from: AnyHit, to: AnyHit = createHit()): AnyHit {
   to.tick = from.tick;
   for (const name of VECTORS) (to[name] as Vec3).copy(from[name] as Vec3);
   return to;
+}
+
+export type AnyCrossing = Crossing<Dimensions>;
+
+export function copyCrossing(from: AnyCrossing, to: AnyCrossing): void {
+  to.link = from.link;
+  to.distance = from.distance;
+  for (const name of ['entryPoint', 'exitPoint', 'exitDirection'] as const) (to[name] as Vec3).copy(from[name] as Vec3);
 }
 
 /** Fills in a hit's vectors from twelve numbers that start at `at`. */

@@ -97,7 +97,7 @@ export class News implements SceneObserver {
     const [{ tick }, { serial }] = [world, journal];
     const isShared = () => layout.writer.hasWritten(tick + 1) && journal.settled >= serial;
     return (await waits.until(isShared, settings.exactTimeoutMs))
-      ? [tick, layout.table.written, journal.written]
+      ? [tick, layout.table.written, journal.latestKept]
       : null;
   }
 }

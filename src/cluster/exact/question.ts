@@ -119,6 +119,7 @@ export function writeQuestion(
   capacity: number,
   position: number,
   witnesses: Witnesses,
+  isStrict: boolean,
 ): Question {
   const { party, askerId, layers, triggers, ignoreInside, maxPortals, near, far, filter } = search.criteria;
   const tick = pastTimeOf(search);
@@ -137,7 +138,7 @@ export function writeQuestion(
     options: { layers, triggers, startedInside, maxPortals, tick, rewindNear: near === far },
     capacity: filter === null ? capacity : 0,
     position,
-    way: wayOf(search, isOverlap(ask)),
+    way: wayOf(search, isOverlap(ask), isStrict),
     witnesses: witnesses.size > 0 ? witnesses : undefined,
   };
 }

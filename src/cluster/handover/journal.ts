@@ -86,6 +86,12 @@ export class Journal {
     private readonly leases: Leases,
   ) {}
 
+  /** Like `written`, but never an entry that is trimmed, which a worker that started since would wait for in vain. */
+  get latestKept(): number {
+    if (this.position < this.written) return this.written;
+    return this.backlog.findLast(({ sender }) => sender === this.context.address)?.sequence ?? 0;
+  }
+
   async start(): Promise<() => void> {
     const stop = await this.context.bus.handovers.follow((entry) => {
       this.reading = this.reading.then(() => this.read(entry));
