@@ -3,7 +3,7 @@ import { createCrossings, createHit, createHits, HitFlags } from 'portalcast';
 import { type Bus, memoryBus } from 'portalcast/cluster';
 import { createWorld } from 'portalcast/level';
 import { describe, expect, it } from 'vitest';
-import { ORIGIN, range, vec } from '../support/math.js';
+import { ORIGIN, range, turn, vec, Y } from '../support/math.js';
 import { sphere } from '../support/shapes.js';
 import {
   addBall,
@@ -232,6 +232,18 @@ it('workers agree on which of two far faces in one place a stranger takes, which
   const hit = createHit();
   await hall.exact.raycast(null, hall.world.scope('hall'), vec(0, 0, 110), vec(0, 0, -1), 9, hit);
   expect([hit.flags, hit.link.party, hall.stats.unanswered]).toEqual([0, 'blue', 0]);
+});
+
+it('an overlap lists both faces of a closed portal, though they are equally far', async () => {
+  const { street, single, change } = await startWithLag('hall', []);
+  const at = (world, x, angle) => ({ ...face(world, 'hall', 50, x), rotation: turn(Y, angle) });
+  await change(street, (world) =>
+    world
+      .createPortal({ id: 'hatch', near: at(world, 1, Math.PI / 2), halfWidth: 1, halfHeight: 1 })
+      .createLink({ far: at(world, -1, Math.PI / 2) }),
+  );
+  const count = ({ world, exact }) => exact.overlapSphere(null, world.scope('hall'), vec(0, 0, 50), 2, createHits(4));
+  expect([await count(street), count(alone(single))]).toEqual([2, 2]);
 });
 
 it('a portal that is made anew at another size keeps its new link on every worker', async () => {

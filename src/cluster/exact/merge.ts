@@ -79,9 +79,12 @@ function withoutRepeats(hits: AnyHit[], isPerLeg: boolean): AnyHit[] {
 /** Workers look at the present at different instants, between which a body may have changed scope. */
 function inFirstScopes(hits: AnyHit[]): AnyHit[] {
   if (hits.length < 2) return hits;
-  const scopes = new Map([...hits].reverse().map(({ collider, scope }) => [collider?.id, scope]));
+  const scopes = new Map(hits.toReversed().map(({ collider, scope }) => [collider?.id, scope]));
   return hits.filter(({ collider, scope }) => collider === null || scopes.get(collider.id) === scope);
 }
 
-const isSameEnd = (a: AnyHit, b: AnyHit) =>
-  b.flags === a.flags && b.portal === a.portal && b.scope === a.scope && Math.abs(b.distance - a.distance) <= ROUNDING;
+function isSameEnd(a: AnyHit, b: AnyHit): boolean {
+  const [{ x, y, z }, other] = [a.pointInScope, b.pointInScope];
+  const apart = Math.hypot(b.distance - a.distance, other.x - x, other.y - y, other.z - z);
+  return b.flags === a.flags && b.portal === a.portal && b.scope === a.scope && apart <= ROUNDING;
+}
