@@ -4,7 +4,7 @@ import { List } from '../math/list.js';
 import { Pose } from '../math/pose.js';
 import { Vec3 } from '../math/vec3.js';
 import { COINCIDENT } from '../portals/approach.js';
-import { type Face, ON_PLANE } from '../portals/face.js';
+import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
 import type { Party } from '../scene/party.js';
 import { Leaf } from '../spatial/nodes.js';
 import { Seek, Walk } from '../spatial/walk.js';
@@ -48,8 +48,9 @@ function isOutranked(place: number, party: Party | null, tick: number): boolean 
   const face = faces.at(place);
   const { pose, half, right, up } = face;
   const { x, y } = face.locate(spot, center);
-  const across = Math.max(-half.x, Math.min(half.x, x));
-  const above = Math.max(-half.y, Math.min(half.y, y));
+  // Just inside the rim, or a neighbour that shares an edge would hide it.
+  const across = Math.sign(x) * Math.min(Math.abs(x), half.x - WALL_TOLERANCE);
+  const above = Math.sign(y) * Math.min(Math.abs(y), half.y - WALL_TOLERANCE);
   spot.x = pose.position.x + right.x * across + up.x * above;
   spot.y = pose.position.y + right.y * across + up.y * above;
   spot.z = pose.position.z + right.z * across + up.z * above;

@@ -225,6 +225,13 @@ describe('a closed face', () => {
     expect([beside.scope, inFront.scope]).toEqual([street, hall]);
   });
 
+  it('is not hidden by an open one that only shares an edge with it', () => {
+    const { world, run, throwCrate, street } = doorScene('none', WEIGHTLESS);
+    world.createPortal({ near: { scope: street, position: v(2, 1.2, 0) }, halfWidth: 1, halfHeight: 1.2 });
+    const crate = throwCrate(street, v(0.95, 1.2, -1), v(0, 0, 2));
+    run(30, () => expect(crate.position.z).toBeLessThan(-0.15));
+  });
+
   it('bears a sleeping crate until it opens', () => {
     const { world, physics, run, throwCrate, street, hall } = setUp();
     const rotation = { x: Math.SQRT1_2, y: 0, z: 0, w: Math.SQRT1_2 };
