@@ -126,6 +126,8 @@ export class CharacterMover<D extends Dimensions = 3> {
     if (this.wasDisplaced()) slide.feelGround();
     slide.run(wanted);
     transit.turn.clear();
+    // One that turns back into another party's doorway is pushed clear of it.
+    if (slide.stuck) scout.at.link = null;
     if (slide.stuck && findEscape(scout, push)) {
       this.take(push, offset);
       this.sendScout(capsule);

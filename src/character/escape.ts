@@ -34,8 +34,10 @@ export function findEscape(scout: Scout, out: Vec3): boolean {
       push.y = y * ring;
       push.z = z * ring;
       center.sum(start, offset.rotated(push, turn));
-      scout.sweep(offset.opposite(push));
+      const isMet = scout.sweep(offset.opposite(push));
       center.copy(start);
+      // From some directions a doorway opens up the very wall that it is in, and those say nothing of the way out.
+      if (!isMet) continue;
       const needed = ring * (1 - scout.share);
       if (scout.stuck || needed >= shortest - MARGIN || !scout.hasLineOfSight(push)) continue;
       shortest = needed;

@@ -20,8 +20,8 @@ const LOOK_AHEAD = 10 * MARGIN;
 /** How far (metres) past a contact to look for the top of a ledge, and how far above and below it. */
 const LEDGE_INSET = 0.01;
 const LEDGE_RANGE = 0.05;
-/** A centre this close (metres) to a mesh is on neither side of it. */
-const ON_SURFACE = 1e-6;
+/** A centre this close (metres) to a mesh, as at a ray's hit on it, is on neither side. */
+const ON_SURFACE = 1e-8;
 
 const end1 = new Vec3();
 const end2 = new Vec3();

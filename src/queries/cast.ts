@@ -56,6 +56,7 @@ export class Cast {
         if (crossing <= findings.limit) this.stopAt(leg, face, link !== null);
         return;
       }
+      if (!isRay && this.sweeps.walking) this.sweeps.ahead.waitForOpening(face);
       const start = isRay ? crossing : Math.max(leg.probe.start, this.sweeps.ahead.enter);
       // A shape stopped just as it reaches the plane has met this side's wall, whichever way the far one rounds.
       if (start > findings.limit - (isRay || findings.count === 0 ? 0 : GRAZE)) return;

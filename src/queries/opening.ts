@@ -37,6 +37,8 @@ export class Opening {
   slidOff = NaN;
   readonly pieces = Array.from({ length: 5 }, () => new Piece());
   count = 0;
+  /** For a character, which must not get a hair into a jamb on this side only to start inside it on the other. */
+  isWalked = false;
 
   private planned: Face | null = null;
   private fits = false;
@@ -65,6 +67,16 @@ export class Opening {
       (face.half.y + extent.y - start.y * Math.sign(heading.y)) / (Math.abs(heading.y) + Number.MIN_VALUE),
     );
     return this;
+  }
+
+  /** Puts `enter` off until the centre is in front of the opening. Beside that, a character has nothing to do with the far side. */
+  waitForOpening({ half }: Face): void {
+    const { start, heading } = this;
+    this.enter = Math.max(
+      this.enter,
+      (-half.x - start.x * Math.sign(heading.x)) / (Math.abs(heading.x) + Number.MIN_VALUE),
+      (-half.y - start.y * Math.sign(heading.y)) / (Math.abs(heading.y) + Number.MIN_VALUE),
+    );
   }
 
   /** Whether the shape comes near the plane before its sweep ends. */
@@ -132,6 +144,7 @@ export class Opening {
       stay === Stay.UntilCrossing ? this.crossing : this.heading.z < 0 ? this.leave : FOREVER,
     );
     const first = Math.max(from, this.enter);
+    const last = this.isWalked ? probe.limit : to;
     for (let edge = 0; edge < (fits ? 4 : 1) && from <= to; edge++) {
       const piece = this.pieces[this.count];
       piece.from = from;
@@ -142,7 +155,7 @@ export class Opening {
         const across = edge < 2;
         const half = across ? face.half.x : face.half.y;
         const speed = sign * (across ? this.heading.x : this.heading.y);
-        const farthest = sign * (across ? this.start.x : this.start.y) + speed * (speed > 0 ? to : first);
+        const farthest = sign * (across ? this.start.x : this.start.y) + speed * (speed > 0 ? last : first);
         if (first > to || farthest + (across ? this.extent.x : this.extent.y) <= half + WALL_TOLERANCE) continue;
         const outward = piece.plane.normal.copy(across ? face.right : face.up);
         if (sign < 0) outward.opposite(outward);

@@ -86,8 +86,10 @@ export class SweepTracer {
     if (face !== null) {
       const passes = link !== null && leg.depth < search.criteria.maxPortals;
       probe.limit = Math.min(probe.limit, passes ? ahead.leave : ahead.crossing);
+      ahead.isWalked = this.walking;
       const eased = this.walking || (entrance === null && ahead.startsInDoorway(face));
       this.fits = eased ? ahead.isSmallEnough(face) : ahead.fitsAtCrossing(face);
+      if (this.walking && this.isNextDoor(face)) this.fits = false;
     }
     if (face !== null && link !== null) openings.push(ahead.plan(face, this.fits, Stay.UntilCrossing));
     if (entrance !== null) openings.push(behind[0].plan(entrance, fitted, Stay.AfterCrossing));
@@ -124,6 +126,14 @@ export class SweepTracer {
       const face = index.owners[search.faces.at(i)] as Face;
       if (face !== approach.face && this.startsAcross(leg, search.faces.at(i))) this.addDoorway(face);
     }
+  }
+
+  /** Whether the shape is in another doorway of the same wall. It cannot slide from there to this one, however thin the jamb. */
+  private isNextDoor(face: Face): boolean {
+    const { doorways } = this;
+    for (let i = 0; i < doorways.length && !this.ahead.startsInDoorway(face); i++)
+      if (Math.abs(doorways.at(i).locate(offset, face.pose.position).z) <= WALL_TOLERANCE) return true;
+    return false;
   }
 
   /** The link that a shape in a face's doorway pokes through, if any. */

@@ -6,6 +6,7 @@ import {
   ORIGIN,
   pose,
   poseToOuter,
+  range,
   reverseTurn,
   rotate,
   toInner,
@@ -131,6 +132,22 @@ describe.each(MATERIALS)('a door flush on %s', (_, make) => {
     expectNear(walker.feet, vec(0.4, 0, -0.3), CLOSE);
   });
 
+  it.each([0.03, 0.083, 0.107])(
+    'beside another that leads to a corner is passed at %f sideways, with no sticking',
+    (aside) => {
+      for (const x of range(20)) {
+        const { near, far } = rooms(make);
+        const closet = new Site(make, near.world.createScope('closet')).floor();
+        closet.block([-9, -1], [0, 5]);
+        const face = (scope, x) => ({ scope, position: vec(x, 1.2, 0) });
+        openPortal(near.world, face(near.scope, 2), face(closet.scope, 0), { halfWidth: 1, halfHeight: 1.2 });
+        const walker = near.stand(vec(x / 20 - 0.5, 0, -0.6));
+        for (let tick = 0; tick < 60 && walker.links.length === 0; tick++) walker.walk(vec(aside, 0, 0.06), 1);
+        expect([far.scope, closet.scope].includes(walker.entity.scope), `from ${x}`).toBe(true);
+      }
+    },
+  );
+
   describe.each([true, false])('with walls: %s', (walls) => {
     it.each([
       ['closed', 'red', false],
@@ -177,14 +194,24 @@ describe.each(MATERIALS)('a door flush on %s', (_, make) => {
       expect(walker.entity.scope === near.scope).toBe(passes);
     });
 
-    it('is passed though a closed one stands just behind it', () => {
+    it("pushes a character that turns back into another party's doorway clear, so that it slides", () => {
+      const { far } = rooms(make, { party: 'red', walls });
+      const walker = far.stand(toOuter(FAR_FRAME, vec(0, 0, 0.6)), {}, { party: 'blue' });
+      walker.walk(rotate(FAR_FRAME.rotation, vec(0, 0, -0.1)), 7).walk(vec(0.02, 0, 0.01), 20);
+      expectNear(walker.feet, vec(0.4, 0, walls ? -RADIUS : -0.1), CLOSE);
+    });
+
+    it.each([
+      [0.2, 1],
+      [-1e-4, -RADIUS],
+    ])('with a closed one %f behind it, lets a character get to %f', (behind, reached) => {
       const { near, whereIs } = rooms(make, { walls });
       near.world.createPortal({
-        near: { scope: near.scope, position: vec(0, 1.2, 0.2) },
+        near: { scope: near.scope, position: vec(0, 1.2, behind) },
         halfWidth: 1,
         halfHeight: 1.2,
       });
-      expectNear(whereIs(near.stand(vec(0, 0, -1)).walk(vec(0, 0, 0.1), 20)), vec(0, 0, 1), CLOSE);
+      expectNear(whereIs(near.stand(vec(0, 0, -1)).walk(vec(0, 0, 0.1), 20)), vec(0, 0, reached), CLOSE);
     });
 
     it('lets a character that it closed on go sideways and out, but not in', () => {
