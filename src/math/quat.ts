@@ -60,10 +60,7 @@ export class Quat implements Rotation {
   /** Keeps rounding errors from piling up over many products. */
   normalize(): this {
     const { x, y, z, w } = this;
-    const square = x * x + y * y + z * z + w * w;
-    const excess = square - 1;
-    // Most are all but unit already. There a series is as exact as a root and a division, and much quicker.
-    const scale = Math.abs(excess) < 1e-6 ? 1 - excess * (0.5 - 0.375 * excess) : 1 / Math.sqrt(square);
+    const scale = 1 / Math.sqrt(x * x + y * y + z * z + w * w);
     this.x = x * scale;
     this.y = y * scale;
     this.z = z * scale;
