@@ -13,6 +13,9 @@ import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
 /** The global `Infinity`, or an imported one, in a branch that has not yet run makes V8 box the other branch. */
 const FOREVER = Infinity;
 
+/** A character with less room than this (metres) to each side needs all of the jambs' tolerance to pass. */
+const SNUG = 2e-4;
+
 /** When the shape's centre is in the face's scope. */
 export const enum Stay {
   UntilCrossing,
@@ -69,13 +72,13 @@ export class Opening {
     return this;
   }
 
-  /** Puts `enter` off until the centre is in front of the opening. Beside that, a character has nothing to do with the far side. */
+  /** Puts `enter` off until a character comes to the opening, or its centre if it cannot go in. Beside that the far side is nothing to it. */
   waitForOpening({ half }: Face): void {
-    const { start, heading } = this;
+    const { start, heading, extent, fits } = this;
     this.enter = Math.max(
       this.enter,
-      (-half.x - start.x * Math.sign(heading.x)) / (Math.abs(heading.x) + Number.MIN_VALUE),
-      (-half.y - start.y * Math.sign(heading.y)) / (Math.abs(heading.y) + Number.MIN_VALUE),
+      (-half.x - extent.x * +fits - start.x * Math.sign(heading.x)) / (Math.abs(heading.x) + Number.MIN_VALUE),
+      (-half.y - extent.y * +fits - start.y * Math.sign(heading.y)) / (Math.abs(heading.y) + Number.MIN_VALUE),
     );
   }
 
@@ -144,7 +147,6 @@ export class Opening {
       stay === Stay.UntilCrossing ? this.crossing : this.heading.z < 0 ? this.leave : FOREVER,
     );
     const first = Math.max(from, this.enter);
-    const last = this.isWalked ? probe.limit : to;
     for (let edge = 0; edge < (fits ? 4 : 1) && from <= to; edge++) {
       const piece = this.pieces[this.count];
       piece.from = from;
@@ -155,8 +157,10 @@ export class Opening {
         const across = edge < 2;
         const half = across ? face.half.x : face.half.y;
         const speed = sign * (across ? this.heading.x : this.heading.y);
+        const extent = across ? this.extent.x : this.extent.y;
+        const last = this.isWalked && half - extent > SNUG ? probe.limit : to;
         const farthest = sign * (across ? this.start.x : this.start.y) + speed * (speed > 0 ? last : first);
-        if (first > to || farthest + (across ? this.extent.x : this.extent.y) <= half + WALL_TOLERANCE) continue;
+        if (first > to || farthest + extent <= half + WALL_TOLERANCE) continue;
         const outward = piece.plane.normal.copy(across ? face.right : face.up);
         if (sign < 0) outward.opposite(outward);
         piece.plane.point.x = face.pose.position.x + outward.x * half;

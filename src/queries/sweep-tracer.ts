@@ -131,8 +131,12 @@ export class SweepTracer {
   /** Whether the shape is in another doorway of the same wall. It cannot slide from there to this one, however thin the jamb. */
   private isNextDoor(face: Face): boolean {
     const { doorways } = this;
-    for (let i = 0; i < doorways.length && !this.ahead.startsInDoorway(face); i++)
-      if (Math.abs(doorways.at(i).locate(offset, face.pose.position).z) <= WALL_TOLERANCE) return true;
+    for (let i = 0; i < doorways.length; i++) {
+      const { half } = doorways.at(i);
+      const { x, y, z } = doorways.at(i).locate(offset, face.pose.position);
+      const gap = Math.max(Math.abs(x) - half.x - face.half.x, Math.abs(y) - half.y - face.half.y);
+      if (Math.abs(z) <= WALL_TOLERANCE && gap >= -WALL_TOLERANCE) return true;
+    }
     return false;
   }
 

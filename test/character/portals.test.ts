@@ -300,3 +300,30 @@ it('passes a door once, though the game turns it and it has a second collider', 
   });
   expect([walker.entity.scope.id, crossings]).toEqual(['hall', 1]);
 });
+
+describe('a slanting walk', () => {
+  function door(halfWidth) {
+    const near = new Site().floor();
+    const far = new Site(near.make, near.world.createScope('far')).floor();
+    const faces = [near, far].map(({ scope }) => ({ scope, position: vec(0, 1.2, 0) }));
+    openPortal(near.world, ...faces, { halfWidth, halfHeight: 1.2 });
+    return { near, far };
+  }
+
+  it.each([0.01, 0.02, 0.03])('passes a door exactly as wide as the capsule, at %f sideways', (aside) => {
+    const { near, far } = door(RADIUS);
+    near.block([-9, 9], [0, 5], [0, 0.3]);
+    far.block([-9, 9], [0, 5], [-0.3, 0]);
+    for (const x of [-0.3, -0.2, -0.1, 0]) {
+      const walker = near.stand(vec(x, 0, -0.6)).walk(vec(aside, 0, 0.15), 20);
+      expect(walker.entity.scope === far.scope, `from ${x}`).toBe(true);
+      walker.entity.destroy();
+    }
+  });
+
+  it('slides round the rim of a freestanding door into a corridor', () => {
+    const { near, far } = door(1);
+    far.block([1, 9], [0, 5], [0, 9]);
+    expect(near.stand(vec(1.7, 0, -1)).walk(vec(-0.04, 0, 0.04), 60).entity.scope === far.scope).toBe(true);
+  });
+});
