@@ -4,9 +4,7 @@ import { type Hull, HullAt } from '../hull.js';
 import type { Probe } from '../probe.js';
 import { Kind } from '../shapes.js';
 import type { Target } from '../target.js';
-
-/** The boxes are taken this much too large (metres), so that no touch is lost to rounding. */
-const SPARE = 1e-7;
+import { SPARE } from '../tolerances.js';
 
 const extent = new Vec3();
 const pace = new Vec3();

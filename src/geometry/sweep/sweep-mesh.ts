@@ -10,12 +10,9 @@ import { fitSweep, startMeshWalk } from '../mesh-walk.js';
 import type { Outline } from '../outline.js';
 import { type Probe, ProbeKind } from '../probe.js';
 import type { Target } from '../target.js';
-import { PARALLEL, SKIN } from '../tolerances.js';
+import { PARALLEL, SKIN, SPARE } from '../tolerances.js';
 import { rank, rankWall } from './polygon-walls.js';
 import { sweepConvex } from './sweep-convex.js';
-
-/** The probe is taken this much too large (metres), so that no touch is lost to rounding. */
-const SPARE = 1e-7;
 
 const trial = new Contact();
 /** Two axes across the direction of travel, and how far the probe reaches along them and ahead. */
