@@ -18,9 +18,9 @@ import type { Scene } from '../scene/scene.js';
 import type { AnyScope } from '../scene/scope.js';
 import { Cast } from './cast.js';
 import type { Asker, QueryOptions } from './criteria.js';
-import type { Crossing } from './hit.js';
 import { overlap } from './overlap.js';
 import {
+  type AnyCrossing,
   type AnyHit,
   reportCrossings,
   reportHit,
@@ -77,7 +77,7 @@ export class Query {
     direction: AnyVector,
     results: AnyHit | readonly AnyHit[],
     options: QueryOptions<Dimensions> | undefined,
-    crossings?: readonly Crossing<Dimensions>[],
+    crossings?: readonly AnyCrossing[],
   ): number {
     const { search, caster } = this;
     const { findings } = search;

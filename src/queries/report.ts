@@ -10,6 +10,8 @@ import type { Search } from './search.js';
 
 /** A hit of either dimension. */
 export type AnyHit = Hit<Dimensions>;
+/** A crossing of either dimension. */
+export type AnyCrossing = Crossing<Dimensions>;
 
 export function requireHit(hit: AnyHit, name: string): AnyHit {
   if (hit instanceof Hit) return hit;
@@ -22,7 +24,7 @@ export function requireHits(hits: readonly AnyHit[]): readonly AnyHit[] {
   return hits;
 }
 
-export function requireCrossings(crossings: readonly Crossing<Dimensions>[]): void {
+export function requireCrossings(crossings: readonly AnyCrossing[]): void {
   if (Array.isArray(crossings) && (crossings.length === 0 || crossings[0] instanceof Crossing)) return;
   throw invalid('crossings', 'an array made by createCrossings()', crossings);
 }
@@ -100,7 +102,7 @@ function isListed({ id }: AnyCollider, hits: readonly AnyHit[], count: number): 
 }
 
 /** Writes a record for each portal that a ray passed on its way to `last`. */
-export function reportCrossings(last: Leg, crossings: readonly Crossing<Dimensions>[]): void {
+export function reportCrossings(last: Leg, crossings: readonly AnyCrossing[]): void {
   for (let leg = last; leg.previous !== null; leg = leg.previous) {
     if (leg.depth > crossings.length) continue;
     const crossing = crossings[leg.depth - 1];

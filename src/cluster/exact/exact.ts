@@ -3,14 +3,14 @@ import type { Dimensions } from '../../math/input.js';
 import { type Asker, type Criteria, MAX_PORTALS, type QueryOptions } from '../../queries/criteria.js';
 import { createCrossings, Flag } from '../../queries/hit.js';
 import { Query } from '../../queries/query.js';
-import { type AnyHit, requireCrossings } from '../../queries/report.js';
+import { type AnyCrossing, type AnyHit, requireCrossings } from '../../queries/report.js';
 import type { AnyCollider } from '../../scene/collider.js';
 import { Entity } from '../../scene/entity.js';
 import type { AnyScope, Scope } from '../../scene/scope.js';
 import type { Parts } from '../parts.js';
 import type { Witnesses } from './excursions.js';
 import { Inquirer, type Outcome, type Stop } from './inquirer.js';
-import { type AnyCrossing, copyCrossing, copyHit, mergeCast, mergeOverlap } from './merge.js';
+import { copyCrossing, copyHit, mergeCast, mergeOverlap } from './merge.js';
 import {
   copyFigure,
   type Figure,

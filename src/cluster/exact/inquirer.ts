@@ -86,12 +86,11 @@ export class Inquirer {
   }
 
   private async ask(owner: number, inquiries: Inquiry[]): Promise<Reply | undefined> {
-    const { context, layout, journal } = this.parts;
+    const { context, layout, journal, news } = this.parts;
     const { exactTimeoutMs } = context.settings;
     const deadline = performance.now() + exactTimeoutMs;
-    const [{ serial }, { firstVisibleTick }] = [journal, context.world.scene.clock];
     // The owner must be able to see the doors that have changed here, and those who have gone through them.
-    const isShared = () => layout.writer.hasWritten(firstVisibleTick) && journal.settled >= serial;
+    const isShared = news.watchSharing(context.world.scene.clock.firstVisibleTick);
     if (!isShared() && !(await context.waits.until(isShared, exactTimeoutMs))) return undefined;
     const questions = inquiries.map(({ question }) => question);
     const batch = {

@@ -1,11 +1,9 @@
 // Puts together the hits that several workers found for one query.
 
 import { createHit } from '../../index.js';
-import type { Dimensions } from '../../math/input.js';
 import type { Vec3 } from '../../math/vec3.js';
 import { precedenceOf } from '../../queries/findings.js';
-import type { Crossing } from '../../queries/hit.js';
-import type { AnyHit } from '../../queries/report.js';
+import type { AnyCrossing, AnyHit } from '../../queries/report.js';
 
 const VECTORS = ['point', 'normal', 'pointInScope', 'normalInScope'] as const;
 
@@ -23,8 +21,6 @@ export function copyHit(from: AnyHit, to: AnyHit = createHit()): AnyHit {
   for (const name of VECTORS) (to[name] as Vec3).copy(from[name] as Vec3);
   return to;
 }
-
-export type AnyCrossing = Crossing<Dimensions>;
 
 export function copyCrossing(from: AnyCrossing, to: AnyCrossing): void {
   to.link = from.link;

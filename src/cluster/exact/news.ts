@@ -46,6 +46,13 @@ export class News implements SceneObserver {
     return Math.max(this.ofLayout.at(tick), this.ofScopes.get(scope)?.at(tick) ?? 0) > count;
   }
 
+  /** A test of whether the bus has this worker's handovers so far, and its changes to the layout that show by a tick. */
+  watchSharing(tick: number): () => boolean {
+    const { layout, journal } = this.parts;
+    const { serial } = journal;
+    return () => layout.writer.hasWritten(tick) && journal.settled >= serial;
+  }
+
   /** Hears from the other workers, at least up to a tick. Queries that wait together share a round. */
   async gather(tick: number): Promise<void> {
     do {
@@ -94,9 +101,8 @@ export class News implements SceneObserver {
     const { context, layout, journal } = this.parts;
     const { world, waits, settings } = context;
     if (!(await waits.until(() => world.tick >= wanted, settings.exactTimeoutMs))) return null;
-    const [{ tick }, { serial }] = [world, journal];
-    const isShared = () => layout.writer.hasWritten(tick + 1) && journal.settled >= serial;
-    return (await waits.until(isShared, settings.exactTimeoutMs))
+    const { tick } = world;
+    return (await waits.until(this.watchSharing(tick + 1), settings.exactTimeoutMs))
       ? [tick, layout.table.written, journal.latestKept]
       : null;
   }

@@ -3,9 +3,8 @@
 import type { Party, Rotation } from '../../index.js';
 import { type Dimensions, holdRotation, type VectorIn } from '../../math/input.js';
 import type { Asker, QueryOptions } from '../../queries/criteria.js';
-import type { Crossing } from '../../queries/hit.js';
 import { Ask, type Query } from '../../queries/query.js';
-import type { AnyHit } from '../../queries/report.js';
+import type { AnyCrossing, AnyHit } from '../../queries/report.js';
 import type { Search } from '../../queries/search.js';
 import type { ShapeTable } from '../../replication/shapes.js';
 import type { EntityState } from '../../replication/state.js';
@@ -150,7 +149,7 @@ export function run(
   scope: AnyScope,
   results: AnyHit | readonly AnyHit[],
   options: QueryOptions<Dimensions> | undefined,
-  crossings?: readonly Crossing<Dimensions>[],
+  crossings?: readonly AnyCrossing[],
 ): number {
   query.radius = typeof radius === 'number' ? radius : NaN;
   query.maxDistance = typeof maxDistance === 'number' ? maxDistance : NaN;
