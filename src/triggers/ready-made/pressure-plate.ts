@@ -93,10 +93,8 @@ export class PressurePlate<D extends Dimensions = 3> extends ReadyMadeVolume<D> 
     this.emit(pressed, visitor);
     // First, since `end` releases them even if opening the portal throws.
     holdAll(targets, action);
-    this.link =
-      portal === null
-        ? null
-        : holdOpen(this.entity, portal, party ?? (this.isStillAround(visitor) ? visitor.party : null));
+    const visitorParty = this.isStillAround(visitor) ? visitor.party : null;
+    this.link = portal === null ? null : holdOpen(this.entity, portal, party ?? visitorParty);
   }
 
   protected override end(visitor: Entity<D> | null): void {
