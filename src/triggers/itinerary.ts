@@ -16,7 +16,7 @@ export class Itinerary {
 }
 
 const isLater = (a: Visit, b: Visit): boolean =>
-  a.passedAt > b.passedAt || (a.passedAt === b.passedAt && a.turn > b.turn);
+  a.passedAt > b.passedAt || (a.passedAt === b.passedAt && a.zone.serial > b.zone.serial);
 
 function sink(heap: List<Visit>, from: number, length: number): void {
   const visit = heap.at(from);
@@ -30,7 +30,7 @@ function sink(heap: List<Visit>, from: number, length: number): void {
   heap.set(at, visit);
 }
 
-/** Puts visits in the order of the path. It is a heapsort, since `Array.sort` makes garbage. */
+/** Puts visits in the order of the path, and the older volume first in a tie. It is a heapsort, since `Array.sort` makes garbage. */
 export function sortByArrival(visits: List<Visit>): void {
   for (let i = (visits.length >> 1) - 1; i >= 0; i--) sink(visits, i, visits.length);
   for (let last = visits.length - 1; last > 0; last--) {

@@ -46,8 +46,6 @@ export class Visit {
   /** When its path met the volume, if it did, as a mark plus a share of that move: until its enter is queued, and then until that is delivered. */
   passedAt = NaN;
   dueAt = NaN;
-  /** Its place among the step's findings, which settles ties. */
-  turn = 0;
   /** The log's mark when a collider of the visitor's vanished with that in the volume, else -1. Its path till then is no pass. */
   abandonedAt = -1;
   changed = false;
@@ -183,7 +181,6 @@ export class Visits implements Recipient<Visit> {
       itinerary.cutFrom = NO_MARK;
       itinerary.reachedAt = -1;
       itinerary.hasVanished = false;
-      visit.turn = i;
       if (visit.settledInside) visit.passedAt = NaN;
       else if (visit.touches > 0 && !visit.hasPassed) visit.passedAt = NO_MARK;
       this.postAnyExit(visit);

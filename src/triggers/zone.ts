@@ -7,8 +7,12 @@ import { Sensor, sensorsOf } from './sensors.js';
 import type { TriggerVolume } from './trigger-volume.js';
 import type { Touch, Visit } from './visits.js';
 
+let zonesMade = 0;
+
 /** A volume's inner state, kept apart so that users' subclasses cannot clash with it. */
 export class Zone implements Recipient<null> {
+  /** Lower for an older one. */
+  readonly serial = zonesMade++;
   layers = -1;
   tag = '';
   enabled = true;

@@ -142,11 +142,11 @@ it('a delayed volume tells a life that a handler began from the one that entered
   const { world, zone, body, step, stepWith } = yardWithHandlers();
   const trap = zone(0);
   createTrigger(trap, { kind: 'despawn', delay: 3 / world.tickRate });
+  createTrigger(trap, { kind: 'event', onExit: (visitor) => Object.assign(visitor, { active: true }) });
   createTrigger(trap, {
     kind: 'event',
     onEnter: (visitor) => Object.assign(visitor, { active: false }).teleport(vec(9)),
   });
-  createTrigger(trap, { kind: 'event', onExit: (visitor) => Object.assign(visitor, { active: true }) });
   const pooled = body('pooled', 0);
   stepWith(() => {});
   for (const _ of range(5)) step();

@@ -29,6 +29,18 @@ it('a move through ten thousand volumes meets them in order, whatever the order 
   expect(walk(body('a', -1), places.length)).toBe(places.map((x) => `(${x})+a (${x})-a`).join(' '));
 });
 
+it('volumes that are met at once are entered oldest first, however many there are', () => {
+  const { volume, zone, body, walk } = yard();
+  const zones = range(100).map((index) => zone(0, { name: `${index}` }));
+  const order = range(100).map((index) => (index * 37) % 100);
+  for (const index of order) volume({}, zones[index]);
+  const entered = order.map((index) => `${index}+a`).join(' ');
+  const ball = body('a', 0);
+  expect(walk(ball)).toBe(entered);
+  walk(ball, -5);
+  expect(walk(ball, 0)).toBe(entered);
+});
+
 it('several moves in a step are a polyline', () => {
   const { ball, walk } = withBall(-5);
   expect(walk(ball, 0, -5)).toBe('+a -a');
