@@ -1,5 +1,5 @@
 import { scratch } from '../math/scratch.js';
-import { ORIGIN, Vec3 } from '../math/vec3.js';
+import { Vec3 } from '../math/vec3.js';
 import { Nodes } from '../spatial/nodes.js';
 import { Seek, Walk } from '../spatial/walk.js';
 import type { Mesh } from './mesh.js';
@@ -8,7 +8,7 @@ import type { Target } from './target.js';
 
 /** A box is small beside a shape if its width and depth add up to less than this many times the shape's half sizes do. */
 const SMALL = 2;
-const SMALL_STANDING = 0.5;
+const SMALL_STANDING = 1;
 
 const sideX = new Vec3();
 const sideY = new Vec3();
@@ -63,12 +63,8 @@ export function fitSweep(probe: Probe, { size: scale }: Target): void {
 }
 
 /** The same for a capsule or box that stands still. */
-export function fitStanding({ kind, axisX, axisY, half, radius }: Probe, { size: scale }: Target): void {
-  if (kind === ProbeKind.Capsule) sideX.across(axisY);
-  else sideX.copy(axisX);
-  reach.x = half.x + radius;
-  reach.y = half.y + radius;
-  reach.z = half.z + radius;
-  walk.silhouette.addSlabs(sideX, axisY, sideZ.cross(sideX, axisY), reach, scale, ORIGIN);
-  walk.silhouette.small = SMALL_STANDING * (walk.half.x + walk.half.z);
+export function fitStanding(probe: Probe): void {
+  const { silhouette, half } = walk;
+  if (silhouette.standing !== probe) silhouette.standing = probe;
+  silhouette.small = SMALL_STANDING * (half.x + half.z);
 }

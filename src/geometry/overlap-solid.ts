@@ -81,7 +81,7 @@ function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
   walk.scale.copy(target.size);
   // A triangle that need not be touched may lie outside the box around the shape.
   if (count === 0) walk.half.x = walk.half.y = walk.half.z = 1 / 0;
-  else if (shape.kind >= ProbeKind.Capsule) fitStanding(shape, target);
+  else if (shape.kind >= ProbeKind.Capsule) fitStanding(shape);
   walk.limit = (shape.radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + GRAZE) ** 2;
   // A polygon's walls are met as lines, as in a sweep.
   const { size } = target;

@@ -18,6 +18,8 @@ import { Leg, Sight } from './leg.js';
 const SPARE = 1e-6;
 
 const pose = new Pose();
+/** Takes what `fetchAhead` reads, or V8 would leave the reads out. */
+const sink = new Float64Array(1);
 
 export class Candidates {
   /** Its `limit` counts from the start of the probe's stretch. */
@@ -26,6 +28,8 @@ export class Candidates {
   readonly solid = new SolidRef();
   /** Whether a moving record's pose is written to it. */
   posesRecords = true;
+  /** How a cast's colliders are sought. */
+  seekAlong: Seek.Along | Seek.AllAlong = Seek.Along;
 
   private leg = new Leg();
   private index = new ScopeIndex();
@@ -34,8 +38,11 @@ export class Candidates {
   private onFaces = false;
   private choosy = false;
   private areTriggersLeft = false;
+  private areRigsLeft = false;
   private inRigs = false;
   private nextLatecomer = 0;
+  /** How far up the walk's entries `fetchAhead` has got. Past them all, where it would be wasted. */
+  private fetched = 0;
   private rig: Rig | null = null;
   /** Where the rig's next ball is. */
   private nextBall = 0;
@@ -60,15 +67,17 @@ export class Candidates {
     const ahead = probe.start - probe.travelled;
     if (this.leg !== leg) this.leg = leg;
     if (this.index !== index) this.index = index;
-    this.seek = isCast ? Seek.Along : Seek.Touching;
+    this.seek = !isCast ? Seek.Touching : onFaces ? Seek.Along : this.seekAlong;
     this.isPast = leg.moment !== this.scene.clock.present;
     this.onFaces = onFaces;
     this.choosy =
       criteria.askerId !== 0 || criteria.filter !== null || leg.sight !== Sight.Whole || criteria.overrules !== null;
     this.areTriggersLeft = criteria.triggers && !onFaces;
+    this.areRigsLeft = !index.moving.isEmpty && !onFaces;
     this.inRigs = false;
-    this.rig = null;
+    this.fetched = this.seek <= Seek.AllAlong && index.isLarge ? 0 : Index.Any;
     probe.measure(walk.half);
+    walk.silhouette.rounding = probe.radius;
     walk.center.x = center.x + direction.x * ahead;
     walk.center.y = center.y + direction.y * ahead;
     walk.center.z = center.z + direction.z * ahead;
@@ -79,32 +88,63 @@ export class Candidates {
 
   /** The next record that exists at the leg's moment and that the query wants, or `Leaf.None`. */
   next(): number {
-    const { walk, index } = this;
+    const { walk } = this;
+    while (this.inRigs === false) {
+      const record = walk.next();
+      if (record !== Leaf.None) {
+        if (walk.top > this.fetched) this.fetchAhead(record);
+        if (this.wants(record)) return record;
+      } else if (this.areTriggersLeft === false && this.areRigsLeft === false) return Leaf.None;
+      else this.startNextTree();
+    }
+    return this.nextMoving();
+  }
+
+  /** Reads the records that the walk is yet to give, so that they come from memory together rather than in turn. */
+  private fetchAhead(first: number): void {
+    const { walk } = this;
+    const { data } = this.index;
+    let sum = 0;
+    for (let entry = Math.max(walk.bottom, this.fetched), record = first; ; record = walk.leafAt(entry++)) {
+      const at = (Math.max(0, record) * Record.Size) & Index.Any;
+      sum += data[at] + data[at + Record.To];
+      if (entry === walk.top) break;
+    }
+    sink[0] = sum;
+    this.fetched = walk.top;
+  }
+
+  private startNextTree(): void {
+    const { walk, index, leg } = this;
+    if (this.areTriggersLeft) {
+      this.areTriggersLeft = false;
+      walk.start(index.triggers.nodes, this.seek);
+      return;
+    }
+    const { radius, half } = leg.probe;
+    this.inRigs = true;
+    this.rig = null;
+    this.nextLatecomer = 0;
+    this.probeReach = radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + SPARE;
+    index.moving.walks = (index.moving.walks + 1) & 0x3fffffff;
+    walk.start(index.moving.nodesAt(leg.moment), this.seek);
+  }
+
+  private nextMoving(): number {
+    const { rigs, latecomers } = this.index.moving;
     for (;;) {
       if (this.rig !== null) {
         const record = this.nextInRig(this.rig);
         if (record !== Leaf.None) return record;
       }
-      let leaf = walk.next();
-      if (leaf === Leaf.None && this.inRigs && this.isPast && this.nextLatecomer < index.moving.latecomers.length)
-        leaf = index.moving.latecomers.at(this.nextLatecomer++).leaf;
-      if (leaf === Leaf.None && this.areTriggersLeft === true) {
-        this.areTriggersLeft = false;
-        walk.start(index.triggers.nodes, this.seek);
-      } else if (leaf === Leaf.None) {
-        if (this.inRigs || this.onFaces || index.moving.isEmpty) return Leaf.None;
-        this.inRigs = true;
-        this.nextLatecomer = 0;
-        const { radius, half } = this.leg.probe;
-        this.probeReach = radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + SPARE;
-        index.moving.walks = (index.moving.walks + 1) & 0x3fffffff;
-        walk.start(index.moving.nodesAt(this.leg.moment), this.seek);
-      } else if (!this.inRigs) {
-        if (this.wants(leaf)) return leaf;
-      } else if (this.isPast) {
-        const rig = index.moving.rigs[leaf];
+      let leaf = this.walk.next();
+      if (leaf === Leaf.None) {
+        if (!this.isPast || this.nextLatecomer >= latecomers.length) return Leaf.None;
+        leaf = latecomers.at(this.nextLatecomer++).leaf;
+      }
+      if (this.isPast) {
         const { time } = this.leg.moment;
-        if (rig.from <= time && time < rig.to) this.enterRig(rig);
+        if (rigs[leaf].from <= time && time < rigs[leaf].to) this.enterRig(rigs[leaf]);
       } else {
         const record = this.meetNow(leaf);
         if (record !== Leaf.None) return record;

@@ -33,37 +33,41 @@ export class Cast {
 
   run(): void {
     const { search, approach } = this;
-    const { findings, criteria, legs } = search;
+    const { party } = search.criteria;
     const end = search.maxDistance + GRAZE;
-    let leg = legs.first;
-    const isRay = leg.probe.kind === ProbeKind.Point;
-    findings.limit = end;
+    let leg: Leg | null = search.legs.first;
+    search.findings.limit = end;
     leg.probe.travelled = leg.probe.start = 0;
     leg.probe.horizon = end + LOOK_AHEAD;
-    if (approach.party !== criteria.party) approach.party = criteria.party;
+    if (approach.party !== party) approach.party = party;
     if (this.last !== leg) this.last = leg;
-    for (;;) {
+    do {
       approach.face = null;
       approach.tick = leg.layout.tick;
       if (leg.sight < Sight.Band) this.trace(leg);
       else this.traceBand(leg);
-      const face = approach.face as Face | null;
-      if (face === null) return;
+      leg = approach.face === null ? null : this.meet(leg, approach.face);
+    } while (leg !== null);
+  }
 
-      const crossing = leg.probe.travelled + approach.distance;
-      const link = face.openLink(criteria.party, leg.layout.tick);
-      if (link === null || leg.depth === criteria.maxPortals) {
-        if (crossing <= findings.limit) this.stopAt(leg, face, link !== null);
-        return;
-      }
-      if (!isRay && this.sweeps.walking) this.sweeps.ahead.waitForOpening(face);
-      const start = isRay ? crossing : Math.max(leg.probe.start, this.sweeps.ahead.enter);
-      // A shape stopped just as it reaches the plane has met this side's wall, whichever way the far one rounds.
-      if (start > findings.limit - (isRay || findings.count === 0 ? 0 : GRAZE)) return;
-      leg = this.pass(leg, face, link);
-      leg.probe.start = start;
-      if (crossing <= findings.limit) this.last = leg;
+  /** Stops at the face that ends a leg, or returns the leg beyond it. */
+  private meet(leg: Leg, face: Face): Leg | null {
+    const { findings, criteria } = this.search;
+    const isRay = leg.probe.kind === ProbeKind.Point;
+    const crossing = leg.probe.travelled + this.approach.distance;
+    const link = face.openLink(criteria.party, leg.layout.tick);
+    if (link === null || leg.depth === criteria.maxPortals) {
+      if (crossing <= findings.limit) this.stopAt(leg, face, link !== null);
+      return null;
     }
+    if (!isRay && this.sweeps.walking) this.sweeps.ahead.waitForOpening(face);
+    const start = isRay ? crossing : Math.max(leg.probe.start, this.sweeps.ahead.enter);
+    // A shape stopped just as it reaches the plane has met this side's wall, whichever way the far one rounds.
+    if (start > findings.limit - (isRay || findings.count === 0 ? 0 : GRAZE)) return null;
+    const next = this.pass(leg, face, link);
+    next.probe.start = start;
+    if (crossing <= findings.limit) this.last = next;
+    return next;
   }
 
   private trace(leg: Leg): void {

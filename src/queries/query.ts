@@ -16,6 +16,7 @@ import { Vec3 } from '../math/vec3.js';
 import { requireScope } from '../scene/require-scope.js';
 import type { Scene } from '../scene/scene.js';
 import type { AnyScope } from '../scene/scope.js';
+import { Seek } from '../spatial/walk.js';
 import { Cast } from './cast.js';
 import type { Asker, QueryOptions } from './criteria.js';
 import { overlap } from './overlap.js';
@@ -115,7 +116,7 @@ export class Query {
     if (crossings !== undefined) requireCrossings(crossings);
     const found = this.castNearest(direction, results as AnyHit);
     if (crossings !== undefined) reportCrossings(found ? findings.at(0).leg : caster.last, crossings);
-    return +found;
+    return found ? 1 : 0;
   }
 
   begin(asker: Asker, scope: AnyScope, options: QueryOptions<Dimensions> | undefined): this {
@@ -176,7 +177,7 @@ export class Query {
     if (!(maxDistance >= 0)) throw invalid('maxDistance', 'a number from 0 to Infinity', maxDistance);
     search.maxDistance = maxDistance;
     search.findings.capacity = capacity;
-    search.candidates.walk.ordered = capacity === 1;
+    search.candidates.seekAlong = capacity === 1 ? Seek.Along : Seek.AllAlong;
     if (capacity > 0) this.caster.run();
   }
 

@@ -69,16 +69,17 @@ export class SweepTracer {
     private readonly approach: Approach,
   ) {}
 
-  /** A sweep finds its faces first, since they decide which parts of colliders count. */
   trace(leg: Leg): void {
+    leg.probe.limit = this.search.findings.limit;
+    if (this.openings.length > 0) this.openings.clear();
+    if (leg.scope.index.faces.size === 0 && leg.entrance === null) this.sweepColliders(leg);
+    else this.traceAmongFaces(leg);
+  }
+
+  /** A sweep finds its faces first, since they decide which parts of colliders count. */
+  private traceAmongFaces(leg: Leg): void {
     const { search, approach, ahead, behind, doorways, openings } = this;
     const { probe, entrance } = leg;
-    probe.limit = search.findings.limit;
-    openings.clear();
-    if (leg.scope.index.faces.size === 0 && entrance === null) {
-      this.sweepColliders(leg);
-      return;
-    }
     this.findFaces(leg);
     const { face } = approach;
     const link = face?.openLink(search.criteria.party, leg.layout.tick) ?? null;

@@ -1,7 +1,6 @@
 // A sieve tests a box against all of a node's slots at once. The node's own box is cut into bins along each axis, and
 // each bin has a mask of the slots that have started by there and one of those that have not finished before it. Six
 // masks ANDed together leave the few slots that a box may touch. A sieve is made when a walk first needs it.
-import { Index } from '../math/constants.js';
 import { Node, type Nodes, Sieve, Slot } from './nodes.js';
 
 export const enum Bins {
@@ -41,9 +40,9 @@ function makeSieve(nodes: Nodes, holder: number, node: number): void {
 }
 
 /** The mask of all of a node's slots, if they are few. Else it makes sure that the node has a sieve. */
-export function prepare(nodes: Nodes, holder: number, node: number): number {
-  const count = nodes.links[(node & Index.Any) + Node.Count];
+export function prepare(nodes: Nodes, links: Int32Array, holder: number, node: number): number {
+  const count = links[node + Node.Count];
   if (count <= FEW) return ((1 << count) - 1) | 0;
-  if (nodes.links[(node & Index.Any) + Node.IsSieved] === 0) makeSieve(nodes, holder, node);
+  if (links[node + Node.IsSieved] === 0) makeSieve(nodes, holder, node);
   return Mask.Unsifted;
 }

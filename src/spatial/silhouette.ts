@@ -1,21 +1,29 @@
 // A walk looks with an upright box, which is a loose fit for a rounded or turned shape. Among boxes that are small beside
 // the shape, such as a fine mesh's, most of what the upright box touches is then ruled out by the shape's outline.
-import { Pace } from '../math/constants.js';
+import { Index, Pace } from '../math/constants.js';
 import type { Vec3 } from '../math/vec3.js';
 import { Slot } from './nodes.js';
 import type { Walk } from './walk.js';
 
-/** The layout of a slab that the shape lies within. */
-const enum Slab {
+/** A slab that the shape lies within. */
+class Slab {
   /** Its normal, which need not be unit length. */
-  X,
-  Y,
-  Z,
+  x = NaN;
+  y = NaN;
+  z = NaN;
   /** How far the shape reaches along that from its centre. */
-  Reach,
+  reach = NaN;
   /** How far the shape travels to gain 1 along it. */
-  Pace,
-  Size,
+  pace = NaN;
+}
+
+/** A box along three axes of its own, rounded by `radius`. An axis along which it has no size may be any vector. */
+interface RoundedBox {
+  readonly axisX: Vec3;
+  readonly axisY: Vec3;
+  readonly axisZ: Vec3;
+  readonly half: Vec3;
+  readonly radius: number;
 }
 
 const MAX_SLABS = 6;
@@ -29,47 +37,80 @@ export class Silhouette {
   small = NaN;
   /** Where the latest test has put the first touch off to. */
   enter = NaN;
-  private readonly slabs = new Float64Array(MAX_SLABS * Slab.Size);
-  private end = 0;
+  /** For a walk that stands still: the shape itself, in true lengths. */
+  standing: RoundedBox | null = null;
+  private readonly slabs = Array.from({ length: MAX_SLABS }, () => new Slab());
+  private count = 0;
+
+  constructor() {
+    this.clear();
+  }
 
   clear(): void {
-    this.rounding = this.small = this.end = 0;
+    this.rounding = this.small = this.count = 0;
   }
 
   /** Adds a slab along each of three normals. `scale` takes the tree's lengths to true ones. */
   addSlabs(first: Vec3, second: Vec3, third: Vec3, reach: Vec3, scale: Vec3, direction: Vec3): void {
-    const { slabs } = this;
-    for (let i = 0; i < 3; i++, this.end += Slab.Size) {
+    for (let i = 0; i < 3; i++) {
+      const slab = this.slabs[this.count++];
       const { x, y, z } = i === 0 ? first : i === 1 ? second : third;
-      slabs[this.end + Slab.X] = x * scale.x;
-      slabs[this.end + Slab.Y] = y * scale.y;
-      slabs[this.end + Slab.Z] = z * scale.z;
-      slabs[this.end + Slab.Reach] = (i === 0 ? reach.x : i === 1 ? reach.y : reach.z) + SPARE;
+      slab.x = x * scale.x;
+      slab.y = y * scale.y;
+      slab.z = z * scale.z;
+      slab.reach = (i === 0 ? reach.x : i === 1 ? reach.y : reach.z) + SPARE;
       const speed = direction.x * x + direction.y * y + direction.z * z;
-      slabs[this.end + Slab.Pace] = Math.max(-Pace.Still, Math.min(Pace.Still, 1 / speed));
+      slab.pace = Math.max(-Pace.Still, Math.min(Pace.Still, 1 / speed));
     }
   }
 
+  isSmall(boxes: Float32Array, slot: number): boolean {
+    const width = boxes[slot + Slot.MaxX] - boxes[slot + Slot.MinX];
+    return width + boxes[slot + Slot.MaxZ] - boxes[slot + Slot.MinZ] < this.small;
+  }
+
+  /** Whether the plane across the way from the standing shape to the middle of a slot's box parts the two. */
+  isClearOf(boxes: Float32Array, at: number, { center, scale }: Walk): boolean {
+    const { axisX, axisY, axisZ, half, radius } = this.standing as RoundedBox;
+    const slot = at & Index.Any;
+    const halfX = (boxes[slot + Slot.MaxX] - boxes[slot + Slot.MinX]) / 2;
+    const halfY = (boxes[slot + Slot.MaxY] - boxes[slot + Slot.MinY]) / 2;
+    const halfZ = (boxes[slot + Slot.MaxZ] - boxes[slot + Slot.MinZ]) / 2;
+    const offX = (boxes[slot + Slot.MinX] + halfX - center.x) * scale.x;
+    const offY = (boxes[slot + Slot.MinY] + halfY - center.y) * scale.y;
+    const offZ = (boxes[slot + Slot.MinZ] + halfZ - center.z) * scale.z;
+    const alongX = Math.max(-half.x, Math.min(half.x, offX * axisX.x + offY * axisX.y + offZ * axisX.z));
+    const alongY = Math.max(-half.y, Math.min(half.y, offX * axisY.x + offY * axisY.y + offZ * axisY.z));
+    const alongZ = Math.max(-half.z, Math.min(half.z, offX * axisZ.x + offY * axisZ.y + offZ * axisZ.z));
+    const x = offX - axisX.x * alongX - axisY.x * alongY - axisZ.x * alongZ;
+    const y = offY - axisX.y * alongX - axisY.y * alongY - axisZ.y * alongZ;
+    const z = offZ - axisX.z * alongX - axisY.z * alongY - axisZ.z * alongZ;
+    const reach =
+      half.x * Math.abs(axisX.x * x + axisX.y * y + axisX.z * z) +
+      half.y * Math.abs(axisY.x * x + axisY.y * y + axisY.z * z) +
+      half.z * Math.abs(axisZ.x * x + axisZ.y * y + axisZ.z * z);
+    const spread = halfX * Math.abs(x * scale.x) + halfY * Math.abs(y * scale.y) + halfZ * Math.abs(z * scale.z);
+    const clearance = offX * x + offY * y + offZ * z - reach - spread;
+    return clearance * Math.abs(clearance) > (radius + SPARE) ** 2 * (x * x + y * y + z * z);
+  }
+
   /** Whether the shape may reach a slot's box between `enter` and the sweep's limit. It raises `enter`. */
-  reaches(boxes: Float32Array, slot: number, sweep: Walk): boolean {
+  reaches(boxes: Float32Array, at: number, sweep: Walk): boolean {
     const { center, direction, limit } = sweep;
+    const slot = at & Index.Any;
     const halfX = (boxes[slot + Slot.MaxX] - boxes[slot + Slot.MinX]) / 2;
     const halfY = (boxes[slot + Slot.MaxY] - boxes[slot + Slot.MinY]) / 2;
     const halfZ = (boxes[slot + Slot.MaxZ] - boxes[slot + Slot.MinZ]) / 2;
     const offX = boxes[slot + Slot.MinX] + halfX - center.x;
     const offY = boxes[slot + Slot.MinY] + halfY - center.y;
     const offZ = boxes[slot + Slot.MinZ] + halfZ - center.z;
-    const { slabs, end, rounding } = this;
+    const { slabs, count, rounding } = this;
     let { enter } = this;
     let exit = limit;
-    for (let slab = 0; slab < end; slab = (slab + Slab.Size) & 0xff) {
-      const x = slabs[slab + Slab.X];
-      const y = slabs[slab + Slab.Y];
-      const z = slabs[slab + Slab.Z];
-      const pace = slabs[slab + Slab.Pace];
+    for (let i = 0; i < count; i++) {
+      const { x, y, z, reach, pace } = slabs[i];
       const abreast = (offX * x + offY * y + offZ * z) * pace;
-      const within =
-        (slabs[slab + Slab.Reach] + halfX * Math.abs(x) + halfY * Math.abs(y) + halfZ * Math.abs(z)) * Math.abs(pace);
+      const within = (reach + halfX * Math.abs(x) + halfY * Math.abs(y) + halfZ * Math.abs(z)) * Math.abs(pace);
       enter = Math.max(enter, abreast - within);
       exit = Math.min(exit, abreast + within);
     }

@@ -10,6 +10,17 @@ export const enum Stack {
   Walk = 8192,
 }
 
+/**
+ * A walk that wants every leaf takes its oldest entry first. Each then does not wait on the one before, so the processor
+ * works on several at once, and fetches them from memory together.
+ */
+export const enum Queue {
+  /** Once it has used this much of the stack it takes the newest, which keeps the stack short. */
+  Length = 128,
+  /** The end of the queue of a walk that always takes the newest. */
+  None = 0,
+}
+
 export const stack = {
   slots: new Int32Array(Stack.Last + 1),
   /** How far away each is. */

@@ -1,19 +1,21 @@
 // Walks over a tree, one leaf per call, so that the caller's loop reads plainly and needs no callback.
 import { Index } from '../math/constants.js';
 import { Vec3 } from '../math/vec3.js';
+import { descendAlong, descendNearest, descendTouching } from './descend.js';
 import { Child, Leaf, Nodes, Slot } from './nodes.js';
-import { openAlong, openNearest, openTouching } from './open-node.js';
 import { Silhouette } from './silhouette.js';
-import { Stack, stack } from './stack.js';
+import { Queue, Stack, stack } from './stack.js';
 
 /** Which leaves a walk gives. */
 export const enum Seek {
   /** Those that its box touches where it stands. */
   Touching,
-  /** The same, roughly nearest to its centre first. */
-  Nearest,
-  /** Those that its box touches as it moves along its direction, roughly nearest first. */
+  /** Those that its box touches as it moves along its direction. */
+  AllAlong,
+  /** The same, roughly nearest first. */
   Along,
+  /** Those that its box touches where it stands, roughly nearest to its centre first. */
+  Nearest,
 }
 
 const { slots: SLOTS, distances: DISTANCES } = stack;
@@ -29,32 +31,33 @@ export class Walk {
   limit = NaN;
   /** For `Seek.Nearest`: per axis, what the tree's lengths are multiplied by to give true ones. */
   readonly scale = new Vec3();
-  /** What more is known of the shape in the box. `Seek.Touching` makes no use of it. */
+  /** What more is known of the shape in the box. `Seek.Touching` uses only its rounding. */
   readonly silhouette = new Silhouette();
-  /** Whether `Seek.Along` should try for nearest first. That is wasted on a caller who wants every leaf. */
-  ordered = true;
 
   nodes = new Nodes();
   /** The reciprocals of `direction`. */
   readonly inverse = new Vec3();
-  /** Its part of the stack. */
+  /** The entries of the stack that it has yet to take. While `top` is short of `queueEnd`, it takes the bottom one. */
+  bottom = 0;
   top = 0;
-  private bottom = 0;
+  queueEnd = Queue.None as number;
+  private base = 0;
   private seek = Seek.Touching;
 
   /** Only one inner and one outer walk can be under way at a time, not counting suspended ones. */
   constructor(private readonly isInner = false) {}
 
   start(nodes: Nodes, seek: Seek): void {
-    const bottom = (this.isInner ? Stack.Inner : floor) & Stack.Last;
+    const base = (this.isInner ? Stack.Inner : floor) & Stack.Last;
     if (this.nodes !== nodes) this.nodes = nodes;
-    if (seek === Seek.Along) this.inverse.reciprocal(this.direction);
-    else if (seek === Seek.Touching) this.limit = 0;
+    if (seek === Seek.Touching) this.limit = 0;
+    else if (seek !== Seek.Nearest) this.inverse.reciprocal(this.direction);
     this.seek = seek;
-    this.bottom = bottom;
-    this.top = bottom + +(nodes.links[Slot.Top + Slot.Child] !== Child.Empty);
-    SLOTS[bottom] = Slot.Top;
-    DISTANCES[bottom] = 0;
+    this.base = this.bottom = base;
+    this.top = base + +(nodes.links[Slot.Top + Slot.Child] !== Child.Empty);
+    this.queueEnd = seek <= Seek.AllAlong ? base + Queue.Length : Queue.None;
+    SLOTS[base] = Slot.Top;
+    DISTANCES[base] = 0;
   }
 
   /** Lets other walks run until `resume`. */
@@ -65,24 +68,30 @@ export class Walk {
   }
 
   resume(): void {
-    floor = this.bottom;
+    floor = this.base;
   }
 
   /** The next leaf, or `Leaf.None`. */
   next(): number {
-    const slots = SLOTS;
-    const distances = DISTANCES;
-    while (this.top > this.bottom) {
-      const top = (this.top - 1) & Stack.Last;
-      this.top = top;
-      if (distances[top] > this.limit) continue;
-      const holder = slots[top] & Index.Any;
-      const child = this.nodes.links[holder + Slot.Child];
-      if (child < 0) return ~child;
-      if (this.seek === Seek.Along) openAlong(this, holder, child);
-      else if (this.seek === Seek.Touching) openTouching(this, holder, child);
-      else openNearest(this, holder, child);
-    }
-    return Leaf.None;
+    const { bottom, seek } = this;
+    if (bottom === this.top) return Leaf.None;
+    if (seek === Seek.Along) return descendAlong(this);
+    if (seek === Seek.Nearest) return descendNearest(this);
+    const leaf = this.leafAt(bottom);
+    if (leaf < 0) return seek === Seek.Touching ? descendTouching(this) : descendAlong(this);
+    this.bottom = bottom + 1;
+    return leaf;
+  }
+
+  /** The leaf in one of its entries. It is negative if that holds a node. */
+  leafAt(entry: number): number {
+    return ~this.nodes.links[(SLOTS[entry & Stack.Last] & Index.Any) + Slot.Child];
+  }
+
+  /** Notes how far a descent has got, and passes on the leaf that it came to. */
+  pause(bottom: number, top: number, leaf: number): number {
+    this.bottom = bottom;
+    this.top = top;
+    return leaf;
   }
 }

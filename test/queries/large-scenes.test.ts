@@ -48,6 +48,23 @@ it('each of 6,000 colliders is found where it is, and only until it is destroyed
   expect(idsFound({ tick: 1 })).toEqual(ids);
 });
 
+it('a query gives each of thousands of resting, moving and trigger colliders once, while its filter queries too', () => {
+  const { world, scope } = emptyScene();
+  const { queries } = world;
+  const colliders = range(9000).map((x) => place(scope, sphere(0.25), vec(x), { isTrigger: x % 5 === 0 }));
+  world.step();
+  for (const x of range(1000)) colliders[9 * x].entity.moveTo(vec(9 * x, 0.1));
+  const [hits, inner] = [createHits(9000), createHits(4)];
+  const options = {
+    triggers: true,
+    filter: ({ entity }) => queries.overlapSphere(null, scope, entity.position, 1, inner, { triggers: true }) === 3,
+  };
+  const found = (count) => hits.slice(0, count).map(({ collider }) => collider.id);
+  const between = colliders.slice(1, -1).map(({ id }) => id);
+  expect(found(queries.overlapSphere(null, scope, ORIGIN, 9000, hits, options))).toEqual(between);
+  expect(found(queries.raycastAll(null, scope, vec(-1), vec(1), Infinity, hits, options))).toEqual(between);
+});
+
 it.each([
   ['in a line', (index) => vec(index, 0, 0)],
   ['ever farther apart', (index) => vec(index + 1.003 ** index, 0, 0)],

@@ -103,6 +103,11 @@ function preferFace(box: Probe, target: Target, mesh: Mesh, triangle: number, { 
 }
 
 export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
+  const walk = startMeshWalk(probe, target, mesh, Seek.Along);
+  fitSweep(probe, target);
+  let run = walk.next();
+  if (run === Leaf.None) return false;
+
   const { direction } = probe;
   right.across(direction);
   up.cross(right, direction);
@@ -111,9 +116,6 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
   extent.x += SPARE;
   extent.y += SPARE;
   extent.z += SPARE;
-
-  const walk = startMeshWalk(probe, target, mesh, Seek.Along);
-  fitSweep(probe, target);
   const { half } = mesh.bounds;
   const { size } = target;
   const span = Math.abs(half.x * size.x) + Math.abs(half.y * size.y) + Math.abs(half.z * size.z);
@@ -123,7 +125,7 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
   let hit = false;
   /** The triangle that is met, if its normal may be in doubt. */
   let doubtful = -1;
-  for (let run = walk.next(); run !== Leaf.None; run = walk.next()) {
+  for (; run !== Leaf.None; run = walk.next()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       target.loadTriangle(mesh, i);
       if (!mayMeet(probe, target) || !sweepConvex(probe, target, clip, trial)) continue;

@@ -60,6 +60,11 @@ export class ScopeIndex {
     return this.firstRetired !== NONE;
   }
 
+  /** Whether its resting colliders are too many for a processor's cache. */
+  get isLarge(): boolean {
+    return this.fixed.size > CACHED_RECORDS;
+  }
+
   /** Makes a record for the caller to fill in. */
   allocate(owner: AnyCollider | Face): number {
     let record = this.firstFree;
@@ -94,7 +99,7 @@ export class ScopeIndex {
   }
 
   commit(): void {
-    if (this.fixed.commit() && this.fixed.size > CACHED_RECORDS) this.sortRecords();
+    if (this.fixed.commit() && this.isLarge) this.sortRecords();
     this.triggers.commit();
     this.faces.commit();
     this.moving.tree.commit();
