@@ -1,5 +1,4 @@
 import { scratch } from '../math/scratch.js';
-import { Vec3 } from '../math/vec3.js';
 import { Nodes } from '../spatial/nodes.js';
 import { Seek, Walk } from '../spatial/walk.js';
 import type { Mesh } from './mesh.js';
@@ -9,11 +8,6 @@ import type { Target } from './target.js';
 /** A box is small beside a shape if its width and depth add up to less than this many times the shape's half sizes do. */
 const SMALL = 2;
 const SMALL_STANDING = 1;
-
-const sideX = new Vec3();
-const sideY = new Vec3();
-const sideZ = new Vec3();
-const reach = new Vec3();
 
 // No user code runs while a mesh is walked, so one walk serves every level of nested queries.
 const walk = new Walk(true);
@@ -45,15 +39,7 @@ export function startMeshWalk(probe: Probe, { size: scale }: Target, mesh: Mesh,
 export function fitSweep(probe: Probe, { size: scale }: Target): void {
   const { silhouette, half } = walk;
   if (probe.kind === ProbeKind.Box) {
-    const { axisX, axisY, axisZ, direction } = probe;
-    silhouette.addSlabs(axisX, axisY, axisZ, probe.half, scale, direction);
-    probe.measureAlong(
-      reach,
-      sideX.cross(axisX, direction),
-      sideY.cross(axisY, direction),
-      sideZ.cross(axisZ, direction),
-    );
-    silhouette.addSlabs(sideX, sideY, sideZ, reach, scale, direction);
+    silhouette.sweepBox(probe, probe.direction, scale);
     silhouette.small = SMALL * (half.x + half.z);
   } else {
     // A ball scaled unevenly holds the ball of its shortest radius, and rounding by that leaves the box large enough.

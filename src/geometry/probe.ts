@@ -77,7 +77,8 @@ export class Probe {
   /** Writes how far it reaches from its centre along each of three unit axes. */
   measureAlong(extent: Vec3, right: Vec3, up: Vec3, forward: Vec3): void {
     const { axisX: a, axisY: b, axisZ: c, half, radius } = this;
-    for (let i = 0; i < 3; i++) {
+    extent.x = extent.y = extent.z = radius;
+    for (let i = 0; i < 3 && this.kind >= ProbeKind.Capsule; i++) {
       const { x, y, z } = i === 0 ? right : i === 1 ? up : forward;
       const reach =
         radius +

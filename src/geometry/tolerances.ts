@@ -8,9 +8,6 @@ export const SKIN = 1.02e-4;
 /** Shapes this close (metres) touch. It absorbs the rounding of coordinates up to a thousand kilometres. */
 export const GRAZE = 1e-9;
 
-/** A quick test that rules shapes out takes them this much too large (metres), so that no touch is lost to rounding. */
-export const SPARE = 1e-7;
-
 /** A direction component below this is taken as no movement. */
 export const PARALLEL = 1e-12;
 

@@ -9,3 +9,8 @@ export const enum Pace {
   /** Stands for 1 / 0 along an axis that a cast does not move on. A true infinity would breed NaN. */
   Still = 1e30,
 }
+
+export const enum Spare {
+  /** A quick test that rules shapes out takes them this much too large, so that no touch is lost to rounding. */
+  Metres = 1e-7,
+}

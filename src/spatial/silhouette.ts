@@ -1,11 +1,20 @@
 // A walk looks with an upright box, which is a loose fit for a rounded or turned shape. Among boxes that are small beside
 // the shape, such as a fine mesh's, most of what the upright box touches is then ruled out by the shape's outline.
-import { Index, Pace } from '../math/constants.js';
-import type { Vec3 } from '../math/vec3.js';
+import { Index, Pace, Spare } from '../math/constants.js';
+import { Vec3 } from '../math/vec3.js';
 import { Slot } from './nodes.js';
 import type { Walk } from './walk.js';
 
-/** A slab that the shape lies within. */
+/** A box along three axes of its own, rounded by `radius`. An axis along which it has no size may be any vector. */
+interface RoundedBox {
+  readonly axisX: Vec3;
+  readonly axisY: Vec3;
+  readonly axisZ: Vec3;
+  readonly half: Vec3;
+  readonly radius: number;
+}
+
+/** A slab that a swept shape lies within. */
 class Slab {
   /** Its normal, which need not be unit length. */
   x = NaN;
@@ -17,18 +26,7 @@ class Slab {
   pace = NaN;
 }
 
-/** A box along three axes of its own, rounded by `radius`. An axis along which it has no size may be any vector. */
-interface RoundedBox {
-  readonly axisX: Vec3;
-  readonly axisY: Vec3;
-  readonly axisZ: Vec3;
-  readonly half: Vec3;
-  readonly radius: number;
-}
-
-const MAX_SLABS = 6;
-/** Slabs are taken this much too thick (metres), so that no touch is lost to rounding. */
-const SPARE = 1e-7;
+const heading = new Vec3();
 
 export class Silhouette {
   /** The radius that the walk's box has its edges rounded with. 0 is always safe. */
@@ -39,7 +37,7 @@ export class Silhouette {
   enter = NaN;
   /** For a walk that stands still: the shape itself, in true lengths. */
   standing: RoundedBox | null = null;
-  private readonly slabs = Array.from({ length: MAX_SLABS }, () => new Slab());
+  private readonly slabs: Slab[] = [];
   private count = 0;
 
   constructor() {
@@ -50,18 +48,33 @@ export class Silhouette {
     this.rounding = this.small = this.count = 0;
   }
 
-  /** Adds a slab along each of three normals. `scale` takes the tree's lengths to true ones. */
-  addSlabs(first: Vec3, second: Vec3, third: Vec3, reach: Vec3, scale: Vec3, direction: Vec3): void {
-    for (let i = 0; i < 3; i++) {
-      const slab = this.slabs[this.count++];
-      const { x, y, z } = i === 0 ? first : i === 1 ? second : third;
-      slab.x = x * scale.x;
-      slab.y = y * scale.y;
-      slab.z = z * scale.z;
-      slab.reach = (i === 0 ? reach.x : i === 1 ? reach.y : reach.z) + SPARE;
-      const speed = direction.x * x + direction.y * y + direction.z * z;
-      slab.pace = Math.max(-Pace.Still, Math.min(Pace.Still, 1 / speed));
+  /** Takes on a sharp box that is swept. `scale` takes the tree's lengths to true ones. */
+  sweepBox({ axisX, axisY, axisZ, half }: RoundedBox, direction: Vec3, scale: Vec3): void {
+    const { slabs } = this;
+    const { x: dirX, y: dirY, z: dirZ } = direction;
+    const { x: speedX, y: speedY, z: speedZ } = heading.alongAxes(direction, axisX, axisY, axisZ);
+    this.count = 6;
+    while (slabs.length < this.count) slabs.push(new Slab());
+    for (let axis = 0; axis < 3; axis++) {
+      const { x, y, z } = axis === 0 ? axisX : axis === 1 ? axisY : axisZ;
+      const sides = slabs[axis];
+      sides.x = x * scale.x;
+      sides.y = y * scale.y;
+      sides.z = z * scale.z;
+      sides.pace = Math.max(-Pace.Still, Math.min(Pace.Still, 1 / (x * dirX + y * dirY + z * dirZ)));
+      // Its edges along this axis sweep out two planes, which it never leaves.
+      const track = slabs[axis + 3];
+      track.x = (y * dirZ - z * dirY) * scale.x;
+      track.y = (z * dirX - x * dirZ) * scale.y;
+      track.z = (x * dirY - y * dirX) * scale.z;
+      track.pace = Pace.Still;
     }
+    slabs[0].reach = half.x;
+    slabs[1].reach = half.y;
+    slabs[2].reach = half.z;
+    slabs[3].reach = half.y * Math.abs(speedZ) + half.z * Math.abs(speedY);
+    slabs[4].reach = half.z * Math.abs(speedX) + half.x * Math.abs(speedZ);
+    slabs[5].reach = half.x * Math.abs(speedY) + half.y * Math.abs(speedX);
   }
 
   isSmall(boxes: Float32Array, slot: number): boolean {
@@ -91,7 +104,7 @@ export class Silhouette {
       half.z * Math.abs(axisZ.x * x + axisZ.y * y + axisZ.z * z);
     const spread = halfX * Math.abs(x * scale.x) + halfY * Math.abs(y * scale.y) + halfZ * Math.abs(z * scale.z);
     const clearance = offX * x + offY * y + offZ * z - reach - spread;
-    return clearance * Math.abs(clearance) > (radius + SPARE) ** 2 * (x * x + y * y + z * z);
+    return clearance * Math.abs(clearance) > (radius + Spare.Metres) ** 2 * (x * x + y * y + z * z);
   }
 
   /** Whether the shape may reach a slot's box between `enter` and the sweep's limit. It raises `enter`. */
@@ -110,7 +123,8 @@ export class Silhouette {
     for (let i = 0; i < count; i++) {
       const { x, y, z, reach, pace } = slabs[i];
       const abreast = (offX * x + offY * y + offZ * z) * pace;
-      const within = (reach + halfX * Math.abs(x) + halfY * Math.abs(y) + halfZ * Math.abs(z)) * Math.abs(pace);
+      const within =
+        (reach + Spare.Metres + halfX * Math.abs(x) + halfY * Math.abs(y) + halfZ * Math.abs(z)) * Math.abs(pace);
       enter = Math.max(enter, abreast - within);
       exit = Math.min(exit, abreast + within);
     }

@@ -1,10 +1,10 @@
+import { Spare } from '../../math/constants.js';
 import { doubles } from '../../math/list.js';
 import { Vec3 } from '../../math/vec3.js';
 import { type Hull, HullAt } from '../hull.js';
 import type { Probe } from '../probe.js';
 import { Kind } from '../shapes.js';
 import type { Target } from '../target.js';
-import { SPARE } from '../tolerances.js';
 
 const extent = new Vec3();
 const pace = new Vec3();
@@ -20,9 +20,9 @@ export function reachesBounds(probe: Probe, { kind, size, radius, hull }: Target
   const abreastX = (box[HullAt.X] * size.x - center.x) * paceX;
   const abreastY = (box[HullAt.Y] * size.y - center.y) * paceY;
   const abreastZ = (box[HullAt.Z] * size.z - center.z) * paceZ;
-  const withinX = (Math.abs(box[HullAt.HalfX] * size.x) + extent.x + radius + SPARE) * Math.abs(paceX);
-  const withinY = (Math.abs(box[HullAt.HalfY] * size.y) + extent.y + radius + SPARE) * Math.abs(paceY);
-  const withinZ = (Math.abs(box[HullAt.HalfZ] * size.z) + extent.z + radius + SPARE) * Math.abs(paceZ);
+  const withinX = (Math.abs(box[HullAt.HalfX] * size.x) + extent.x + radius + Spare.Metres) * Math.abs(paceX);
+  const withinY = (Math.abs(box[HullAt.HalfY] * size.y) + extent.y + radius + Spare.Metres) * Math.abs(paceY);
+  const withinZ = (Math.abs(box[HullAt.HalfZ] * size.z) + extent.z + radius + Spare.Metres) * Math.abs(paceZ);
   probe.start = Math.max(0, abreastX - withinX, abreastY - withinY, abreastZ - withinZ);
   return probe.start <= Math.min(probe.limit, abreastX + withinX, abreastY + withinY, abreastZ + withinZ);
 }

@@ -1,3 +1,4 @@
+import { Spare } from '../../math/constants.js';
 import { ownLayout } from '../../math/scratch.js';
 import { UNIT_Z, Vec3 } from '../../math/vec3.js';
 import { Leaf } from '../../spatial/nodes.js';
@@ -10,7 +11,7 @@ import { fitSweep, startMeshWalk } from '../mesh-walk.js';
 import type { Outline } from '../outline.js';
 import { type Probe, ProbeKind } from '../probe.js';
 import type { Target } from '../target.js';
-import { PARALLEL, SKIN, SPARE } from '../tolerances.js';
+import { PARALLEL, SKIN } from '../tolerances.js';
 import { rank, rankWall } from './polygon-walls.js';
 import { sweepConvex } from './sweep-convex.js';
 
@@ -81,7 +82,7 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
         cX * wayX + cY * wayY + cZ * wayZ,
       ) -
       half.y * Math.abs(axisY.x * wayX + axisY.y * wayY + axisY.z * wayZ) -
-      (probe.radius + SPARE) * Math.sqrt(wayX * wayX + wayY * wayY + wayZ * wayZ);
+      (probe.radius + Spare.Metres) * Math.sqrt(wayX * wayX + wayY * wayY + wayZ * wayZ);
     const closing = direction.x * wayX + direction.y * wayY + direction.z * wayZ;
     // It gives no head start, as the answer's last bits would then depend on the limit, and so on the order of tests.
     if (room > 0 && (closing <= 0 || room > closing * probe.limit)) return false;
@@ -113,9 +114,9 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
   up.cross(right, direction);
   probe.measureAlong(extent, right, up, direction);
   // Triangles that only touch the probe's outline are left for the exact test to judge.
-  extent.x += SPARE;
-  extent.y += SPARE;
-  extent.z += SPARE;
+  extent.x += Spare.Metres;
+  extent.y += Spare.Metres;
+  extent.z += Spare.Metres;
   const { half } = mesh.bounds;
   const { size } = target;
   const span = Math.abs(half.x * size.x) + Math.abs(half.y * size.y) + Math.abs(half.z * size.z);
