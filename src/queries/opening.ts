@@ -13,9 +13,6 @@ import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
 /** The global `Infinity`, or an imported one, in a branch that has not yet run makes V8 box the other branch. */
 const FOREVER = Infinity;
 
-/** A character with less room than this (metres) to each side needs all of the jambs' tolerance to pass. */
-const SNUG = 2e-4;
-
 /** When the shape's centre is in the face's scope. */
 export const enum Stay {
   UntilCrossing,
@@ -40,8 +37,6 @@ export class Opening {
   slidOff = NaN;
   readonly pieces = Array.from({ length: 5 }, () => new Piece());
   count = 0;
-  /** For a character, which must not get a hair into a jamb on this side only to start inside it on the other. */
-  isWalked = false;
 
   private planned: Face | null = null;
   private fits = false;
@@ -50,6 +45,8 @@ export class Opening {
   private readonly extent = new Vec3();
   private readonly start = new Vec3();
   private readonly heading = new Vec3();
+
+  constructor(private readonly tracer: { readonly walking: boolean }) {}
 
   measure(face: Face, probe: Probe): this {
     const { extent, start, heading } = this;
@@ -146,6 +143,8 @@ export class Opening {
       probe.limit,
       stay === Stay.UntilCrossing ? this.crossing : this.heading.z < 0 ? this.leave : FOREVER,
     );
+    // A character would start its next move inside a jamb that slack let it into, so its jambs stand back instead.
+    const setBack = this.tracer.walking ? WALL_TOLERANCE : 0;
     const first = Math.max(from, this.enter);
     for (let edge = 0; edge < (fits ? 4 : 1) && from <= to; edge++) {
       const piece = this.pieces[this.count];
@@ -155,18 +154,17 @@ export class Opening {
       if (fits) {
         const sign = edge & 1 ? -1 : 1;
         const across = edge < 2;
-        const half = across ? face.half.x : face.half.y;
+        const half = (across ? face.half.x : face.half.y) + setBack;
         const speed = sign * (across ? this.heading.x : this.heading.y);
         const extent = across ? this.extent.x : this.extent.y;
-        const last = this.isWalked && half - extent > SNUG ? probe.limit : to;
-        const farthest = sign * (across ? this.start.x : this.start.y) + speed * (speed > 0 ? last : first);
-        if (first > to || farthest + extent <= half + WALL_TOLERANCE) continue;
+        const farthest = sign * (across ? this.start.x : this.start.y) + speed * (speed > 0 ? to : first);
+        piece.plane.slack = WALL_TOLERANCE - setBack;
+        if (first > to || farthest + extent <= half + piece.plane.slack) continue;
         const outward = piece.plane.normal.copy(across ? face.right : face.up);
         if (sign < 0) outward.opposite(outward);
         piece.plane.point.x = face.pose.position.x + outward.x * half;
         piece.plane.point.y = face.pose.position.y + outward.y * half;
         piece.plane.point.z = face.pose.position.z + outward.z * half;
-        piece.plane.slack = WALL_TOLERANCE;
       }
       this.count++;
     }

@@ -51,11 +51,11 @@ export class SweepTracer {
   cameBy: AnyLink | null = null;
 
   /** The face that the shape is heading into. */
-  readonly ahead = new Opening();
+  readonly ahead = new Opening(this);
   /** The face that it came out of, or those that it starts across. */
-  private readonly behind = Array.from({ length: MAX_DOORWAYS }, () => new Opening());
+  private readonly behind = Array.from({ length: MAX_DOORWAYS }, () => new Opening(this));
   /** A face that it may poke out through. */
-  private readonly beyond = new Opening();
+  private readonly beyond = new Opening(this);
   private readonly doorways = new List<Face>();
   /** Those of the above that cut the colliders at hand. */
   private readonly openings = new List<Opening>();
@@ -87,7 +87,6 @@ export class SweepTracer {
     if (face !== null) {
       const passes = link !== null && leg.depth < search.criteria.maxPortals;
       probe.limit = Math.min(probe.limit, passes ? ahead.leave : ahead.crossing);
-      ahead.isWalked = this.walking;
       const eased = this.walking || (entrance === null && ahead.startsInDoorway(face));
       this.fits = eased ? ahead.isSmallEnough(face) : ahead.fitsAtCrossing(face);
       if (this.walking && this.isNextDoor(face)) this.fits = false;

@@ -302,23 +302,49 @@ it('passes a door once, though the game turns it and it has a second collider', 
 });
 
 describe('a slanting walk', () => {
-  function door(halfWidth) {
-    const near = new Site().floor();
+  function door(halfWidth, make = box) {
+    const near = new Site(make).floor();
     const far = new Site(near.make, near.world.createScope('far')).floor();
     const faces = [near, far].map(({ scope }) => ({ scope, position: vec(0, 1.2, 0) }));
     openPortal(near.world, ...faces, { halfWidth, halfHeight: 1.2 });
     return { near, far };
   }
 
-  it.each([0.01, 0.02, 0.03])('passes a door exactly as wide as the capsule, at %f sideways', (aside) => {
-    const { near, far } = door(RADIUS);
+  function doorInWall(halfWidth, make = box) {
+    const { near, far } = door(halfWidth, make);
     near.block([-9, 9], [0, 5], [0, 0.3]);
     far.block([-9, 9], [0, 5], [-0.3, 0]);
+    return { near, far };
+  }
+
+  it.each([0.01, 0.02, 0.03])('passes a door exactly as wide as the capsule, at %f sideways', (aside) => {
+    const { near, far } = doorInWall(RADIUS);
     for (const x of [-0.3, -0.2, -0.1, 0]) {
       const walker = near.stand(vec(x, 0, -0.6)).walk(vec(aside, 0, 0.15), 20);
       expect(walker.entity.scope === far.scope, `from ${x}`).toBe(true);
       walker.entity.destroy();
     }
+  });
+
+  describe.each(MATERIALS)('between jambs of %s', (_, make) => {
+    it.each([0.0002, 0.0005, 0.0009])('stays on the floor with %f too little room to each side', (lack) => {
+      const { near, far } = doorInWall(RADIUS - lack, make);
+      for (const i of range(40)) {
+        const walker = near.stand(vec(i / 100 - 0.2, 0, -0.6));
+        walker.walk(vec(((i % 5) - 2) * 0.003, 0, 0.03), 60, ({ feet }) => expectNear(feet.y, 0, CLOSE));
+        if (lack <= 0.0005) expect(walker.entity.scope === far.scope, `walk ${i}`).toBe(true);
+        walker.entity.destroy();
+      }
+    });
+
+    it('creeps along one and through', () => {
+      const { near, far } = doorInWall(0.5, make);
+      for (const i of range(40)) {
+        const walker = near.stand(vec(-0.1 - i / 400, 0, -0.42)).walk(vec(-0.0002 * (1 + (i % 7)), 0, 0.01), 100);
+        expect(walker.entity.scope === far.scope, `walk ${i}`).toBe(true);
+        walker.entity.destroy();
+      }
+    });
   });
 
   it('slides round the rim of a freestanding door into a corridor', () => {
