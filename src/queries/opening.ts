@@ -90,6 +90,17 @@ export class Opening {
     return z - this.start.z - this.heading.z * distance <= Math.min(SKIN, z / 2) + ON_PLANE;
   }
 
+  /**
+   * What lies beyond a face starts to count all at once, as a character comes to the rim or its centre to the plane.
+   * If that puts it inside something, the rim or the plane is a wall that it can slide along.
+   */
+  barWay({ half, right, up, inward }: Face, { normal, distance }: Contact): void {
+    const x = this.start.x + this.heading.x * distance;
+    const y = this.start.y + this.heading.y * distance;
+    normal.copy(Math.abs(x) > half.x ? right : Math.abs(y) > half.y ? up : inward);
+    if (x < -half.x || (x <= half.x && y < -half.y)) normal.opposite(normal);
+  }
+
   isSmallEnough({ half }: Face): boolean {
     return this.extent.x <= half.x + WALL_TOLERANCE && this.extent.y <= half.y + WALL_TOLERANCE;
   }

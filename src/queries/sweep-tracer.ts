@@ -235,6 +235,7 @@ export class SweepTracer {
       if (ignoreInside && contact.inside && contact.distance === 0) continue;
       const isTouch = contact.inside && entrance !== null && this.behind[0].isAtPlane(contact);
       if (isTouch && !this.meetAtPlane(probe, entrance, contact)) continue;
+      if (contact.inside && entrance !== null && this.walking) this.behind[0].barWay(entrance, contact);
       search.keepCollider(leg, record);
       probe.limit = Math.min(probe.limit, findings.limit);
       candidates.walk.limit = probe.limit - probe.start;

@@ -352,4 +352,23 @@ describe('a slanting walk', () => {
     far.block([1, 9], [0, 5], [0, 9]);
     expect(near.stand(vec(1.7, 0, -1)).walk(vec(-0.04, 0, 0.04), 60).entity.scope === far.scope).toBe(true);
   });
+
+  it.each([1, -1])('slides past the rim on side %i of a freestanding door whose corridor it would clip', (side) => {
+    const { near, far } = door(1);
+    far.block([1, 9], [0, 5], [0, 9]);
+    far.block([-9, -1], [0, 5], [0, 9]);
+    const walker = near.stand(vec(2.2 * side, 0, -1)).walk(vec(-0.05 * side, 0, 0.04), 60);
+    expectSame(walker.entity.scope, near.scope);
+    expect(walker.feet.z).toBeGreaterThan(1);
+  });
+
+  it.each([0.02, -0.02])('slides on to where it fits, at %f sideways between doors that overlap', (aside) => {
+    const { near, far } = doorInWall(1);
+    const other = new Site(box, near.world.createScope('other')).floor();
+    other.block([-9, 9], [0, 5], [-0.3, 0]);
+    const faces = [near, other].map(({ scope }) => ({ scope, position: vec(1, 1.2, 0) }));
+    openPortal(near.world, ...faces, { halfWidth: 1, halfHeight: 1.2 });
+    const walker = near.stand(vec(0.8 - 10 * aside, 0, -0.6)).walk(vec(aside, 0, 0.06), 40);
+    expectSame(walker.entity.scope, (aside > 0 ? other : far).scope);
+  });
 });
