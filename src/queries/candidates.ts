@@ -21,6 +21,14 @@ const pose = new Pose();
 /** Takes what `fetchAhead` reads, or V8 would leave the reads out. */
 const sink = new Float64Array(1);
 
+/** The trees of a scope. A search for colliders starts with the resting ones, and goes on down this list. */
+export const enum Among {
+  Faces,
+  Resting,
+  Triggers,
+  Rigs,
+}
+
 export class Candidates {
   /** Its `limit` counts from the start of the probe's stretch. */
   readonly walk = new Walk();
@@ -28,18 +36,13 @@ export class Candidates {
   readonly solid = new SolidRef();
   /** Whether a moving record's pose is written to it. */
   posesRecords = true;
-  /** How a cast's colliders are sought. */
-  seekAlong: Seek.Along | Seek.AllAlong = Seek.Along;
 
   private leg = new Leg();
   private index = new ScopeIndex();
   private seek = Seek.Along;
   private isPast = false;
-  private onFaces = false;
   private choosy = false;
-  private areTriggersLeft = false;
-  private areRigsLeft = false;
-  private inRigs = false;
+  private among = Among.Resting;
   private nextLatecomer = 0;
   /** How far up the walk's entries `fetchAhead` has got. Past them all, where it would be wasted. */
   private fetched = 0;
@@ -59,7 +62,7 @@ export class Candidates {
   ) {}
 
   /** Starts on a leg's colliders, or on its faces. */
-  start(leg: Leg, isCast: boolean, onFaces: boolean): void {
+  start(leg: Leg, seek: Seek, among: Among.Faces | Among.Resting): void {
     const { walk, criteria } = this;
     const { probe } = leg;
     const { index } = leg.scope;
@@ -67,15 +70,12 @@ export class Candidates {
     const ahead = probe.start - probe.travelled;
     if (this.leg !== leg) this.leg = leg;
     if (this.index !== index) this.index = index;
-    this.seek = !isCast ? Seek.Touching : onFaces ? Seek.Along : this.seekAlong;
+    this.seek = seek;
+    this.among = among;
     this.isPast = leg.moment !== this.scene.clock.present;
-    this.onFaces = onFaces;
     this.choosy =
       criteria.askerId !== 0 || criteria.filter !== null || leg.sight !== Sight.Whole || criteria.overrules !== null;
-    this.areTriggersLeft = criteria.triggers && !onFaces;
-    this.areRigsLeft = !index.moving.isEmpty && !onFaces;
-    this.inRigs = false;
-    this.fetched = this.seek <= Seek.AllAlong && index.isLarge ? 0 : Index.Any;
+    this.fetched = seek <= Seek.AllAlong && index.isLarge ? 0 : Index.Any;
     probe.measure(walk.half);
     walk.silhouette.rounding = probe.radius;
     walk.center.x = center.x + direction.x * ahead;
@@ -83,19 +83,23 @@ export class Candidates {
     walk.center.z = center.z + direction.z * ahead;
     walk.direction.copy(direction);
     walk.limit = probe.limit - probe.start;
-    walk.start(onFaces ? index.faces.nodes : index.fixed.nodes, this.seek);
+    walk.start(among === Among.Faces ? index.faces.nodes : index.fixed.nodes, seek);
   }
 
   /** The next record that exists at the leg's moment and that the query wants, or `Leaf.None`. */
   next(): number {
     const { walk } = this;
-    while (this.inRigs === false) {
+    while (this.among !== Among.Rigs) {
       const record = walk.next();
       if (record !== Leaf.None) {
         if (walk.top > this.fetched) this.fetchAhead(record);
         if (this.wants(record)) return record;
-      } else if (this.areTriggersLeft === false && this.areRigsLeft === false) return Leaf.None;
-      else this.startNextTree();
+      } else if (this.among === Among.Faces) return Leaf.None;
+      else if (this.among === Among.Resting && this.criteria.triggers) {
+        this.among = Among.Triggers;
+        walk.start(this.index.triggers.nodes, this.seek);
+      } else if (this.index.moving.isEmpty) return Leaf.None;
+      else this.startOnRigs();
     }
     return this.nextMoving();
   }
@@ -114,15 +118,10 @@ export class Candidates {
     this.fetched = walk.top;
   }
 
-  private startNextTree(): void {
+  private startOnRigs(): void {
     const { walk, index, leg } = this;
-    if (this.areTriggersLeft) {
-      this.areTriggersLeft = false;
-      walk.start(index.triggers.nodes, this.seek);
-      return;
-    }
     const { radius, half } = leg.probe;
-    this.inRigs = true;
+    this.among = Among.Rigs;
     this.rig = null;
     this.nextLatecomer = 0;
     this.probeReach = radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + SPARE;
@@ -167,7 +166,7 @@ export class Candidates {
   private wants(record: number): boolean {
     const { criteria, index } = this;
     const { data } = index;
-    const { time } = this.onFaces ? this.leg.layout : this.leg.moment;
+    const { time } = this.among === Among.Faces ? this.leg.layout : this.leg.moment;
     const at = (record * Record.Size) & Index.Any;
     if (time >= data[at + Record.To] || (this.isPast && time < data[at + Record.From])) return false;
     // These never fail. Reading them now has them come from memory along with the record, in time for the report.

@@ -5,7 +5,9 @@ import { Vec3 } from '../math/vec3.js';
 import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
 import type { AnyLink } from '../portals/link.js';
 import { Leaf } from '../spatial/nodes.js';
+import { Seek } from '../spatial/walk.js';
 import { truncateOverlap } from './band.js';
+import { Among } from './candidates.js';
 import { type Leg, Sight } from './leg.js';
 import type { Search } from './search.js';
 
@@ -47,7 +49,7 @@ function meetFaces(search: Search, leg: Leg): void {
   const { criteria, faces, findings, candidates } = search;
   const { index } = leg.scope;
   if (leg.sight === Sight.Blind) return;
-  search.findFaces(leg, false);
+  search.findFaces(leg, Seek.Touching);
   for (let i = 0; i < faces.length; i++) {
     const face = index.owners[faces.at(i)] as Face;
     if (face.locate(center, leg.probe.center).z > ON_PLANE || search.isHidden(leg, faces.at(i))) continue;
@@ -66,7 +68,7 @@ function meetFaces(search: Search, leg: Leg): void {
 function meetColliders(search: Search, leg: Leg): void {
   const { candidates, findings } = search;
   if (leg.sight >= Sight.Band) truncateOverlap(search, leg);
-  candidates.start(leg, false, false);
+  candidates.start(leg, Seek.Touching, Among.Resting);
   for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
     if (!overlapSolid(leg.probes, leg.depth + 1, candidates.solid, findings.next.contact)) continue;
     search.keepCollider(leg, record);

@@ -177,7 +177,7 @@ export class Query {
     if (!(maxDistance >= 0)) throw invalid('maxDistance', 'a number from 0 to Infinity', maxDistance);
     search.maxDistance = maxDistance;
     search.findings.capacity = capacity;
-    search.candidates.seekAlong = capacity === 1 ? Seek.Along : Seek.AllAlong;
+    search.seek = capacity === 1 ? Seek.Along : Seek.AllAlong;
     if (capacity > 0) this.caster.run();
   }
 

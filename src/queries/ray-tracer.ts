@@ -8,6 +8,8 @@ import { Vec3 } from '../math/vec3.js';
 import type { Approach } from '../portals/approach.js';
 import { type Face, ON_PLANE, WALL_TOLERANCE } from '../portals/face.js';
 import { Leaf } from '../spatial/nodes.js';
+import { Seek } from '../spatial/walk.js';
+import { Among } from './candidates.js';
 import type { Leg } from './leg.js';
 import type { Search } from './search.js';
 
@@ -54,7 +56,7 @@ export class RayTracer {
     const { probe, entrance } = leg;
     probe.limit = findings.limit;
     const behind = leg.scope.index.faces.size > 0 ? this.findFace(leg) : entrance;
-    candidates.start(leg, true, false);
+    candidates.start(leg, search.seek, Among.Resting);
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
       const { contact } = findings.next;
       if (!castSolid(probe, candidates.solid, null, contact)) continue;
@@ -76,7 +78,7 @@ export class RayTracer {
     approach.left = null;
     // A ray may end in the wall of a face that it does not reach. The face's box holds that wall.
     approach.distance = 1 / 0;
-    candidates.start(leg, true, true);
+    candidates.start(leg, Seek.Along, Among.Faces);
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
       approach.consider(leg.scope.index.owners[record] as Face, probe.center, probe.direction);
       candidates.walk.limit = Math.min(candidates.walk.limit, approach.distance);

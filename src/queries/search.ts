@@ -5,7 +5,7 @@ import type { Face } from '../portals/face.js';
 import type { Scene } from '../scene/scene.js';
 import { Leaf } from '../spatial/nodes.js';
 import { Seek, Walk } from '../spatial/walk.js';
-import { Candidates } from './candidates.js';
+import { Among, Candidates } from './candidates.js';
 import { Criteria } from './criteria.js';
 import { Findings } from './findings.js';
 import { Flag } from './hit.js';
@@ -35,6 +35,8 @@ export class Search {
   /** The records of the faces that `findFaces` found. */
   readonly faces = new List<number>();
   maxDistance = NaN;
+  /** How a cast's colliders are sought: in order only if it wants just the nearest. */
+  seek: Seek.Along | Seek.AllAlong = Seek.Along;
   /** The face that won the latest contest, which mostly hides all the others in its place too. */
   private hider: number = Leaf.None;
 
@@ -74,13 +76,13 @@ export class Search {
   }
 
   /** Lists the faces near a leg's shape. Given an approach, it finds the first that the centre goes into, and looks no farther. */
-  findFaces(leg: Leg, isCast: boolean, approach: Approach | null = null): void {
+  findFaces(leg: Leg, seek: Seek, approach: Approach | null = null): void {
     const { candidates, faces } = this;
     const { index } = leg.scope;
     faces.clear();
     this.hider = Leaf.None;
     if (index.faces.size === 0) return;
-    candidates.start(leg, isCast, true);
+    candidates.start(leg, seek, Among.Faces);
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
       faces.push(record);
       if (approach === null) continue;

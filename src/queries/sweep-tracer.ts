@@ -12,7 +12,9 @@ import type { Approach } from '../portals/approach.js';
 import { type Face, WALL_TOLERANCE } from '../portals/face.js';
 import type { AnyLink } from '../portals/link.js';
 import { Leaf } from '../spatial/nodes.js';
+import { Seek } from '../spatial/walk.js';
 import { BandEdge } from './band.js';
+import { Among } from './candidates.js';
 import { headsInto, sweepIfClosed } from './closed-face.js';
 import { type Leg, Sight } from './leg.js';
 import { Opening, Stay } from './opening.js';
@@ -113,7 +115,7 @@ export class SweepTracer {
     const { limit } = probe;
     // A slanting sweep straddles a plane any distance before its centre gets there.
     if (!this.walking) probe.limit = 1 / 0;
-    search.findFaces(leg, true, this.walking ? null : approach);
+    search.findFaces(leg, Seek.Along, this.walking ? null : approach);
     probe.limit = limit;
     for (let i = 0; i < search.faces.length && this.walking; i++) {
       const face = index.owners[search.faces.at(i)] as Face;
@@ -161,7 +163,7 @@ export class SweepTracer {
   private findWayOn(side: Leg, entrance: Face): Face | null {
     const { search } = this;
     if (side.depth === search.criteria.maxPortals || side.scope.index.faces.size === 1) return null;
-    search.findFaces(side, true);
+    search.findFaces(side, Seek.Along);
     let nearest: Face | null = null;
     for (let i = 0, least = 1 / 0; i < search.faces.length; i++) {
       const face = side.scope.index.owners[search.faces.at(i)] as Face;
@@ -225,7 +227,7 @@ export class SweepTracer {
     const { probe, entrance } = leg;
     const ignoreInside = search.criteria.ignoreInside && leg.depth === 0;
     if (probe.limit < probe.start) return;
-    candidates.start(leg, true, false);
+    candidates.start(leg, search.seek, Among.Resting);
     for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
       const { contact } = findings.next;
       if (

@@ -1,11 +1,13 @@
 import { ProbeKind } from '../geometry/probe.js';
 import type { Bounds } from '../math/bounds.js';
 import { List } from '../math/list.js';
+import { Among } from '../queries/candidates.js';
 import { Search } from '../queries/search.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { Scene } from '../scene/scene.js';
 import type { AnyScope } from '../scene/scope.js';
 import { Leaf } from '../spatial/nodes.js';
+import { Seek } from '../spatial/walk.js';
 import { type Presence, presenceOf, reachesAll } from './presence.js';
 
 /** Lists the solid colliders whose boxes touch a box. */
@@ -47,7 +49,7 @@ export class Lookout {
     probe.radius = probe.travelled = probe.start = probe.limit = 0;
     probe.center.copy(center);
     probe.half.copy(half);
-    candidates.start(leg, false, false);
+    candidates.start(leg, Seek.Touching, Among.Resting);
     this.patience = this.roll.length;
     this.called = 0;
   }

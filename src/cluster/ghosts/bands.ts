@@ -3,6 +3,7 @@
 import { ProbeKind } from '../../geometry/probe.js';
 import type { World } from '../../index.js';
 import type { Face } from '../../portals/face.js';
+import { Among } from '../../queries/candidates.js';
 import { Query } from '../../queries/query.js';
 import type { BandState } from '../../replication/frame.js';
 import { readPoseState, writePose } from '../../replication/state.js';
@@ -12,6 +13,7 @@ import { withDescendants } from '../../scene/hierarchy.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
 import { Leaf } from '../../spatial/nodes.js';
+import { Seek } from '../../spatial/walk.js';
 
 const EVERYTHING = { triggers: true };
 
@@ -86,7 +88,7 @@ export class Bands implements SceneObserver {
       probe.half.x = half.x + depth;
       probe.half.y = half.y + depth;
       probe.half.z = depth;
-      candidates.start(legs.first, false, false);
+      candidates.start(legs.first, Seek.Touching, Among.Resting);
       for (let record = candidates.next(); record !== Leaf.None; record = candidates.next()) {
         for (
           let entity = scope.index.entities[record];
