@@ -126,7 +126,8 @@ export class Parts {
     layout.onScopeBeaten = (scope) => context.waits.run(ownership.concede(scope));
     layout.writer.declare = (intents) => ownership.declare(intents);
     leases.onChange = (key) => ownership.verify(key);
-    departures.onMoved = (ids, to) => locator.noteMoved(ids, { scopeId: to.id, key: layout.keyOf(to) });
+    departures.onMoved = (ids, to) =>
+      locator.noteMoved(ids, { scopeId: to.id, key: layout.keyOf(to) }, context.world.tick);
     departures.onLeft = (serial, ghosts) => this.inTransit.noteSent(serial, ghosts);
     this.arrivals.onPassed = ({ toScope, entrances }) => {
       for (const { tick } of entrances.values()) this.news.noteVisit(toScope, tick);
@@ -138,6 +139,7 @@ export class Parts {
         locator.noteMoved(
           passage.entities.map(({ id }) => id),
           { scopeId: passage.toScope, key: passage.to },
+          passage.sentAt,
         );
       this.arrivals.offer(entry);
       this.takeArrivals();

@@ -23,9 +23,13 @@ interface Whereabouts extends Place {
   readonly party: Party | null;
 }
 
+interface Move extends Place {
+  readonly tick: number;
+}
+
 export class Locator {
-  private recent = new Map<number, Place>();
-  private older = new Map<number, Place>();
+  private recent = new Map<number, Move>();
+  private older = new Map<number, Move>();
   private forgetsAt = 0;
   /** No change of scope is forgotten while the journal has yet to take it. */
   private forgetsAfterSerial = 0;
@@ -46,15 +50,17 @@ export class Locator {
   }
 
   /** Call for each change of scope, here or elsewhere. */
-  noteMoved(ids: readonly number[], to: Place): void {
+  noteMoved(ids: readonly number[], to: Place, tick: number): void {
     for (const id of ids) {
-      this.recent.set(id, to);
+      // A worker whose clock is behind must not make a later move seem the earlier.
+      this.recent.set(id, { ...to, tick: Math.max(tick, this.movedAt(id) ?? tick) });
       for (const trail of this.tracked.get(id) ?? []) trail.place = to;
     }
   }
 
-  hasJustMoved(id: number): boolean {
-    return this.recent.has(id) || this.older.has(id);
+  /** The tick of an entity's latest change of scope, if that was lately. */
+  movedAt(id: number): number | undefined {
+    return this.lastMove(id)?.tick;
   }
 
   /** Call once a tick. Returns whether it was time to. */
@@ -97,13 +103,18 @@ export class Locator {
     };
   }
 
-  /** The id of the scope that an entity is in here, or has lately gone to. */
-  lastSeen(id: number): string | undefined {
-    return this.lastPlace(id)?.scopeId;
+  /** The id of the scope that an entity is in here, or has lately gone to, at tick `since` or after. */
+  lastSeen(id: number, since = 0): string | undefined {
+    const move = this.lastMove(id);
+    return (this.findHere(id) ?? (move && move.tick >= since ? move : undefined))?.scopeId;
   }
 
   private lastPlace(id: number): Place | undefined {
-    return this.findHere(id) ?? this.recent.get(id) ?? this.older.get(id);
+    return this.findHere(id) ?? this.lastMove(id);
+  }
+
+  private lastMove(id: number): Move | undefined {
+    return this.recent.get(id) ?? this.older.get(id);
   }
 
   private findHere(id: number): Whereabouts | undefined {

@@ -9,7 +9,7 @@ import type { Ownership } from '../ownership/ownership.js';
 import type { Census } from './census.js';
 import { type Locator, MEMORY_MS } from './locator.js';
 
-/** A letter that has been passed on this often is chasing an entity that no longer exists. */
+/** A letter that has been passed on this often with no later word of its entity is chasing one that no longer exists. */
 const MAX_HOPS = 16;
 /** How long (ms) a letter waits for an entity that should be on its way here. */
 const ARRIVAL_MS = 1000;
@@ -24,8 +24,8 @@ interface Letter {
   readonly scope: string;
   readonly body: Uint8Array | null;
   readonly hops: number;
-  /** Whether a worker that passed it on knew its entity to have just changed scope. */
-  readonly isChasing?: boolean;
+  /** The tick at which its entity went to `scope`, if a worker that passed it on knew that to have just happened. */
+  readonly movedAt?: number;
 }
 
 export class Mail implements SceneObserver {
@@ -96,8 +96,9 @@ export class Mail implements SceneObserver {
     }
   }
 
-  private destinationOf({ id, scope }: Letter): AnyScope | undefined {
-    return this.context.world.scope<2 | 3>(this.locator.lastSeen(id) ?? scope);
+  /** A letter can be here before the journal's word of the move that it follows, and must not go back by an older one. */
+  private destinationOf({ id, scope, movedAt }: Letter): AnyScope | undefined {
+    return this.context.world.scope<2 | 3>(this.locator.lastSeen(id, movedAt) ?? scope);
   }
 
   /** Whether no other worker could take a letter: its scope is this one's, or has been destroyed. */
@@ -107,7 +108,7 @@ export class Mail implements SceneObserver {
 
   /** Whether its entity is known to be on its way, which a slow bus can draw out. */
   private isAwaited(letter: Letter): boolean {
-    const hasMoved = letter.isChasing === true || this.locator.hasJustMoved(letter.id);
+    const hasMoved = (letter.movedAt ?? this.locator.movedAt(letter.id)) !== undefined;
     return hasMoved && this.destinationOf(letter) !== undefined;
   }
 
@@ -131,8 +132,10 @@ export class Mail implements SceneObserver {
     const scope = this.destinationOf(letter);
     const owner = scope?.remote ? this.ownership.ownerOf(scope) : undefined;
     if (!scope || owner === undefined || owner === this.context.address) return false;
-    const onward = { ...letter, scope: scope.id, hops: letter.hops + 1, isChasing: this.isAwaited(letter) };
-    if (letter.hops < MAX_HOPS) this.letters.send(owner, onward);
+    const onward = { ...letter, scope: scope.id, hops: letter.hops + 1 };
+    const movedAt = this.locator.movedAt(letter.id) ?? -1;
+    if (movedAt > (letter.movedAt ?? -1)) this.letters.send(owner, { ...onward, movedAt, hops: 0 });
+    else if (letter.hops < MAX_HOPS) this.letters.send(owner, onward);
     return true;
   }
 

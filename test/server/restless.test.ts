@@ -1,0 +1,82 @@
+// Entities that change worker faster than word of them gets round. The clock is fake, so each race is run one way.
+import { memoryBus } from 'portalcast/cluster';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { addBody, at, join, serve, TICK_MS } from '../client/support.js';
+import { holding, lagging, startForTest, townLevel } from '../cluster/town.js';
+
+const pass = (ticks) => vi.advanceTimersByTimeAsync(Math.ceil(ticks * TICK_MS));
+const inTime = async (promise) => (await Promise.all([promise, pass(30)]))[0];
+
+/** Worker a has the street, and b all else. Each one's `inbox` and `appends` to the journal can be held up. */
+async function newGame() {
+  const [bus, level, heard] = [memoryBus(), await townLevel({ scopes: [{ id: 'cellar' }, { id: 'attic' }] }), []];
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const start = async (id, scopes) => {
+    let isHeld = false;
+    const inbox = lagging(bus, ['messages']);
+    const journal = holding(inbox.bus, 'handovers', 'append', () => isHeld);
+    const worker = await inTime(startForTest(id, scopes, level, journal.bus));
+    onTestFinished(async () => {
+      journal.release();
+      await inTime(worker.stop());
+    });
+    const server = serve(worker, { admit: ({ credentials }) => ({ entity: credentials }) });
+    server.on('message', ({ entity }, message) => heard.push(`${id}: ${entity?.name} says ${message}`));
+    server.on('leave', ({ entity }) => heard.push(`${id}: ${entity?.name} left`));
+    const hold = () => {
+      isHeld = true;
+    };
+    const teleport = ({ id }, scope) => worker.entity(id).teleport(at(0), undefined, worker.world.scope(scope));
+    return Object.assign(worker, { server, inbox, appends: { hold, release: journal.release }, teleport });
+  };
+  const a = await start('a', ['street']);
+  const b = await start('b', ['hall', 'cellar', 'attic']);
+  const player = addBody(a.world.scope('street'), { name: 'player' });
+  return { a, b, player, heard };
+}
+
+describe('a letter', () => {
+  it('waits for a slow handover on the worker that its entity has lately left', async () => {
+    const { a, b, player, heard } = await newGame();
+    a.teleport(player, 'cellar');
+    await pass(5);
+    b.teleport(player, 'street');
+    await pass(5);
+    a.appends.hold();
+    a.server.on('join', () => a.teleport(player, 'cellar'));
+    const client = await inTime(join(a.server, { credentials: player.id }));
+    client.send('bye');
+    client.close();
+    await pass(60);
+    a.appends.release();
+    await pass(15 * 60);
+    expect(heard).toEqual(['b: player says bye', 'b: player left']);
+  });
+
+  it('follows an entity that keeps a step ahead of it', async () => {
+    const { a, b, player } = await newGame();
+    const heard = [];
+    for (const worker of [a, b]) worker.on('message', ({ message }) => heard.push(`${worker.id}: ${message}`));
+    player.moveTo(at(0, 0, 4.5));
+    await pass(10);
+    a.inbox.hold();
+    b.send(b.world.scope('street').find('player'), 'found you');
+    for (let i = 0; i < 20; i++) {
+      for (const [from, to, scope] of [
+        [a, b, 'cellar'],
+        [b, a, 'street'],
+      ]) {
+        from.teleport(player, scope);
+        await pass(3);
+        to.inbox.hold();
+        from.inbox.release();
+        await pass(3);
+      }
+    }
+    expect(heard).toEqual([]);
+    a.inbox.release();
+    await pass(3);
+    expect(heard).toEqual(['a: found you']);
+  });
+});
