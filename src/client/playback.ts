@@ -122,9 +122,12 @@ export class Playback {
     const { round, scenery, replica } = this;
     this.round = null;
     if (round?.view) {
+      const hasMovedOn = round.view.scopes[0]?.[0] !== this.view?.scopes[0]?.[0];
       this.view = round.view;
       this.isArranged = false;
       replica.followed = round.view.entity;
+      // An entity can go from scope to scope faster than their frames can be fetched.
+      if (hasMovedOn) replica.waitOn(replica.goesWithFollowed);
     }
     if (this.view?.stale.length) replica.waitOn(this.isInStaleScope);
     replica.close();

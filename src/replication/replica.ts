@@ -72,6 +72,12 @@ export class Replica {
     return entity?.gone === false ? entity : undefined;
   }
 
+  /** Whether an entity is the client's own, or in one tree with it. */
+  readonly goesWithFollowed = (entity: AnyEntity): boolean => {
+    const own = this.find(this.followed ?? 0);
+    return own !== undefined && rootOf(entity) === rootOf(own);
+  };
+
   /** Starts on a scope's next frame. */
   open(scope: AnyScope, frame: Frame): void {
     const { moves, poses = [], leaves = [], puts = [], bends = [], strays = [] } = frame.changes;
@@ -136,7 +142,7 @@ export class Replica {
     while (this.moving.length > 0) this.moving.pop().isMoving = false;
     const leaving = opened.flatMap(([scope, frame]) => this.applyPuts(scope, frame));
     for (const seat of leaving) this.release(seat);
-    for (const seat of this.waiting) if (seat.tick < this.world.tick) this.forget(seat.id);
+    for (const seat of this.waiting) if (seat.tick < this.world.tick || this.isLeftOut(seat)) this.forget(seat.id);
   }
 
   /** Holds an entity that is on its way to a scope, until that scope's feed has it. Parents come first. */
@@ -147,10 +153,10 @@ export class Replica {
     this.waiting.add(seat);
   }
 
-  /** Starts the wait anew for those on their way of which there can be no word yet. */
-  waitOn(isHeldUp: (entity: AnyEntity) => boolean): void {
+  /** Starts the wait anew for some of those on their way. */
+  waitOn(isChosen: (entity: AnyEntity) => boolean): void {
     for (const seat of this.waiting)
-      if (seat.entity && isHeldUp(seat.entity)) seat.tick = this.world.tick + this.patience;
+      if (seat.entity && isChosen(seat.entity)) seat.tick = this.world.tick + this.patience;
   }
 
   forget(id: number): void {
@@ -165,6 +171,11 @@ export class Replica {
     for (const seat of this.seatsByScope.get(scope)?.values() ?? []) this.release(seat);
     for (const seat of this.waiting) if (seat.entity?.home === scope) this.forget(seat.id);
     this.seatsByScope.delete(scope);
+  }
+
+  /** Whether it waited along with the client's own entity, which a feed has since taken up without it. */
+  private isLeftOut({ entity }: Seat): boolean {
+    return !!this.seatsById.get(this.followed ?? 0)?.scope && entity !== null && this.goesWithFollowed(entity);
   }
 
   private seatAt(scope: AnyScope, slot: number): Seat {
@@ -201,6 +212,9 @@ export class Replica {
       const isOldNews = rival?.scope && rival.scope !== scope && rival.tick > tick;
       if (!isOldNews) this.seat(seat, scope, state, shapes, jumped);
     }
+    // It may have left while the scope was not watched, or in a frame that was lost.
+    if (isSnapshot && leaving.some(({ id, entity }) => id === this.followed && entity !== null))
+      for (const seat of leaving) seat.lingers = seat.entity !== null && this.goesWithFollowed(seat.entity);
     for (const [slot, changed] of values) {
       const { entity } = this.seatAt(scope, slot);
       if (entity?.gone === false) restoreValues(entity, changed, []);
@@ -210,8 +224,9 @@ export class Replica {
       if (!isHeld || seat?.destination !== scope || seat.entity === null) continue;
       // It has gone on: through a face, to wait for another feed, or else by a jump.
       if (seat.entity.home !== scope) seat.destination = seat.entity.home;
-      else if (rootOf(seat.entity).id !== this.followed) seat.tick = -Infinity;
+      else if (!this.goesWithFollowed(seat.entity)) seat.tick = -Infinity;
     }
+    if (changes.strays?.some(([id, , isHeld]) => isHeld && id === this.followed)) this.waitOn(this.goesWithFollowed);
     if (comers) this.showEntrances(comers);
     return leaving;
   }

@@ -80,3 +80,79 @@ describe('a letter', () => {
     expect(heard).toEqual(['a: found you']);
   });
 });
+
+describe("a client's own entity", () => {
+  /** The client has the player, or else the hat that rides on it. */
+  async function play(own = 'player') {
+    const game = await newGame();
+    const { a, player } = game;
+    const hat = addBody(player.scope, { name: 'hat', body: 'none', parent: player });
+    const client = await inTime(join(a.server, { credentials: { player, hat }[own].id }));
+    const removed = [];
+    client.on('removed', ({ name }) => name === 'gong' || removed.push(name));
+    setInterval(() => client.update(), 8);
+    await pass(20);
+    return { ...game, hat, client, removed };
+  }
+
+  /** The player goes by the cellar to the hall, and so the street is fetched anew. Of the hall there is no word yet. */
+  async function goRound({ a, b, player }) {
+    b.inbox.hold();
+    a.teleport(player, 'cellar');
+    await pass(10);
+    b.teleport(player, 'hall');
+    await pass(20);
+  }
+
+  it.each(['player', 'hat'])('outlasts a new full state of the scope that it has left, as the %s', async (own) => {
+    const game = await play(own);
+    await goRound(game);
+    game.b.inbox.release();
+    await pass(20);
+    expect([game.removed, game.client.entity.scope.id]).toEqual([[], 'hall']);
+  });
+
+  it('loses a child that was destroyed out of sight as soon as it is seen again', async () => {
+    const game = await play();
+    await goRound(game);
+    game.b.entity(game.hat.id).destroy();
+    game.b.inbox.release();
+    await pass(20);
+    expect(game.removed).toEqual(['hat']);
+  });
+
+  it('is removed in the end if it was destroyed out of sight', async () => {
+    const game = await play();
+    await goRound(game);
+    game.b.entity(game.player.id).destroy();
+    game.b.inbox.release();
+    await pass(130);
+    expect([game.removed.sort(), game.client.entity]).toEqual([['hat', 'player'], null]);
+  });
+
+  it('is held for as long as it goes from scope to scope out of sight', async () => {
+    const game = await play();
+    const { b, player, client, removed } = game;
+    await goRound(game);
+    for (const scope of ['cellar', 'attic', 'cellar', 'attic']) {
+      b.teleport(player, scope);
+      await pass(60);
+    }
+    b.inbox.release();
+    await pass(20);
+    expect([removed, client.entity.scope.id]).toEqual([[], 'attic']);
+  });
+
+  it.each(['player', 'hat'])('is held through two slow handovers in a row, as the %s', async (own) => {
+    const { a, b, player, client, removed } = await play(own);
+    for (const { appends } of [a, b]) appends.hold();
+    b.on('arrived', () => b.teleport(player, 'street'));
+    player.moveTo(at(0, 0, 6));
+    for (const { appends } of [a, b]) {
+      await pass(90);
+      appends.release();
+    }
+    await pass(20);
+    expect([removed, client.entity.scope.id]).toEqual([[], 'street']);
+  });
+});
