@@ -89,6 +89,26 @@ function cartRunner() {
   };
 }
 
+/** A crowd fills a pulse volume and a door volume, and leaves them empty. */
+function crowdRunner() {
+  const world = new World();
+  const scope = world.createScope('yard');
+  const [inside, outside, away] = [0.1, 5.5, 50.5].map((x) => ({ x, y: 0.1, z: 0.1 }));
+  world.createPortal({ id: 'door', near: { scope, position: away }, halfWidth: 1, halfHeight: 1 });
+  const entity = scope.createEntity();
+  entity.addCollider({ shape: SHAPES[3][0], isTrigger: true });
+  createTrigger(entity, { kind: 'pulse', event: 'hurt', interval: 0.5 });
+  createTrigger(entity, { kind: 'door', portal: 'door' });
+  const crowd = Array.from({ length: 64 }, () => scope.createEntity({ body: 'rigid', position: outside }));
+  for (const body of crowd) body.addCollider({ shape: capsule });
+  return () => {
+    for (let count = 0; count < BATCH; count++) {
+      crowd[count % 64].moveTo(count & 64 ? outside : inside);
+      world.step();
+    }
+  };
+}
+
 /** All eight queries among 2D shapes, with angles that are not whole numbers. */
 function flatQueryRunner() {
   const world = new World();
@@ -116,6 +136,7 @@ const runners = {
   '3D tick': tickRunner(3),
   '2D tick': tickRunner(2),
   'cut path': cartRunner(),
+  'crowded tick': crowdRunner(),
   '2D query': flatQueryRunner(),
 };
 for (const run of Object.values(runners)) run();

@@ -2,6 +2,7 @@ import { createTrigger, lastCheckpoint, ReadyMadeVolume, registerTriggerKind, tr
 import { afterAll, describe, expect, it, vi } from 'vitest';
 import { expectNear, expectRefused, expectSame, expectSameTurn } from '../support/expectations.js';
 import { range, turn, vec, Y } from '../support/math.js';
+import { Random } from '../support/random.js';
 import { yard } from './yard.js';
 
 // A kind cannot be unregistered, so the next file in this process needs the source loaded anew.
@@ -291,6 +292,59 @@ it.each([{ kind: 'pressurePlate' }, { kind: 'toggle', revert: true }])(
     expect(play(moves, () => lamp.active)).toEqual([true, true, true, true, true, false]);
   },
 );
+
+describe('a crowd', () => {
+  const KINDS = [EVENTS, { kind: 'door', portal: 'door' }, { kind: 'pulse', event: 'hurt', interval: 0.1 }];
+
+  /** How many items the searches of arrays look at during `act`. */
+  function itemsSearched(act) {
+    const { indexOf } = Array.prototype;
+    let count = 0;
+    Array.prototype.indexOf = function (...args) {
+      const place = indexOf.apply(this, args);
+      count += place < 0 ? this.length : place + 1;
+      return place;
+    };
+    try {
+      act();
+    } finally {
+      Array.prototype.indexOf = indexOf;
+    }
+    return count;
+  }
+
+  it.each(KINDS)('leaves a $kind volume without being searched at each exit', (config) => {
+    const { make, body, step } = level();
+    const volume = make(config);
+    const crowd = range(1000).map((index) => body(`c${index}`, 0, { party: 'red' }));
+    step();
+    expect(volume.visitorCount).toBe(crowd.length);
+    for (const visitor of crowd.toReversed()) visitor.teleport(vec(5));
+    expect(itemsSearched(step)).toBeLessThan(20 * crowd.length);
+    expect(volume.visitorCount).toBe(0);
+  });
+
+  it('is told apart as it comes and goes in any order, and after the volume was off', () => {
+    const { make, body, step, opened } = level();
+    const volumes = KINDS.map((config) => make({ ...config, rescanOnEnable: true }));
+    const crowd = range(60).map((index) => body(`c${index}`, 5, { party: index === 41 ? 'blue' : 'red' }));
+    const random = new Random(1);
+    for (let round = 0; round < 100; round++) {
+      if (round % 30 === 29)
+        for (const enabled of [false, true]) for (const volume of volumes) volume.enabled = enabled;
+      const before = volumes[0].visitors;
+      const share = random.next();
+      const inside = crowd.filter(() => random.next() < share);
+      for (const visitor of crowd) visitor.teleport(vec(inside.includes(visitor) ? 0 : 5));
+      const left = before.filter((visitor) => !inside.includes(visitor));
+      const exits = step().match(/out:\w+/g) ?? [];
+      expect(exits.sort()).toEqual(left.map(({ name }) => `out:${name}`).sort());
+      const pulses = step().match(/hurt:\w+/g) ?? [];
+      expect(pulses.sort()).toEqual(inside.map(({ name }) => `hurt:${name}`).sort());
+      expect(opened()).toBe(['red', 'blue'].filter((side) => inside.some(({ party }) => party === side)).join());
+    }
+  });
+});
 
 it("a game's subclass has only the documented names to keep clear of", () => {
   class Bell extends ReadyMadeVolume {

@@ -3,6 +3,7 @@ import { List } from '../../math/list.js';
 import type { AnyLink } from '../../portals/link.js';
 import type { Entity } from '../../scene/entity.js';
 import { HOLDINGS } from '../hidden.js';
+import { Crowd } from './crowd.js';
 import { type Holdings, holdOpen, letGo } from './holds.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireVolumeArguments } from './ready-made-volume.js';
 import { type NamedPortal, readPortal } from './targets.js';
@@ -17,7 +18,7 @@ export interface DoorConfig extends ReadyMadeOptions {
 export class DoorVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   private readonly portal: NamedPortal;
   /** Each visitor, and the link that it holds. Its party may change while it is inside. */
-  private readonly holders = new List<Entity<D>>();
+  private readonly holders = new Crowd<Entity<D>>();
   private readonly held = new List<AnyLink | null>();
 
   constructor(entity: Entity<D>, config: DoorConfig) {
@@ -34,18 +35,17 @@ export class DoorVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
 
   protected override begin(visitor: Entity<D>): void {
     this.held.push(holdOpen(this.entity, this.portal, this.isStillAround(visitor) ? visitor.party : null));
-    this.holders.push(visitor);
+    this.holders.set(visitor);
   }
 
   protected override end(visitor: Entity<D>): void {
-    const place = this.holders.indexOf(visitor);
+    const place = this.holders.remove(visitor);
     if (place < 0) return;
     letGo(this.held.at(place));
-    this.holders.removeAt(place);
     this.held.removeAt(place);
   }
 
   protected override reset(): void {
-    while (this.holders.length > 0) this.end(this.holders.at(0));
+    while (this.held.length > 0) this.end(this.holders.list.at(0) as Entity<D>);
   }
 }

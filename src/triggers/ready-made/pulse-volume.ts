@@ -3,6 +3,7 @@ import type { Dimensions } from '../../math/input.js';
 import { List } from '../../math/list.js';
 import type { Recipient } from '../../scene/call-queue.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
+import { Crowd } from './crowd.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, readTicks, requireVolumeArguments } from './ready-made-volume.js';
 
 /** What a pulse volume emits, and how often. */
@@ -18,7 +19,7 @@ export class PulseVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   private readonly event: string;
   private readonly intervalTicks: number;
   /** By stay, its visitor, or `null` once it is over. A stay's number is reused after its last timer has run out. */
-  private readonly stays = new List<AnyEntity | null>();
+  private readonly stays = new Crowd<AnyEntity>();
   private readonly freeStays = new List<number>();
   private readonly beat: Recipient<AnyEntity> = { receive: (stay) => this.pulse(stay) };
 
@@ -32,23 +33,21 @@ export class PulseVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   }
 
   protected override begin(visitor: Entity<D>): void {
-    const { stays, freeStays } = this;
-    const stay = freeStays.take() ?? stays.length;
-    if (stay === stays.length) stays.push(visitor);
-    else stays.set(stay, visitor);
+    const stay = this.freeStays.take() ?? this.stays.list.length;
+    this.stays.set(visitor, stay);
     this.pulse(stay);
   }
 
   protected override end(visitor: Entity<D>): void {
-    this.stays.set(this.stays.indexOf(visitor), null);
+    this.stays.list.set(this.stays.indexOf(visitor), null);
   }
 
   protected override reset(): void {
-    for (let stay = 0; stay < this.stays.length; stay++) this.stays.set(stay, null);
+    for (let stay = 0; stay < this.stays.list.length; stay++) this.stays.list.set(stay, null);
   }
 
   private pulse(stay: number): void {
-    const visitor = this.stays.at(stay) as Entity<D> | null;
+    const visitor = this.stays.list.at(stay) as Entity<D> | null;
     if (visitor === null) this.freeStays.push(stay);
     else {
       if (this.isStillAround(visitor)) this.emit(this.event, visitor);

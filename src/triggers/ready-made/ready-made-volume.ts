@@ -1,10 +1,10 @@
 import { invalid, requireBoolean, requireObject, requireSize, requireString } from '../../math/checks.js';
 import type { Dimensions } from '../../math/input.js';
-import { List } from '../../math/list.js';
 import type { Recipient } from '../../scene/call-queue.js';
 import { type AnyEntity, Entity } from '../../scene/entity.js';
 import { HOLDINGS, IS_OCCUPIED, TIMING, ZONE } from '../hidden.js';
 import { TriggerVolume, type VolumeOptions } from '../trigger-volume.js';
+import { Crowd } from './crowd.js';
 import type { Holdings } from './holds.js';
 
 /** What every ready-made volume takes. Times are seconds, counted in whole ticks. */
@@ -59,7 +59,7 @@ export abstract class ReadyMadeVolume<D extends Dimensions = 3> extends TriggerV
   /** @internal */
   readonly [TIMING]: Timing;
   /** Those that the modifiers let through and that have not left. */
-  readonly #served = new List<AnyEntity>();
+  readonly #served = new Crowd<AnyEntity>();
   /** A timer's call holds the generation that it was set in, and whether it is a `begin`. */
   readonly #timer: Recipient<AnyEntity> = {
     receive: (call, visitor) => {
@@ -114,19 +114,16 @@ export abstract class ReadyMadeVolume<D extends Dimensions = 3> extends TriggerV
     const timing = this[TIMING];
     if (tick < timing.readyAt) return;
     timing.readyAt = timing.once ? Infinity : tick + timing.cooldownTicks;
-    this.#served.push(visitor);
+    this.#served.set(visitor);
     this.#schedule(visitor, true);
   }
 
   protected override onAdmittedObjectExited(visitor: Entity<D>): void {
-    const place = this.#served.indexOf(visitor);
-    if (place < 0) return;
-    this.#served.removeAt(place);
-    this.#schedule(visitor, false);
+    if (this.#served.remove(visitor) >= 0) this.#schedule(visitor, false);
   }
 
   protected override onVolumeDeactivated(): void {
-    this.#served.clear();
+    this.#served.list.clear();
     this.reset();
   }
 
