@@ -1,5 +1,7 @@
 // What a face is to the bodies near it: a barrier where it is closed to them, and a doorway where it is open. Each has
 // Rapier colliders that only those bodies touch.
+
+import type { ColliderDesc } from '@dimforge/rapier3d-compat';
 import { Form } from '../geometry/form.js';
 import type { Bounds } from '../math/bounds.js';
 import { Pose } from '../math/pose.js';
@@ -29,26 +31,45 @@ export abstract class Gate {
     readonly face: Face,
     /** The face that it leads to, or `null` if it is closed. */
     readonly twin: Face | null,
+    /** For a closed face: an open one in front, whose opening is cut out of it. */
+    readonly opening: Face | null = null,
   ) {}
 
   /** Gets ready for a step in which it has users. */
   prepare(): void {}
 
   abstract dispose(): void;
+
+  /** Makes parts of pieces that were cut in the frame of a face. */
+  protected addPieces(pieces: (ColliderDesc | null)[], { pose }: Face, source: Collider | null): Part[] {
+    return pieces.flatMap((piece) => {
+      if (piece === null) return [];
+      Object.assign(offset.position, piece.translation);
+      return this.stage.addPart(piece, placed.compose(pose, offset), source, this);
+    });
+  }
 }
 
 export class Barrier extends Gate {
-  private readonly slab: Part;
+  private readonly parts: Part[];
 
-  constructor(stage: Stage, face: Face) {
-    super(stage, face, null);
+  constructor(stage: Stage, face: Face, opening: Face | null) {
+    super(stage, face, null, opening);
+    const { rapier } = stage.setup;
     offset.position.clear().z = senseOf(face) * HALF_SLAB;
-    const slab = stage.setup.rapier.ColliderDesc.cuboid(face.half.x, face.half.y, HALF_SLAB);
-    this.slab = stage.addPart(slab, placed.compose(face.pose, offset), null, this);
+    placed.compose(face.pose, offset);
+    if (opening === null) {
+      this.parts = [stage.addPart(rapier.ColliderDesc.cuboid(face.half.x, face.half.y, HALF_SLAB), placed, null, this)];
+      return;
+    }
+    face.outline(form).size.z = HALF_SLAB;
+    // A box is cut right through, whatever the depth.
+    const carver = new Carver(rapier, opening, 0, stage.world.gravity);
+    this.parts = this.addPieces(carver.pierce(form, relative.relative(opening.pose, placed)), opening, null);
   }
 
   dispose(): void {
-    this.stage.removePart(this.slab);
+    for (const part of this.parts) this.stage.removePart(part);
   }
 }
 
@@ -115,15 +136,9 @@ export class Doorway extends Gate {
   }
 
   private cut(collider: Collider, pose: Pose, carver: Carver, isBorrowed: boolean): StandIn {
-    const { stage } = this;
     collider.readForm(form);
     const pieces = isBorrowed ? carver.borrow(form, pose) : carver.pierce(form, pose);
-    const parts = pieces.flatMap((piece) => {
-      if (piece === null) return [];
-      Object.assign(offset.position, piece.translation);
-      return stage.addPart(piece, placed.compose(this.face.pose, offset), collider, this);
-    });
-    return { shape: collider.shape, pose, parts };
+    return { shape: collider.shape, pose, parts: this.addPieces(pieces, this.face, collider) };
   }
 
   private drop(standIns: Map<AnyCollider, StandIn>, collider: AnyCollider): void {

@@ -97,11 +97,13 @@ export class Stage {
     bodies.remove(body.handle, islands, this.unswept, softBodies, impulseJoints, multibodyJoints);
   }
 
-  gateAt(face: Face, twin: Face | null): Gate {
+  gateAt(face: Face, twin: Face | null, opening: Face | null = null): Gate {
     const { gates } = this;
-    for (let i = 0; i < gates.length; i++)
-      if (gates.at(i).face === face && gates.at(i).twin === twin) return gates.at(i);
-    gates.push(twin === null ? new Barrier(this, face) : new Doorway(this, face, twin));
+    for (let i = 0; i < gates.length; i++) {
+      const gate = gates.at(i);
+      if (gate.face === face && gate.twin === twin && gate.opening === opening) return gate;
+    }
+    gates.push(twin === null ? new Barrier(this, face, opening) : new Doorway(this, face, twin));
     return gates.at(gates.length - 1);
   }
 

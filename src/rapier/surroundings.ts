@@ -1,4 +1,6 @@
 // Finds the gates that a body may touch in the coming step.
+import { Form } from '../geometry/form.js';
+import { boundsOf } from '../geometry/solid.js';
 import { Bounds } from '../math/bounds.js';
 import { List } from '../math/list.js';
 import { Pose } from '../math/pose.js';
@@ -22,6 +24,7 @@ const CLEAR = 0.01;
 const walk = new Walk();
 const faces = new List<Face>();
 const found = new List<Gate>();
+const closed = new List<Face>();
 const straddled = new List<Face>();
 const center = new Vec3();
 const velocity = new Vec3();
@@ -31,6 +34,7 @@ const spot = new Vec3();
 const now = new Pose();
 const relative = new Pose();
 const bounds = new Bounds();
+const form = new Form();
 
 /** Where in `faces` the winner of the latest contest is. It mostly hides all the others in its place too. */
 let winner = 0;
@@ -58,6 +62,16 @@ function isOutranked(place: number, party: Party | null, tick: number): boolean 
   winner = place;
   for (let i = 0; i < faces.length; i++) if (hides(faces.at(i), faces.at(winner), party, tick)) winner = i;
   return winner !== place;
+}
+
+/** Whether some of a face may stand behind an opening. Faces in one plane are left to their ranks. */
+function standsBehind(face: Face, opening: Face): boolean {
+  const { center, half } = boundsOf(bounds, face.outline(form), relative.relative(opening.pose, face.pose));
+  return (
+    senseOf(opening) * center.z + half.z > COINCIDENT &&
+    Math.abs(center.x) - half.x < opening.half.x - WALL_TOLERANCE &&
+    Math.abs(center.y) - half.y < opening.half.y - WALL_TOLERANCE
+  );
 }
 
 function replace<T>(list: List<T>, items: List<T>): void {
@@ -143,7 +157,7 @@ export class Surroundings {
       if (z > ON_PLANE || isOutranked(i, party, tick)) continue;
       const link = face.openLink(party, tick);
       if (link === null) {
-        if (straddled.indexOf(face) < 0) found.push(mirror.stage.gateAt(face, null));
+        if (straddled.indexOf(face) < 0) closed.push(face);
         continue;
       }
       // Between doors side by side, what counts is where the body will be when the step ends or it gets there.
@@ -158,6 +172,11 @@ export class Surroundings {
       nearest = face;
       nearestTwin = face.twin(link, tick);
     }
+    for (let i = 0; i < closed.length; i++) {
+      const face = closed.at(i);
+      found.push(mirror.stage.gateAt(face, null, nearest !== null && standsBehind(face, nearest) ? nearest : null));
+    }
+    closed.clear();
     const doorway = nearest === null ? null : (mirror.stage.gateAt(nearest, nearestTwin) as Doorway);
     this.doorway = doorway;
     if (doorway === null) return;

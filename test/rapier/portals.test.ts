@@ -232,6 +232,43 @@ describe('a closed face', () => {
     run(30, () => expect(crate.position.z).toBeLessThan(-0.15));
   });
 
+  describe.each([0.0005, 0.05, 0.2])('%f m behind an open one', (gap) => {
+    it.each([2, 12, 90])('lets a crate through and back at %i m/s, with its speed', (speed) => {
+      const { world, physics, run, throwCrate, street, hall } = doorScene('none', WEIGHTLESS);
+      const size = { halfWidth: 1, halfHeight: 1.2 };
+      world.createPortal({ near: { scope: street, position: v(0, 1.2, gap) }, ...size });
+      world.createPortal({ near: { scope: hall, position: v(100 - gap, 1.2), rotation: yaw(-Math.PI / 2) }, ...size });
+      const crate = throwCrate(street, v(0.2, 1.2, -1), v(0, 0, speed));
+      const body = physics.body(crate);
+      run(Math.ceil(120 / speed));
+      expect(crate.scope).toBe(hall);
+      expect(near(body.velocity, v(speed))).toBeLessThan(1e-4);
+      body.setVelocity(v(-speed));
+      run(Math.ceil(120 / speed));
+      expect(crate.scope).toBe(street);
+      expect(near(body.velocity, v(0, 0, -speed))).toBeLessThan(1e-4);
+    });
+
+    it('stops crates beside the opening and over its rim', () => {
+      const { world, run, throwCrate, street, hall } = doorScene('none', WEIGHTLESS);
+      world.createPortal({ near: { scope: street, position: v(0, 1.2, gap) }, halfWidth: 5, halfHeight: 1.2 });
+      const [through, ...stopped] = [0, 1.05, -1.5].map((x) => throwCrate(street, v(x, 1.2, -1), v(0, 0, 2)));
+      run(45);
+      expect(through.scope).toBe(hall);
+      for (const crate of stopped) expect([crate.scope.id, crate.position.z < gap - 0.2]).toEqual(['street', true]);
+    });
+  });
+
+  it('is whole in front of an open one, and for a crate that is between the two', () => {
+    const { world, run, throwCrate, street } = doorScene('none', WEIGHTLESS);
+    for (const z of [0.6, -0.05])
+      world.createPortal({ near: { scope: street, position: v(0, 1.2, z) }, halfWidth: 1, halfHeight: 1.2 });
+    const [between, before] = [v(0.5, 1.2, 0.25), v(-0.5, 1.2, -1)].map((at) => throwCrate(street, at, v(0, 0, 2)));
+    run(60);
+    expect(between.position.z).toBeLessThan(0.37);
+    expect([before.scope.id, before.position.z < -0.28]).toEqual(['street', true]);
+  });
+
   it('bears a sleeping crate until it opens', () => {
     const { world, physics, run, throwCrate, street, hall } = setUp();
     const rotation = { x: Math.SQRT1_2, y: 0, z: 0, w: Math.SQRT1_2 };
