@@ -1,6 +1,5 @@
 // What a face is to the bodies near it: a barrier where it is closed to them, and a doorway where it is open. Each has
 // Rapier colliders that only those bodies touch.
-
 import type { ColliderDesc } from '@dimforge/rapier3d-compat';
 import { Form } from '../geometry/form.js';
 import type { Bounds } from '../math/bounds.js';

@@ -3,10 +3,10 @@ import { List } from '../../math/list.js';
 import type { AnyLink } from '../../portals/link.js';
 import type { Entity } from '../../scene/entity.js';
 import { HOLDINGS } from '../hidden.js';
-import { Crowd } from './crowd.js';
 import { type Holdings, holdOpen, letGo } from './holds.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireVolumeArguments } from './ready-made-volume.js';
 import { type NamedPortal, readPortal } from './targets.js';
+import { VisitorList } from './visitor-list.js';
 
 /** Which portal a door volume opens. */
 export interface DoorConfig extends ReadyMadeOptions {
@@ -18,7 +18,7 @@ export interface DoorConfig extends ReadyMadeOptions {
 export class DoorVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   private readonly portal: NamedPortal;
   /** Each visitor, and the link that it holds. Its party may change while it is inside. */
-  private readonly holders = new Crowd<Entity<D>>();
+  private readonly holders = new VisitorList<Entity<D>>();
   private readonly held = new List<AnyLink | null>();
 
   constructor(entity: Entity<D>, config: DoorConfig) {

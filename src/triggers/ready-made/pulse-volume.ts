@@ -3,8 +3,8 @@ import type { Dimensions } from '../../math/input.js';
 import { List } from '../../math/list.js';
 import type { Recipient } from '../../scene/call-queue.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
-import { Crowd } from './crowd.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, readTicks, requireVolumeArguments } from './ready-made-volume.js';
+import { VisitorList } from './visitor-list.js';
 
 /** What a pulse volume emits, and how often. */
 export interface PulseConfig extends ReadyMadeOptions {
@@ -19,7 +19,7 @@ export class PulseVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   private readonly event: string;
   private readonly intervalTicks: number;
   /** By stay, its visitor, or `null` once it is over. A stay's number is reused after its last timer has run out. */
-  private readonly stays = new Crowd<AnyEntity>();
+  private readonly stays = new VisitorList<AnyEntity>();
   private readonly freeStays = new List<number>();
   private readonly beat: Recipient<AnyEntity> = { receive: (stay) => this.pulse(stay) };
 

@@ -4,8 +4,8 @@ import type { Recipient } from '../../scene/call-queue.js';
 import { type AnyEntity, Entity } from '../../scene/entity.js';
 import { HOLDINGS, IS_OCCUPIED, TIMING, ZONE } from '../hidden.js';
 import { TriggerVolume, type VolumeOptions } from '../trigger-volume.js';
-import { Crowd } from './crowd.js';
 import type { Holdings } from './holds.js';
+import { VisitorList } from './visitor-list.js';
 
 /** What every ready-made volume takes. Times are seconds, counted in whole ticks. */
 export interface ReadyMadeOptions extends VolumeOptions {
@@ -59,7 +59,7 @@ export abstract class ReadyMadeVolume<D extends Dimensions = 3> extends TriggerV
   /** @internal */
   readonly [TIMING]: Timing;
   /** Those that the modifiers let through and that have not left. */
-  readonly #served = new Crowd<AnyEntity>();
+  readonly #served = new VisitorList<AnyEntity>();
   /** A timer's call holds the generation that it was set in, and whether it is a `begin`. */
   readonly #timer: Recipient<AnyEntity> = {
     receive: (call, visitor) => {

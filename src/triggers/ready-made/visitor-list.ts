@@ -5,7 +5,7 @@ import type { AnyEntity } from '../../scene/entity.js';
 const FEW = 16;
 
 /** A list of visitors in which finding one takes no longer among many. */
-export class Crowd<T extends AnyEntity> {
+export class VisitorList<T extends AnyEntity> {
   /** Read it freely. A visitor is put in only by `set`. */
   readonly list = new List<T | null>();
   /** Where each was last put. Old notes stay, since deleting them would make garbage as the map shrinks and grows. */
