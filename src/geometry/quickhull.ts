@@ -4,6 +4,8 @@ import { Vec3, vec3 } from '../math/vec3.js';
 
 /** Points within this share of the cloud's size of a plane lie on it. */
 const COPLANAR = 1e-11;
+/** A hull is thin if its thickness is under this share of its size. */
+const THIN = 1e-3;
 
 /** Exact sums are done on a grid with this many steps across the cloud, which is as fine as its doubles are. */
 const GRID_STEPS = 2 ** 52;
@@ -61,6 +63,7 @@ export function quickhull(points: readonly Vec3[]): HullFace[] {
   const base = new Vec3().cross(line, from(a, c)).normalize();
   const d = best(points.keys(), (i) => Math.abs(dot(base, from(a, i))));
   const apex = dot(base, from(a, d));
+  const isThin = Math.abs(apex) < THIN * size;
   if (offLine(c) <= 10 * tolerance) return [];
 
   const snap = (part: number): bigint => BigInt(Math.round((part / size) * GRID_STEPS));
@@ -90,8 +93,10 @@ export function quickhull(points: readonly Vec3[]): HullFace[] {
     return x * face.exactNormal[0] + y * face.exactNormal[1] + z * face.exactNormal[2] > 0n;
   }
 
+  /** Past the knife edge of a thin hull, a point that is barely above a face can be far outside. */
   function shareOut(candidates: Iterable<number>, among: HullFace[]): void {
-    for (const point of candidates) among.find((face) => height(face, point) > tolerance)?.outside.push(point);
+    for (const point of candidates)
+      among.find((face) => (isThin ? sees(point, face) : height(face, point) > tolerance))?.outside.push(point);
   }
 
   if (Math.abs(apex) <= 10 * tolerance) return [addFace(a, b, c), addFace(a, c, b)];

@@ -19,7 +19,7 @@ import {
   Z,
 } from '../support/math.js';
 import { touches } from '../support/oracle.js';
-import { at, boxProbe, RAY, rayFrom } from '../support/probes.js';
+import { at, boxProbe, RAY, rayFrom, sphereProbe } from '../support/probes.js';
 import { Random, seeds } from '../support/random.js';
 import { emptyScene, place } from '../support/scenes.js';
 import { box, boxCorners, boxHull, hull } from '../support/shapes.js';
@@ -41,6 +41,16 @@ describe.each([0, 1e-12, 1e-11, 1e-10, 1e-9, 1e-8])('a hull of points that are c
       expectHit(cast(at(RAY, rotate(rotation, start)), negate(normal)), { distance: 4, normal }, RAY_ACCURACY);
     }
   });
+});
+
+it('a hull 10 km across and 2 µm thick keeps all its corners', () => {
+  const random = new Random('thin hulls');
+  for (const _ of range(600)) {
+    const points = range(8).map(() => ({ ...random.point(5000), y: random.between(-1e-6, 1e-6) }));
+    const { scope, overlap } = emptyScene();
+    place(scope, hull(points));
+    for (const point of points) expect(overlap(at(sphereProbe(1e-3), point))).toHaveLength(1);
+  }
 });
 
 it('builds a drum with thousands of corners on each flat end', () => {
