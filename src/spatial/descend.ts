@@ -3,7 +3,7 @@
 // Writing an entry first and then deciding whether to keep it spares a branch that cannot be predicted.
 import { Index } from '../math/constants.js';
 import { Leaf, Node, Sieve, Slot } from './nodes.js';
-import { Bins, Mask, prepare } from './sieve.js';
+import { Bins, Mask, prepare, sift, span } from './sieve.js';
 import { Queue, Stack, stack } from './stack.js';
 import type { Walk } from './walk.js';
 
@@ -15,6 +15,7 @@ const WIDE = 4;
 const COARSE = 12;
 
 const { slots: SLOTS, distances: DISTANCES } = stack;
+const SPAN = span;
 
 /** The slot that the lowest bit of a mask stands for. */
 const firstSlot = (node: number, mask: number): number =>
@@ -123,6 +124,7 @@ export function descendAlong(walk: Walk): number {
       let toZ = (z * enter - reachZ) * scaleZ + Math.max(0, stepZ);
       const sieve = node + Node.Sieve;
       mask = 0;
+      // `sift` is written out here, as going through `span` makes a cast's whole walk a seventh longer.
       for (let left = stretches; ; ) {
         mask |=
           links[sieve + Sieve.UnfinishedX + (Math.max(fromX, 0) & Sieve.LastBin)] &
@@ -196,14 +198,13 @@ export function descendTouching(walk: Walk): number {
       const scaleX = Bins.Span / (boxes[holder + Slot.MaxX] - minX);
       const scaleY = Bins.Span / (boxes[holder + Slot.MaxY] - minY);
       const scaleZ = Bins.Span / (boxes[holder + Slot.MaxZ] - minZ);
-      const sieve = node + Node.Sieve;
-      mask =
-        links[sieve + Sieve.UnfinishedX + (Math.max((lowX - rounding - minX) * scaleX, 0) & Sieve.LastBin)] &
-        links[sieve + Sieve.UnfinishedY + (Math.max((lowY - rounding - minY) * scaleY, 0) & Sieve.LastBin)] &
-        links[sieve + Sieve.UnfinishedZ + (Math.max((lowZ - rounding - minZ) * scaleZ, 0) & Sieve.LastBin)] &
-        links[sieve + Sieve.StartedX + (Math.min((highX + rounding - minX) * scaleX, Bins.Span) & Sieve.LastBin)] &
-        links[sieve + Sieve.StartedY + (Math.min((highY + rounding - minY) * scaleY, Bins.Span) & Sieve.LastBin)] &
-        links[sieve + Sieve.StartedZ + (Math.min((highZ + rounding - minZ) * scaleZ, Bins.Span) & Sieve.LastBin)];
+      SPAN.fromX = (lowX - rounding - minX) * scaleX;
+      SPAN.fromY = (lowY - rounding - minY) * scaleY;
+      SPAN.fromZ = (lowZ - rounding - minZ) * scaleZ;
+      SPAN.toX = (highX + rounding - minX) * scaleX;
+      SPAN.toY = (highY + rounding - minY) * scaleY;
+      SPAN.toZ = (highZ + rounding - minZ) * scaleZ;
+      mask = sift(links, node);
     }
 
     for (; mask !== 0; mask &= (mask - 1) | 0) {
@@ -258,14 +259,13 @@ export function descendNearest(walk: Walk): number {
       const scaleX = Bins.Span / width;
       const scaleY = Bins.Span / height;
       const scaleZ = Bins.Span / depth;
-      const sieve = node + Node.Sieve;
-      mask =
-        links[sieve + Sieve.UnfinishedX + (Math.max((pastX - reachX) * scaleX, 0) & Sieve.LastBin)] &
-        links[sieve + Sieve.UnfinishedY + (Math.max((pastY - reachY) * scaleY, 0) & Sieve.LastBin)] &
-        links[sieve + Sieve.UnfinishedZ + (Math.max((pastZ - reachZ) * scaleZ, 0) & Sieve.LastBin)] &
-        links[sieve + Sieve.StartedX + (Math.min((pastX + reachX) * scaleX, Bins.Span) & Sieve.LastBin)] &
-        links[sieve + Sieve.StartedY + (Math.min((pastY + reachY) * scaleY, Bins.Span) & Sieve.LastBin)] &
-        links[sieve + Sieve.StartedZ + (Math.min((pastZ + reachZ) * scaleZ, Bins.Span) & Sieve.LastBin)];
+      SPAN.fromX = (pastX - reachX) * scaleX;
+      SPAN.fromY = (pastY - reachY) * scaleY;
+      SPAN.fromZ = (pastZ - reachZ) * scaleZ;
+      SPAN.toX = (pastX + reachX) * scaleX;
+      SPAN.toY = (pastY + reachY) * scaleY;
+      SPAN.toZ = (pastZ + reachZ) * scaleZ;
+      mask = sift(links, node);
     }
 
     const first = top;
