@@ -90,7 +90,7 @@ export class Parts {
       this.ownership.running(key),
     );
     this.keeper = new ScopeKeeper(this);
-    this.locator = new Locator(census, this.layout, this.journal, this.post);
+    this.locator = new Locator(census, this.layout, this.journal, context.waits, this.post);
     this.mail = new Mail(context, census, this.ownership, this.locator, this.post);
     this.switches = new Switches(context, this.mail, this.post);
     this.excursions = new Excursions(this);
@@ -135,7 +135,7 @@ export class Parts {
     journal.onEntry = (entry) => {
       const { passage, sender } = entry;
       if (passage && sender === context.address) this.inTransit.noteRead(entry.serial, entry.sequence);
-      if (passage && sender !== context.address)
+      if (passage && sender !== context.address && journal.isLive)
         locator.noteMoved(
           passage.entities.map(({ id }) => id),
           { scopeId: passage.toScope, key: passage.to },

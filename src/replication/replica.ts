@@ -44,6 +44,9 @@ class Seat {
   ) {}
 }
 
+/** In place of when to give up on an entity: it is known not to be coming. */
+const GIVEN_UP = -Infinity;
+
 const between = new Pose();
 const rest = new Pose();
 
@@ -90,7 +93,7 @@ export class Replica {
       const seat = this.seatsById.get(id);
       if (seat?.destination !== scope) continue;
       if (onward && seat.entity?.home === scope) readPoseState(this.startMove(seat, isHeld), onward);
-      if (!isHeld) seat.tick = -Infinity;
+      if (!isHeld) seat.tick = GIVEN_UP;
     }
     if (moves !== undefined) {
       const reader = new MoveReader(moves);
@@ -142,6 +145,7 @@ export class Replica {
     while (this.moving.length > 0) this.moving.pop().isMoving = false;
     const leaving = opened.flatMap(([scope, frame]) => this.applyPuts(scope, frame));
     for (const seat of leaving) this.release(seat);
+    this.dismount();
     for (const seat of this.waiting) if (seat.tick < this.world.tick || this.isLeftOut(seat)) this.forget(seat.id);
   }
 
@@ -156,7 +160,7 @@ export class Replica {
   /** Starts the wait anew for some of those on their way. */
   waitOn(isChosen: (entity: AnyEntity) => boolean): void {
     for (const seat of this.waiting)
-      if (seat.entity && isChosen(seat.entity)) seat.tick = this.world.tick + this.patience;
+      if (seat.entity && seat.tick !== GIVEN_UP && isChosen(seat.entity)) seat.tick = this.world.tick + this.patience;
   }
 
   forget(id: number): void {
@@ -168,9 +172,20 @@ export class Replica {
 
   /** Removes all that a scope's feed has brought. Its next frame must be a snapshot. */
   forgetScope(scope: AnyScope): void {
-    for (const seat of this.seatsByScope.get(scope)?.values() ?? []) this.release(seat);
+    const seats = [...(this.seatsByScope.get(scope)?.values() ?? [])];
+    // The replica of a carrier may have taken the client's own entity on, ahead of any word of that.
+    for (const seat of seats)
+      seat.lingers ||= seat.entity !== null && seat.entity.home !== scope && this.goesWithFollowed(seat.entity);
+    for (const seat of seats) this.release(seat);
     for (const seat of this.waiting) if (seat.entity?.home === scope) this.forget(seat.id);
     this.seatsByScope.delete(scope);
+  }
+
+  /** Takes the client's own entity, if it is still awaited, off a parent that is not coming. */
+  private dismount(): void {
+    const own = this.seatsById.get(this.followed ?? 0);
+    if (own?.scope !== null || own.tick < this.world.tick || !own.entity?.above) return;
+    if (this.seatsById.get(own.entity.above.id)?.tick === GIVEN_UP) own.entity.setParent(null);
   }
 
   /** Whether it waited along with the client's own entity, which a feed has since taken up without it. */
@@ -224,7 +239,7 @@ export class Replica {
       if (!isHeld || seat?.destination !== scope || seat.entity === null) continue;
       // It has gone on: through a face, to wait for another feed, or else by a jump.
       if (seat.entity.home !== scope) seat.destination = seat.entity.home;
-      else if (!this.goesWithFollowed(seat.entity)) seat.tick = -Infinity;
+      else if (!this.goesWithFollowed(seat.entity)) seat.tick = GIVEN_UP;
     }
     if (changes.strays?.some(([id, , isHeld]) => isHeld && id === this.followed)) this.waitOn(this.goesWithFollowed);
     if (comers) this.showEntrances(comers);

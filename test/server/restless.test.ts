@@ -2,21 +2,22 @@
 import { memoryBus } from 'portalcast/cluster';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { addBody, at, join, serve, TICK_MS } from '../client/support.js';
-import { holding, lagging, startForTest, townLevel } from '../cluster/town.js';
+import { breakable, holding, lagging, QUICK, startForTest, townLevel } from '../cluster/town.js';
 
 const pass = (ticks) => vi.advanceTimersByTimeAsync(Math.ceil(ticks * TICK_MS));
 const inTime = async (promise) => (await Promise.all([promise, pass(30)]))[0];
 
-/** Worker a has the street, and b all else. Each one's `inbox` and `appends` to the journal can be held up. */
-async function newGame() {
+/** Worker a has the street, and b all else. Each one's `inbox` and `appends` to the journal can be held up, and its `line` cut. */
+async function newGame(options = {}) {
   const [bus, level, heard] = [memoryBus(), await townLevel({ scopes: [{ id: 'cellar' }, { id: 'attic' }] }), []];
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const start = async (id, scopes) => {
     let isHeld = false;
-    const inbox = lagging(bus, ['messages']);
+    const line = breakable(bus);
+    const inbox = lagging(line.bus, ['messages']);
     const journal = holding(inbox.bus, 'handovers', 'append', () => isHeld);
-    const worker = await inTime(startForTest(id, scopes, level, journal.bus));
+    const worker = await inTime(startForTest(id, scopes, level, journal.bus, options));
     onTestFinished(async () => {
       journal.release();
       await inTime(worker.stop());
@@ -28,12 +29,12 @@ async function newGame() {
       isHeld = true;
     };
     const teleport = ({ id }, scope) => worker.entity(id).teleport(at(0), undefined, worker.world.scope(scope));
-    return Object.assign(worker, { server, inbox, appends: { hold, release: journal.release }, teleport });
+    return Object.assign(worker, { server, line, inbox, appends: { hold, release: journal.release }, teleport });
   };
   const a = await start('a', ['street']);
   const b = await start('b', ['hall', 'cellar', 'attic']);
   const player = addBody(a.world.scope('street'), { name: 'player' });
-  return { a, b, player, heard };
+  return { a, b, player, heard, start };
 }
 
 describe('a letter', () => {
@@ -81,13 +82,46 @@ describe('a letter', () => {
   });
 });
 
+describe('a client finds its entity', () => {
+  it('by a worker that has just started, and read of a move that is long past', async () => {
+    const { a, b, player, heard, start } = await newGame();
+    a.teleport(player, 'cellar');
+    await pass(10);
+    b.teleport(player, 'attic');
+    await pass(10);
+    b.teleport(addBody(b.world.scope('cellar')), 'attic');
+    await pass(10 * 60);
+    const gateway = await start('gateway', []);
+    const client = await inTime(join(gateway.server, { credentials: player.id }));
+    setInterval(() => client.update(), 8);
+    client.send('hello');
+    await pass(20);
+    expect([client.world.scopes.map(({ id }) => id), heard]).toEqual([['attic'], ['b: player says hello']]);
+  });
+
+  it('after a handover that its worker began is undone', async () => {
+    const { a, player, heard, start } = await newGame(QUICK);
+    await start('standby', ['street']);
+    const client = await inTime(join(a.server, { credentials: player.id }));
+    setInterval(() => client.update(), 8);
+    a.line.cut();
+    a.teleport(player, 'cellar');
+    await pass(4 * 60);
+    a.line.mend();
+    await pass(2 * 60);
+    client.send('hello');
+    await pass(2 * 60);
+    expect([client.entity?.scope.id, heard]).toEqual(['street', ['standby: player says hello']]);
+  });
+});
+
 describe("a client's own entity", () => {
   /** The client has the player, or else the hat that rides on it. */
-  async function play(own = 'player') {
+  async function play(own = 'player', gateway = 'a') {
     const game = await newGame();
-    const { a, player } = game;
+    const { player } = game;
     const hat = addBody(player.scope, { name: 'hat', body: 'none', parent: player });
-    const client = await inTime(join(a.server, { credentials: { player, hat }[own].id }));
+    const client = await inTime(join(game[gateway].server, { credentials: { player, hat }[own].id }));
     const removed = [];
     client.on('removed', ({ name }) => name === 'gong' || removed.push(name));
     setInterval(() => client.update(), 8);
@@ -128,6 +162,42 @@ describe("a client's own entity", () => {
     game.b.inbox.release();
     await pass(130);
     expect([game.removed.sort(), game.client.entity]).toEqual([['hat', 'player'], null]);
+  });
+
+  /** The player walks into the hall, where `onArrival` meets it, while the client is connected there. */
+  async function walkIn(own, onArrival) {
+    const game = await play(own, 'b');
+    game.b.on('arrived', () => onArrival(game));
+    game.a.appends.hold();
+    game.player.moveTo(at(0, 0, 6));
+    await pass(3);
+    game.a.appends.release();
+    await pass(30);
+    return game.removed.sort();
+  }
+
+  it('is removed at once if it is destroyed as it comes through a door', async () => {
+    expect(await walkIn('player', ({ b, player }) => b.entity(player.id).destroy())).toEqual(['hat', 'player']);
+  });
+
+  it('outlasts a carrier that is destroyed as it jumps off', async () => {
+    const removed = await walkIn('hat', ({ b, player, hat }) => {
+      b.entity(hat.id).setParent(null);
+      b.teleport(hat, 'street');
+      b.entity(player.id).destroy();
+    });
+    expect(removed).toEqual(['player']);
+  });
+
+  it('is held if it leaves its carrier as they arrive, and teleports on', async () => {
+    const { a, b, player, hat, client, removed } = await play('hat');
+    b.on('arrived', () => {
+      b.entity(hat.id).setParent(null);
+      b.teleport(hat, 'attic');
+    });
+    a.teleport(player, 'cellar');
+    await pass(60);
+    expect([removed, client.entity.scope.id]).toEqual([['player'], 'attic']);
   });
 
   it('is held for as long as it goes from scope to scope out of sight', async () => {

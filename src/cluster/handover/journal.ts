@@ -76,6 +76,8 @@ export class Journal {
   /** How many passages this worker has handed in, and how many of those it is done with. */
   serial = 0;
   settled = 0;
+  /** Whether it has read the entries from before it started. Those have gaps, where later ones were trimmed. */
+  isLive = false;
 
   private readonly tails = new Map<string, Tail>();
   private reading: Promise<unknown> = Promise.resolve();
@@ -102,6 +104,7 @@ export class Journal {
       stop();
       throw error;
     });
+    this.isLive = true;
     return stop;
   }
 

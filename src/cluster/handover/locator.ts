@@ -4,6 +4,7 @@ import type { Tracker } from '../../replication/host.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Line, Post } from '../bus/post.js';
 import type { LayoutSync } from '../layout/layout-sync.js';
+import type { Waits } from '../waits.js';
 import type { Census } from './census.js';
 import type { Journal } from './journal.js';
 
@@ -41,6 +42,7 @@ export class Locator {
     private readonly census: Census,
     private readonly layout: LayoutSync,
     private readonly journal: Journal,
+    private readonly waits: Waits,
     post: Post,
   ) {
     this.searches = post.line('where', (id, reply) => {
@@ -71,6 +73,25 @@ export class Locator {
     this.recent = new Map();
     this.forgetsAt = now + MEMORY_MS;
     return true;
+  }
+
+  /** Call when this worker has lost its scopes. The moves that it made last may never have reached the journal. */
+  doubtMoves(): void {
+    const moved = [...this.tracked.keys()].filter((id) => this.lastMove(id) !== undefined);
+    this.recent.clear();
+    this.older.clear();
+    for (const id of moved) this.waits.run(this.retrace(id));
+  }
+
+  /** Looks for a tracked entity until there is word of it. */
+  private async retrace(id: number): Promise<void> {
+    while (this.tracked.has(id)) {
+      const found = await this.waits.persist(() => this.locate(id));
+      if (this.lastMove(id) !== undefined) return;
+      if (found === undefined) continue;
+      for (const trail of this.tracked.get(id) ?? []) trail.place = found;
+      return;
+    }
   }
 
   trackHere(id: number): Tracker | undefined {

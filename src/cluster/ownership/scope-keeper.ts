@@ -79,7 +79,10 @@ export class ScopeKeeper implements Keeper {
       for (const entity of [...scopes.flatMap(({ roots }) => roots.toArray()), ...departures.forget()])
         entity.destroy();
     });
-    if (isFenced) this.parts.inTransit.forget();
+    if (isFenced) {
+      this.parts.inTransit.forget();
+      this.parts.locator.doubtMoves();
+    }
     scene.calls.post(this.parts.volumes.inherited, 0, null);
     context.guard(() => scene.calls.deliver());
     // Volumes close their doors as they go, which is no longer this worker's business.
