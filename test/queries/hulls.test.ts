@@ -53,6 +53,14 @@ it('a hull 10 km across and 2 µm thick keeps all its corners', () => {
   }
 });
 
+it('a ray along the flat side of a sliver hits the tip that it grazes', () => {
+  const { scope, cast } = emptyScene();
+  const rotation = { x: 0.5, y: 0.5000000000000001, z: 0.4999999999999999, w: -0.5 };
+  const sliver = hull([vec(-64), vec(64), vec(0, 1e-4), vec(0, 0, 32)]);
+  place(scope, sliver, vec(-16.000000000000007, -15.999999999999986, -16), { rotation });
+  expectHit(cast(rayFrom(-16, 16, -64), Z, 160), { distance: 48 }, RAY_ACCURACY);
+});
+
 it('builds a drum with thousands of corners on each flat end', () => {
   const corners = 5000;
   const points = range(corners).flatMap((index) => {

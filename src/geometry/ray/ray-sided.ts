@@ -15,10 +15,14 @@ const FAR_OFF = 1e200;
 /** The stretch of the ray inside the shape, and where it passes the last side but one on its way in. */
 const inside = ownLayout({ enter: NaN, exit: NaN, enterOther: NaN });
 
-/** Whether the ray touches the shape at either end of what it has of the stretch. If so, the stretch becomes that place. */
+/**
+ * Whether the ray touches the shape at either end of what it has of the stretch, or halfway, as at the tip of a sliver.
+ * If so, the stretch becomes that place.
+ */
 function grazes(ray: Probe, target: Target, contact: Contact): boolean {
-  for (let end = 0; end < 2; end++) {
-    contact.distance = Math.min(ray.limit, end === 0 ? inside.exit : inside.enter);
+  const { enter, exit } = inside;
+  for (let place = 0; place < 3; place++) {
+    contact.distance = Math.min(ray.limit, place === 0 ? exit : place === 1 ? enter : (enter + exit) / 2);
     if (!isOn(ray, target, contact)) continue;
     inside.enter = inside.exit = contact.distance;
     return true;
