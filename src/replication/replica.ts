@@ -174,8 +174,8 @@ export class Replica {
   forgetScope(scope: AnyScope): void {
     const seats = [...(this.seatsByScope.get(scope)?.values() ?? [])];
     // The replica of a carrier may have taken the client's own entity on, ahead of any word of that.
-    for (const seat of seats)
-      seat.lingers ||= seat.entity !== null && seat.entity.home !== scope && this.goesWithFollowed(seat.entity);
+    if (seats.some(({ id, entity }) => id === this.followed && entity !== null && entity.home !== scope))
+      for (const seat of seats) seat.lingers ||= seat.entity !== null && this.goesWithFollowed(seat.entity);
     for (const seat of seats) this.release(seat);
     for (const seat of this.waiting) if (seat.entity?.home === scope) this.forget(seat.id);
     this.seatsByScope.delete(scope);
