@@ -88,15 +88,9 @@ export class Findings {
     }
     for (let next = 1; next < count; next++) {
       const finding = all[next];
-      const { distance } = finding.contact;
       let place = next;
-      for (; place > 0; place--) {
-        const before = all[place - 1];
-        if (before.contact.distance < distance) break;
-        if (before.contact.distance === distance && !losesTie(before, finding)) break;
-        all[place] = before;
-      }
-      if (place < next) all[place] = finding;
+      for (; place > 0 && isFarther(all[place - 1], finding); place--) all[place] = all[place - 1];
+      all[place] = finding;
     }
   }
 

@@ -73,7 +73,7 @@ export class SweepTracer {
 
   trace(leg: Leg): void {
     leg.probe.limit = this.search.findings.limit;
-    if (this.openings.length > 0) this.openings.clear();
+    this.openings.clear();
     if (leg.scope.index.faces.size === 0 && leg.entrance === null) this.sweepColliders(leg);
     else this.traceAmongFaces(leg);
   }

@@ -61,7 +61,6 @@ export class Silhouette {
       sides.x = x * scale.x;
       sides.y = y * scale.y;
       sides.z = z * scale.z;
-      sides.pace = Math.max(-Pace.Still, Math.min(Pace.Still, 1 / (x * dirX + y * dirY + z * dirZ)));
       // Its edges along this axis sweep out two planes, which it never leaves.
       const track = slabs[axis + 3];
       track.x = (y * dirZ - z * dirY) * scale.x;
@@ -69,6 +68,10 @@ export class Silhouette {
       track.z = (x * dirY - y * dirX) * scale.z;
       track.pace = Pace.Still;
     }
+    heading.reciprocal(heading);
+    slabs[0].pace = heading.x;
+    slabs[1].pace = heading.y;
+    slabs[2].pace = heading.z;
     slabs[0].reach = half.x;
     slabs[1].reach = half.y;
     slabs[2].reach = half.z;

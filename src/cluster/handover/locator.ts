@@ -56,8 +56,13 @@ export class Locator {
     for (const id of ids) {
       // A worker whose clock is behind must not make a later move seem the earlier.
       this.recent.set(id, { ...to, tick: Math.max(tick, this.movedAt(id) ?? tick) });
-      for (const trail of this.tracked.get(id) ?? []) trail.place = to;
+      this.redirect(id, to);
     }
+  }
+
+  /** Tells an entity's trackers where it is. */
+  private redirect(id: number, place: Place): void {
+    for (const trail of this.tracked.get(id) ?? []) trail.place = place;
   }
 
   /** The tick of an entity's latest change of scope, if that was lately. */
@@ -88,9 +93,7 @@ export class Locator {
     while (this.tracked.has(id)) {
       const found = await this.waits.persist(() => this.locate(id));
       if (this.lastMove(id) !== undefined) return;
-      if (found === undefined) continue;
-      for (const trail of this.tracked.get(id) ?? []) trail.place = found;
-      return;
+      if (found !== undefined) return this.redirect(id, found);
     }
   }
 
