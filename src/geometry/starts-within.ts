@@ -3,10 +3,9 @@ import { Vec3 } from '../math/vec3.js';
 import { Clip } from './clip.js';
 import type { Outline } from './outline.js';
 import { type Probe, ProbeKind } from './probe.js';
-import { GRAZE, SKIN } from './tolerances.js';
+import { AHEAD, GRAZE, SKIN } from './tolerances.js';
 
-/** How far (metres) ahead of a point and behind it the polygon must reach, so that a point on its edge does not count. */
-const AHEAD = 1e-6;
+/** How far (metres) behind a point the polygon must reach, so that a cast which comes in at its edge does not count. */
 const BEHIND = GRAZE / 2;
 /** A corner this near (metres) to a thin probe's middle line may be no more than skin deep in it. */
 const BESIDE = 2 * SKIN;

@@ -8,6 +8,9 @@ export const SKIN = 1.02e-4;
 /** Shapes this close (metres) touch. It absorbs the rounding of coordinates up to a thousand kilometres. */
 export const GRAZE = 1e-9;
 
+/** A cast that is out of a polygon again within this distance (metres) leaves it at once, and does not start inside. */
+export const AHEAD = 1e-6;
+
 /** A direction component below this is taken as no movement. */
 export const PARALLEL = 1e-12;
 

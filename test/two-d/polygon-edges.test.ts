@@ -310,3 +310,34 @@ it.each([rectangle(0, 45), capsule(0, 45)])(
     expectHit(hit, { distance: 0, flags: ['StartedInside'] });
   },
 );
+
+describe.each([0, 0.3])('a ray that starts on the edge of a square polygon turned by %d', (rotation) => {
+  const turned = (x, y) =>
+    xy(x * Math.cos(rotation) - y * Math.sin(rotation), x * Math.sin(rotation) + y * Math.cos(rotation));
+  function shoot(x, y, alongX, alongY) {
+    const { scope } = flatScene();
+    place(scope, polygon([xy(-1, -1), xy(0, -1), xy(1, -1), xy(1, 1), xy(-1, 1)]), xy(0, 0), { rotation });
+    return cast(scope, POINT, { position: turned(x, y) }, turned(alongX, alongY), 5);
+  }
+
+  it.each([1, -1])('is inside if it runs along any side, heading %i', (way) => {
+    for (const side of [1, -1]) {
+      expectHit(shoot(0, side, way, 0), { distance: 0, flags: ['StartedInside'] });
+      expectHit(shoot(side, 0, 0, way), { distance: 0, flags: ['StartedInside'] });
+    }
+  });
+
+  it('is not inside at a corner, and misses if it leaves', () => {
+    expectHit(shoot(-1, 1, 1, 0), { distance: 0, flags: [] });
+    expectMiss(shoot(1, 1, 1, 0));
+    expectMiss(shoot(0, 1, 1, 1e-7));
+  });
+});
+
+it('a ray that comes out of a face on the tip of a needle-thin spike meets the polygon', () => {
+  const { world, scope } = flatScene();
+  const points = [xy(0, -1e-6), xy(-512, -512), xy(-1e-4, 0), xy(0, 512), xy(1536, 1536), xy(1024, 0)];
+  const collider = place(scope, polygon(points), xy(2048, -1024), { rotation: (3 * Math.PI) / 2 });
+  openPortal(world, { scope, position: xy(-1536, 1536) }, { scope, position: xy(1536, 512) }, { halfWidth: 2048 });
+  expectHit(cast(scope, POINT, from(-5632, 4608), xy(1, -1), 12288), { collider, distance: 4096 * Math.SQRT2 });
+});

@@ -10,7 +10,7 @@ import { Corner, type Mesh } from '../mesh.js';
 import { startMeshWalk } from '../mesh-walk.js';
 import type { Probe } from '../probe.js';
 import type { Target } from '../target.js';
-import { GRAZE } from '../tolerances.js';
+import { AHEAD, GRAZE } from '../tolerances.js';
 import { isOn, NEAR_MISS } from './near-miss.js';
 
 /** A triangle that looks thinner than this share of the grazing margin is seen edge-on. Its neighbours cover for it. */
@@ -25,6 +25,12 @@ const edge = new Vec3();
 function isOnTriangle(ray: Probe, target: Target, mesh: Mesh, triangle: number, contact: Contact): boolean {
   target.loadTriangle(mesh, triangle);
   return isOn(ray, target, contact);
+}
+
+/** Whether the ray sets out along a polygon's wall, on whichever side of it rounding has put it. */
+function runsAlong(ray: Probe, target: Target, mesh: Mesh, triangle: number, contact: Contact): boolean {
+  contact.distance = AHEAD;
+  return mesh.outline !== null && isOnTriangle(ray, target, mesh, triangle, contact);
 }
 
 export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact): boolean {
@@ -45,6 +51,7 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
   const slopeV = (depth === 0 ? dirZ : depth === 1 ? dirX : dirY) * pace;
 
   let found = -1;
+  let isAlongWall = false;
   for (let run = walk.next(); run !== Leaf.None; run = walk.next()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       const at = (i * Corner.Size) & Index.Any;
@@ -72,7 +79,9 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
       const area = areaA + areaB + areaC;
       const margin = GRAZE * (Math.abs(aU - bU) + Math.abs(aV - bV) + Math.abs(aU - cU) + Math.abs(aV - cV));
       if (Math.min(areaA, areaB, areaC) < -margin && Math.max(areaA, areaB, areaC) > margin) continue;
-      if (Math.abs(area) <= margin * EDGE_ON || area * pace * mesh.outerSide > 0) continue;
+      const isEdgeOn = Math.abs(area) <= margin * EDGE_ON;
+      if (isEdgeOn) isAlongWall ||= runsAlong(ray, target, mesh, i, contact);
+      if (isEdgeOn || area * pace * mesh.outerSide > 0) continue;
       const weightB = Math.max(0, areaB / area);
       const weightC = Math.max(0, areaC / area);
       const total = Math.max(1, weightB + weightC);
@@ -87,6 +96,7 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
       const met = aDepth + shareB * (bDepth - aDepth) + shareC * (cDepth - aDepth);
       const distance =
         Math.max(Math.min(aDepth, bDepth, cDepth), Math.min(Math.max(aDepth, bDepth, cDepth), met)) * pace;
+      if (distance < -GRAZE) isAlongWall ||= runsAlong(ray, target, mesh, i, contact);
       if (distance < -GRAZE || distance > walk.limit + NEAR_MISS) continue;
       if (distance > walk.limit && found >= 0) continue;
       contact.distance = Math.max(0, Math.min(distance, walk.limit));
@@ -98,6 +108,8 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
       found = i;
     }
   }
+  // As along a box's side, it starts inside, unless it comes in at a corner.
+  if (isAlongWall && (found < 0 || walk.limit > AHEAD)) return contact.startInside(ray);
   if (found < 0) return false;
 
   target.loadTriangle(mesh, found);
