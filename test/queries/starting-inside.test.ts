@@ -3,7 +3,7 @@ import { expectColliders, expectHit, expectMiss } from '../support/expectations.
 import { negate, ORIGIN, unit, vec, X, Y, Z } from '../support/math.js';
 import { at, PROBES, RAY, rayFrom, reach, VOLUMES } from '../support/probes.js';
 import { emptyScene, place } from '../support/scenes.js';
-import { boxMesh, sphere, UNIT_SHAPES, UNIT_SOLIDS } from '../support/shapes.js';
+import { boxMesh, capsule, sphere, UNIT_SHAPES, UNIT_SOLIDS } from '../support/shapes.js';
 
 describe.each(PROBES)('a $kind', (probe) => {
   describe.each(UNIT_SOLIDS)('that starts in a $type', (shape) => {
@@ -75,5 +75,12 @@ describe('a ray', () => {
     const { scope, cast } = emptyScene();
     place(scope, shape);
     expectHit(cast(rayFrom(0, 0, -1), Z), { distance: 0, normal: negate(Z) }, 1e-9);
+  });
+
+  it.each([sphere(100), capsule(100, 50)])('that starts on a large $type and runs along it hits at 0', (shape) => {
+    const { scope, cast } = emptyScene();
+    place(scope, shape, vec(1000.1, 0, 0));
+    for (let turn = 0; turn < 6; turn += 0.1)
+      expectHit(cast(rayFrom(1000.1 + 100 * Math.cos(turn), 0, 100 * Math.sin(turn)), Y), { distance: 0 });
   });
 });

@@ -17,9 +17,10 @@ export function rayRounded(ray: Probe, { radius, size }: Target, contact: Contac
   if (x * x + (y - axisY) * (y - axisY) + z * z < radius * (radius - 2 * GRAZE)) return contact.startInside(ray);
 
   let distance = -1;
+  let nearest = 0;
   const level = dirX * dirX + dirZ * dirZ;
   if (halfHeight > 0 && level > PARALLEL * PARALLEL) {
-    const nearest = -(x * dirX + z * dirZ) / level;
+    nearest = -(x * dirX + z * dirZ) / level;
     const miss = (x + dirX * nearest) ** 2 + (z + dirZ * nearest) ** 2;
     if (miss > grazing) return false;
     const side = nearest - Math.sqrt(Math.max(0, radius * radius - miss) / level);
@@ -28,13 +29,13 @@ export function rayRounded(ray: Probe, { radius, size }: Target, contact: Contac
     if (axisY === sideY) distance = side;
   }
   if (distance === -1) {
-    const nearest = -(x * dirX + (y - axisY) * dirY + z * dirZ);
+    nearest = -(x * dirX + (y - axisY) * dirY + z * dirZ);
     const miss = (x + dirX * nearest) ** 2 + (y - axisY + dirY * nearest) ** 2 + (z + dirZ * nearest) ** 2;
     if (miss > grazing) return false;
     distance = nearest - Math.sqrt(Math.max(0, radius * radius - miss));
   }
-  // A start in the outermost sliver of the shape counts as on its surface.
-  if (distance < -1e3 * GRAZE || distance > ray.limit) return false;
+  // It does not start inside, so a ray that has entered and is not yet heading away is on the surface.
+  if (nearest < -1e3 * GRAZE || distance > ray.limit) return false;
 
   const { normal } = contact;
   distance = Math.max(0, distance);
