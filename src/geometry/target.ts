@@ -61,6 +61,17 @@ export class Target {
     return ((b.y - a.y) * x - (b.x - a.x) * y) * this.outerSide > GRAZE;
   }
 
+  /** Writes a point that is on it, or in the middle of its bounds. */
+  getMiddle(out: Vec3): Vec3 {
+    if (this.kind === Kind.Triangle) return out.copy(this.a);
+    if (this.kind !== Kind.Hull) return out.clear();
+    const { numbers } = this.hull as Hull;
+    out.x = numbers[HullAt.X] * this.size.x;
+    out.y = numbers[HullAt.Y] * this.size.y;
+    out.z = numbers[HullAt.Z] * this.size.z;
+    return out;
+  }
+
   /** Writes its farthest point along a direction, leaving out `radius`. */
   support(out: Vec3, { x, y, z }: Vec3): Vec3 {
     const { kind, size } = this;

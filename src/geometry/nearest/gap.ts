@@ -12,6 +12,8 @@ export class Gap {
    */
   roughBeyond = Infinity;
   roughWithin = -Infinity;
+  /** A gap that is given too short reaches at least this share of the way from `roughBeyond` to the true one. */
+  roughShare = 0;
   /** Whether each search goes on from the last. Then clear `isWarm` unless the probe has only shifted since. */
   keepsWarm = false;
   isWarm = false;

@@ -5,6 +5,7 @@ import { type Probe, ProbeKind } from '../probe.js';
 import type { Target } from '../target.js';
 import { GRAZE } from '../tolerances.js';
 import { Gap } from './gap.js';
+import { pointBox } from './point-primitive.js';
 import { pointTriangle, weights } from './point-triangle.js';
 
 /** Flat-sided shapes need a handful. Curved ones gain a few bits a round. */
@@ -15,8 +16,8 @@ const MAX_STALLS = 3;
 const ACCURACY = 1e-9;
 /** What rounding can hide (metres). A search that stalls on so short a gap, with no plane between the shapes, has them touching. */
 const UNPROVEN = 5e-7;
-/** A rough gap reaches at least this share of the way from `roughBeyond` to the true one. */
-const ROUGH_SHARE = 0.6;
+/** Stands for the length of a gap that has no corner yet. */
+const UNKNOWN = 1e200;
 
 /** The sides of a tetrahedron that is flatter than this (a squared sine) cannot tell in from out. */
 const FLAT = 1e-16;
@@ -159,37 +160,49 @@ function reduce({ point, span }: Gap, keepsTriangle: boolean): void {
   if (kept === 2 && !keepsAll) squareToEdge(span, simplex[0], simplex[1]);
 }
 
-function start(gap: Gap, probe: Probe, target: Target): void {
-  if (gap.isWarm) {
-    toward.difference(probe.center, lastCenter);
-    for (let i = 0; i < size; i++) simplex[i].difference.sum(simplex[i].difference, toward);
-  } else {
-    if (target.clip === null) target.support(toward, probe.center);
-    else toward.clear();
-    toward.difference(probe.center, toward).normalize();
-    findCorner(simplex[0], probe, target, toward);
-    size = 1;
+/** Starts with no corners, and the way from the target's middle to the probe as a guess at the gap's direction. */
+function startCold({ span }: Gap, probe: Probe, target: Target): void {
+  span.difference(probe.center, target.getMiddle(span));
+  if (probe.kind >= ProbeKind.Capsule) {
+    pointBox(trial, probe.toOwnAxes(own, span), probe.half);
+    span.difference(span, probe.fromOwnAxes(own, trial.point));
   }
-  lastCenter.copy(probe.center);
-  gap.span.copy(simplex[0].difference);
-  gap.point.copy(simplex[0].onTarget);
-  if (size === 1) return;
-  findNearest(Sides.All);
-  reduce(gap, false);
+  span.normalize();
+  size = 0;
+}
+
+/** Starts with the latest search's corners, shifted along with the probe. */
+function startWarm(gap: Gap, probe: Probe): void {
+  toward.difference(probe.center, lastCenter);
+  for (let i = 0; i < size; i++) simplex[i].difference.sum(simplex[i].difference, toward);
+  if (size === 1) takeOnlyCorner(gap);
+  else {
+    findNearest(Sides.All);
+    reduce(gap, false);
+  }
+}
+
+function takeOnlyCorner({ point, span }: Gap): void {
+  span.copy(simplex[0].difference);
+  point.copy(simplex[0].onTarget);
+  size = 1;
 }
 
 /** The gap between the cores of a probe and a target. A cut target counts with its radius. */
 export function gjk(gap: Gap, probe: Probe, target: Target): void {
-  const { span, roughBeyond, roughWithin } = gap;
-  start(gap, probe, target);
+  const { span, roughBeyond, roughWithin, roughShare } = gap;
+  if (gap.isWarm) startWarm(gap, probe);
+  else startCold(gap, probe, target);
+  lastCenter.copy(probe.center);
   gap.isWarm = gap.keepsWarm;
   for (let round = 0, stalls = 0; ; round++) {
-    const distance = Math.sqrt(span.x * span.x + span.y * span.y + span.z * span.z);
+    const length = Math.sqrt(span.x * span.x + span.y * span.y + span.z * span.z);
+    const distance = size === 0 ? UNKNOWN : length;
     if (distance <= GRAZE) break;
     if (distance <= roughWithin) return;
-    toward.x = span.x / distance;
-    toward.y = span.y / distance;
-    toward.z = span.z / distance;
+    toward.x = span.x / length;
+    toward.y = span.y / length;
+    toward.z = span.z / length;
     const corner = simplex[size];
     findCorner(corner, probe, target, toward);
     const { x, y, z } = corner.difference;
@@ -197,7 +210,7 @@ export function gjk(gap: Gap, probe: Probe, target: Target): void {
     if (distance - atLeast <= ACCURACY) return;
     if (
       round === MAX_ROUNDS ||
-      (atLeast > roughBeyond && atLeast - roughBeyond >= ROUGH_SHARE * (distance - roughBeyond))
+      (atLeast > roughBeyond && atLeast - roughBeyond >= roughShare * (distance - roughBeyond))
     ) {
       // Only the lower bound is safe: a sweep then stops early rather than late.
       if (atLeast <= 0) break;
@@ -205,6 +218,10 @@ export function gjk(gap: Gap, probe: Probe, target: Target): void {
       span.y = toward.y * atLeast;
       span.z = toward.z * atLeast;
       return;
+    }
+    if (size === 0) {
+      takeOnlyCorner(gap);
+      continue;
     }
     const sides = ++size === 4 ? sidesFacingOrigin() : Sides.All;
     const holdsOrigin = sides >= Sides.HoldOrigin && atLeast <= 0;

@@ -3,6 +3,7 @@ import { Vec3 } from '../../math/vec3.js';
 import { Probe, ProbeKind } from '../probe.js';
 import { Kind } from '../shapes.js';
 import type { Target } from '../target.js';
+import { boxCylinder, segmentCylinder } from './cylinder-rim.js';
 import type { Gap } from './gap.js';
 import { gjk } from './gjk.js';
 import { pointBox, pointCylinder } from './point-primitive.js';
@@ -43,23 +44,14 @@ function boxSegment(gap: Gap, box: Probe, target: Target): void {
   box.fromOwnAxes(span, span.opposite(span));
 }
 
-/** Beside a cylinder, the gap is that from its axis less its radius. Returns false at its ends, or if the probe is in it. */
-function besideCylinder(gap: Gap, probe: Probe, target: Target): boolean {
+/** Beside a cylinder, a box's gap is that from its axis less its radius. Else that is where to start looking. */
+function boxNearCylinder(gap: Gap, box: Probe, target: Target): boolean {
   const { point, span } = gap;
-  if (probe.kind === ProbeKind.Box) boxSegment(gap, probe, target);
-  else {
-    top.clear().y = target.size.y;
-    segmentEdge(gap, probe, bottom.opposite(top), top);
-  }
-  const inside = target.size.x / Math.sqrt(span.x * span.x + span.z * span.z);
-  if (!(inside < 1) || Math.abs(span.y) > LEVEL) return false;
-  point.x = span.x * inside;
-  point.z = span.z * inside;
-  span.x -= point.x;
-  span.y = 0;
-  span.z -= point.z;
-  gap.isWarm = false;
-  return true;
+  boxSegment(gap, box, target);
+  const isBeside = Math.abs(span.y) <= LEVEL;
+  pointCylinder(gap, top.sum(point, span), target.size);
+  if (isBeside) span.y = 0;
+  return isBeside || boxCylinder(gap, box, target);
 }
 
 /** The gap from a target's core to a probe's. */
@@ -73,6 +65,11 @@ export function measureGap(gap: Gap, probe: Probe, target: Target): void {
   else if (probe.kind === ProbeKind.Capsule && kind === Kind.Triangle) {
     segmentTriangle(gap, probe, target.a, target.b, target.c);
   } else if (probe.kind === ProbeKind.Box && kind <= Kind.Capsule) boxSegment(gap, probe, target);
-  else if (kind !== Kind.Cylinder || probe.kind === ProbeKind.Convex || !besideCylinder(gap, probe, target))
-    gjk(gap, probe, target);
+  else if (kind !== Kind.Cylinder || probe.kind === ProbeKind.Convex) gjk(gap, probe, target);
+  else {
+    const isSure =
+      probe.kind === ProbeKind.Box ? boxNearCylinder(gap, probe, target) : segmentCylinder(gap, probe, target.size);
+    gap.isWarm = false;
+    if (!isSure) gjk(gap, probe, target);
+  }
 }

@@ -5,7 +5,7 @@ import { pointBox } from './point-primitive.js';
 import { pointTriangle } from './point-triangle.js';
 
 /** From `center`, `half.y` each way along the unit `axisY`. A capsule probe is one. */
-interface Segment {
+export interface Segment {
   readonly center: Vec3;
   readonly axisY: Vec3;
   readonly half: Vec3;

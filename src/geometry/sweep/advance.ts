@@ -22,6 +22,7 @@ const ROUGH_BEYOND = 1e-5;
 
 const gap = new Gap();
 gap.keepsWarm = true;
+gap.roughShare = 0.6;
 const origin = new Vec3();
 const fullHalf = new Vec3();
 const spanInBox = new Vec3();
@@ -57,6 +58,7 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
     center.z = origin.z + dirZ * travelled;
     // A thin probe takes its contact from any step, and so needs each to be exact.
     gap.roughBeyond = radius < SKIN || step > MAX_STEPS / 2 ? 1 / 0 : reach + rounding + ROUGH_BEYOND;
+    gap.roughWithin = touched ? reach + ARRIVED : 0;
     measureGap(gap, probe, target);
     const { x, y, z } = gap.span;
     const distance = Math.sqrt(x * x + y * y + z * z);
