@@ -13,7 +13,9 @@ import { type Probe, ProbeKind } from '../probe.js';
 import type { Target } from '../target.js';
 import { PARALLEL, SKIN } from '../tolerances.js';
 import { rank, rankWall } from './polygon-walls.js';
+import { separatingAxes } from './separating-axes.js';
 import { sweepConvex } from './sweep-convex.js';
+import { findTouchPoint } from './touch-point.js';
 
 const trial = new Contact();
 /** Two axes across the direction of travel, and how far the probe reaches along them and ahead. */
@@ -91,9 +93,7 @@ function mayMeet(probe: Probe, { a, b, c }: Target): boolean {
 }
 
 /** An edge may be a seam or a valley, so a box that is only skin deep in a triangle's plane gets that normal. */
-function preferFace(box: Probe, target: Target, mesh: Mesh, triangle: number, { distance, normal }: Contact): void {
-  target.loadTriangle(mesh, triangle);
-  const { a, b, c } = target;
+function preferFace(box: Probe, { a, b, c }: Target, mesh: Mesh, { distance, normal }: Contact): void {
   const across = mesh.outline === null ? corner.difference(c, a) : UNIT_Z;
   const { x, y, z } = facing.cross(facing.difference(b, a), across).normalize();
   const speed = box.direction.x * x + box.direction.y * y + box.direction.z * z;
@@ -123,13 +123,16 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
   plane.doubt = 8 * Number.EPSILON * span * span * span;
   // A polygon's walls are met as lines, or the edges that split them into triangles would tilt normals out of the plane.
   if (mesh.outline !== null) size.z = 0;
+  // Where a box touches takes as long to find as whether it does, so that waits for the triangle that is met first.
+  const putsOffPoint = probe.kind === ProbeKind.Box && clip === null && mesh.outline === null;
   let hit = false;
   /** The triangle that is met, if its normal may be in doubt. */
   let doubtful = -1;
   for (; run !== Leaf.None; run = walk.next()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       target.loadTriangle(mesh, i);
-      if (!mayMeet(probe, target) || !sweepConvex(probe, target, clip, trial)) continue;
+      if (!mayMeet(probe, target)) continue;
+      if (!(putsOffPoint ? separatingAxes(probe, target, trial) : sweepConvex(probe, target, clip, trial))) continue;
       trial.triangle = mesh.indexOf(i);
       const isWall = mesh.outerSide !== 0;
       if (isWall && !rankWall(probe, target, mesh.outline as Outline, trial)) continue;
@@ -143,6 +146,9 @@ export function sweepMesh(probe: Probe, target: Target, mesh: Mesh, clip: Clip |
       walk.limit = probe.limit = Math.min(probe.limit, distance);
     }
   }
-  if (probe.kind === ProbeKind.Box && doubtful >= 0) preferFace(probe, target, mesh, doubtful, contact);
-  return hit;
+  if (probe.kind !== ProbeKind.Box || doubtful < 0) return hit;
+  target.loadTriangle(mesh, doubtful);
+  if (putsOffPoint) findTouchPoint(probe, target, contact);
+  preferFace(probe, target, mesh, contact);
+  return true;
 }
