@@ -17,15 +17,25 @@ const DIRECTIONS = [1, 0, -1]
 const start = new Vec3();
 const push = new Vec3();
 const offset = new Vec3();
+const back = new Vec3();
+/** The move on which it found itself stuck. */
+const held = new Vec3();
+
+function sweepFromPush(scout: Scout, move: Vec3): void {
+  const { center, turn } = scout.at;
+  center.sum(start.copy(center), offset.rotated(push, turn));
+  scout.sweep(move);
+  center.copy(start);
+}
 
 /** Writes the push, in the steering frame, and returns whether there is one. It never takes the centre through a mesh. */
 export function findEscape(scout: Scout, out: Vec3): boolean {
-  const { center, turn, scope } = scout.at;
+  const { scope } = scout.at;
   const { halfAxis, radius } = scout;
   const length = 2 * (radius + Math.sqrt(halfAxis.x ** 2 + halfAxis.y ** 2 + halfAxis.z ** 2));
   const farthest = scout.isBuried() ? FARTHEST * radius : length;
   let shortest = farthest;
-  start.copy(center);
+  held.copy(scout.move);
   for (let ring = FIRST_RING; ring < 2 * farthest && shortest === farthest; ring *= 2) {
     for (let i = 0; i < DIRECTIONS.length; i++) {
       const { x, y, z } = DIRECTIONS[i];
@@ -33,17 +43,23 @@ export function findEscape(scout: Scout, out: Vec3): boolean {
       push.x = x * ring;
       push.y = y * ring;
       push.z = z * ring;
-      center.sum(start, offset.rotated(push, turn));
-      const isMet = scout.sweep(offset.opposite(push));
-      center.copy(start);
-      // From some directions a doorway opens up the very wall that it is in, and those say nothing of the way out.
-      if (!isMet) continue;
-      const needed = ring * (1 - scout.share);
+      // On past the start, since what lies beyond a face counts only for a sweep that comes near the face.
+      back.x = -x * (ring + length);
+      back.y = -y * (ring + length);
+      back.z = -z * (ring + length);
+      sweepFromPush(scout, back);
+      const needed = ring - (ring + length) * scout.share;
+      // A doorway can open up the very wall that it is in, and from a rim it would only drop back in.
+      if (needed <= 0 || scout.atRim) continue;
       if (scout.stuck || needed >= shortest - MARGIN || !scout.hasLineOfSight(push)) continue;
+      push.x = x * needed;
+      push.y = y * needed;
+      push.z = z * needed;
+      // What it met may not be what holds it.
+      sweepFromPush(scout, held);
+      if (scout.stuck) continue;
       shortest = needed;
-      out.x = x * needed;
-      out.y = y * needed;
-      out.z = z * needed;
+      out.copy(push);
     }
   }
   return shortest < farthest;

@@ -22,6 +22,8 @@ const LEDGE_INSET = 0.01;
 const LEDGE_RANGE = 0.05;
 /** A centre this close (metres) to a mesh, as at a ray's hit on it, is on neither side. */
 const ON_SURFACE = 1e-8;
+/** A normal no higher than this is level but for rounding. */
+const LEVEL = 1e-3;
 
 const end1 = new Vec3();
 const end2 = new Vec3();
@@ -59,9 +61,12 @@ export class Scout {
   readonly halfAxis = new Vec3();
   radius = NaN;
 
-  /** What the latest sweep found. The share is how much of the move is free. */
+  /** The latest sweep, and what it found. The share is how much of the move is free. */
+  readonly move = new Vec3();
   share = NaN;
   stuck = false;
+  /** Whether it is in something beyond a face, which counts only if the centre comes over the opening. */
+  atRim = false;
   closedFace: Face | null = null;
   readonly normal = new Vec3();
   /** How high the contact is, on the scale of `at.height`, which starts at the capsule's lowest point. */
@@ -72,13 +77,13 @@ export class Scout {
   private readonly query: Query;
   private readonly hit = createHit();
   private readonly rayHit = createHit();
-  private readonly move = new Vec3();
   /** From the steering frame to that of the contact's scope. */
   private readonly contactTurn = new Quat();
 
   constructor(
     private readonly entity: AnyEntity,
     private readonly options: QueryOptions<2 | 3>,
+    readonly hasUp: boolean,
   ) {
     this.at = new Footing(entity.scope);
     this.query = new Query(entity.scene);
@@ -103,13 +108,18 @@ export class Scout {
 
     const { face, leg } = query.search.findings.at(0);
     this.closedFace = face;
-    // A door that closed on the capsule only bars the way in.
-    this.stuck = face === null && (hit.flags & Flag.StartedInside) !== 0 && hit.distance === 0;
+    const { entrance } = leg;
+    const isInside = face === null && (hit.flags & Flag.StartedInside) !== 0;
+    this.atRim = isInside && entrance !== null && entrance.toOwnAxes(aim, hit.normalInScope as Vec3).z < 0.5;
+    // A door that closed on the capsule only bars the way in, and so does a rim.
+    this.stuck = isInside && hit.distance === 0 && !this.atRim;
     contactTurn.clear();
     for (let passed = leg; passed.previous !== null; passed = passed.previous)
       contactTurn.product(contactTurn, passed.passage.turn);
     contactTurn.product(contactTurn, turn);
     normal.unrotated(hit.normal as Vec3, turn);
+    // A rim is nothing to rest on, so from above the face's plane bars the way instead.
+    if (this.atRim && this.hasUp && normal.y > LEVEL) normal.unrotated((entrance as Face).inward, contactTurn);
     aim.difference(hit.point as Vec3, center).unrotated(aim, turn);
     this.contactHeight = this.at.height + Math.abs(this.halfAxis.y) + this.radius + aim.y;
     const approach = Math.max(MARGIN / LOOK_AHEAD, -(normal.x * x + normal.y * y + normal.z * z) / length);

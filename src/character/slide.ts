@@ -13,8 +13,6 @@ const NEGLIGIBLE = 1e-6;
 const SHORTEST_STEP = 3 * MARGIN;
 /** A contact whose normal is this much less upright than the surface just past it is on an edge. */
 const EDGE_LIKE = 0.02;
-/** As `levelEnough`: no normal is this high, so every surface is a wall and no way is up. */
-export const NO_GROUND = 2;
 
 const rest = new Vec3();
 const intended = new Vec3();
@@ -66,7 +64,7 @@ export class Slide {
 
   stepHeight = NaN;
   snapDistance = NaN;
-  /** The least height of a normal that can be walked on. */
+  /** The least height of a normal that can be walked on. With no up it is above 1, so every surface is a wall. */
   levelEnough = NaN;
 
   /**
@@ -138,7 +136,7 @@ export class Slide {
     rest.copy(move);
     if (onlyDown) rest.x = rest.z = 0;
     this.slide(false);
-    if (move.y > 0 || this.stuck || this.levelEnough === NO_GROUND) return false;
+    if (move.y > 0 || this.stuck || !this.scout.hasUp) return false;
     if (this.touchDown()) return true;
     if (this.wedged) this.assumeLevelGround();
     return this.wedged;
@@ -185,7 +183,9 @@ export class Slide {
         slides++;
       }
       // In a wide corner the second wall turns it back out, and it would shake there from move to move.
-      const turnedBack = wall.y < this.levelEnough && slides > 1 && goesAgainst(rest, intended);
+      // A fall down a steep slope is meant to turn it back.
+      const slips = !walking && wall.y > 0 && rest.y < 0 && scout.hasUp;
+      const turnedBack = wall.y < this.levelEnough && slides > 1 && !slips && goesAgainst(rest, intended);
       // Ground may have been an edge that is now behind it, so it is met again rather than remembered.
       if (turnedBack || (previousWall.y < this.levelEnough && goesInto(rest, previousWall))) this.followCrease();
       previousWall.copy(wall);
@@ -201,7 +201,7 @@ export class Slide {
   /** Slides along a surface that cannot be walked on. One that would lift the character counts as upright. */
   private deflect(): void {
     const lift = -wall.y * (rest.x * wall.x + rest.y * wall.y + rest.z * wall.z);
-    if (this.levelEnough !== NO_GROUND && wall.y > 0 && rest.y + lift > Math.max(0, rest.y)) makeUpright(wall);
+    if (this.scout.hasUp && wall.y > 0 && rest.y + lift > Math.max(0, rest.y)) makeUpright(wall);
     slideAlong(rest, wall);
   }
 

@@ -362,6 +362,49 @@ describe('a slanting walk', () => {
     expect(walker.feet.z).toBeGreaterThan(1);
   });
 
+  describe.each(MATERIALS)('at a freestanding door into a corridor of %s', (_, make) => {
+    function doorToCorridor() {
+      const { near, far } = door(0.5, make);
+      far.block([0.5, 9], [0, 9], [0, 9]);
+      far.block([-9, -0.5], [0, 9], [0, 9]);
+      far.block([-9, 9], [2.4, 9], [0, 9]);
+      return near;
+    }
+
+    it.each([0, 0.002, 0.02, 0.06])('falls past the top rim to the floor, at %f forward', (forward) => {
+      const near = doorToCorridor();
+      for (const i of range(20)) {
+        const walker = near.spawn(vec((i % 4) * 0.15, 2.5, -0.05 - i * 0.03));
+        expectNear(walker.walk(vec(0, 0, forward), 70).feet.y, 0, CLOSE);
+        walker.entity.destroy();
+      }
+    });
+
+    it.each([0.45, 0.49, 0.55, 0.7])('is not held once it has sidled across the plane to x = %f', (x) => {
+      const walker = doorToCorridor()
+        .stand(vec(2, 0, -0.3))
+        .walk(vec(x - 2, 0, 0), 1);
+      const { feet } = walker.walk(vec(-0.018, 0, 0.009), 100);
+      expect(Math.hypot(feet.x - x, feet.z + 0.3)).toBeGreaterThan(0.4);
+      expect(walker.mover.grounded).toBe(true);
+    });
+  });
+
+  it('falls past a freestanding door that leans toward it, with a wall beyond', () => {
+    const near = new Site().floor();
+    const face = pose(vec(0, 1.2, 0), turn(X, -0.14));
+    const far = new Site(box, near.world.createScope('far'), face);
+    far.block([-9, 9], [1.2, 9], [0, 9]);
+    const faces = [near, far].map(({ scope }) => ({ scope, ...face }));
+    openPortal(near.world, ...faces, { halfWidth: 1, halfHeight: 1.2 });
+    for (const i of range(20)) {
+      const walker = near.spawn(vec(0, 2, -0.7 - i * 0.03));
+      for (let tick = 0; tick < 60 && walker.links.length === 0; tick++) walker.walk(vec(0, 0, 0.015), 1);
+      expect(walker.feet.y, `fall ${i}`).toBeLessThan(0.5);
+      walker.entity.destroy();
+    }
+  });
+
   it.each([0.02, -0.02])('slides on to where it fits, at %f sideways between doors that overlap', (aside) => {
     const { near, far } = doorInWall(1);
     const other = new Site(box, near.world.createScope('other')).floor();

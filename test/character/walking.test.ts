@@ -195,6 +195,16 @@ describe.each(MATERIALS)('on %s', (_, make) => {
     expectNear(walker.feet.y, 0, CLOSE);
   });
 
+  it('does not cling to a steep slope by pushing into it', () => {
+    const site = field().ramp(55);
+    const [idle, pushing] = [0, 0.5].map((push) => {
+      const walker = site.spawn(vec(3, 5, 20 * push));
+      walker.mover.move(vec(5, 0, 0));
+      return walker.walk(vec(push, 0, 0), 30);
+    });
+    expectNear(pushing.feet.y, idle.feet.y, 0.01);
+  });
+
   it('gets no higher up a steep slope by jumping again and again', () => {
     const walker = field()
       .ramp(55)
