@@ -17,8 +17,8 @@ import type { AnyScope } from '../scene/scope.js';
 export const MARGIN = WALL_TOLERANCE / 2;
 /** How far (metres) past its end a sweep looks, so that the gap is kept from a surface met at a slant too. */
 const LOOK_AHEAD = 10 * MARGIN;
-/** How far (metres) past a contact to look for the top of a ledge, and how far above and below it. */
-const LEDGE_INSET = 0.01;
+/** The radius (metres) of the ball that feels for the top of a ledge, and how far above that it starts. */
+const LEDGE_BALL = 0.01;
 const LEDGE_RANGE = 0.05;
 /** A centre this close (metres) to a mesh, as at a ray's hit on it, is on neither side. */
 const ON_SURFACE = 1e-8;
@@ -194,20 +194,21 @@ export class Scout {
   }
 
   /**
-   * A round foot on an edge has a slanted normal, however level the ground. This looks down just past the latest
-   * contact and writes the normal of the surface there. It spoils the sweep, so advance first.
+   * A round foot on an edge has a slanted normal, however level the ground. This drops a small ball on the latest
+   * contact and writes the normal that it meets. A ray would miss a thin or pointed top. It spoils the sweep, so advance first.
    */
   findLedge(out: Vec3): boolean {
     const { query, hit, rayHit, normal, contactTurn, ledgeRise } = this;
     const slant = Math.sqrt(normal.x * normal.x + normal.z * normal.z);
     if (slant === 0) return false;
-    const inset = LEDGE_INSET + (ledgeRise * normal.y) / slant;
+    const inset = (ledgeRise * normal.y) / slant;
     aim.x = (-normal.x / slant) * inset;
-    aim.y = ledgeRise > 0 ? ledgeRise : LEDGE_RANGE;
+    aim.y = ledgeRise + LEDGE_RANGE;
     aim.z = (-normal.z / slant) * inset;
     query.begin(this.entity, hit.scope as AnyScope, this.options);
-    query.maxDistance = ledgeRise > 0 ? ledgeRise : 2 * LEDGE_RANGE;
-    query.ray(aim.rotated(aim, contactTurn).sum(aim, hit.pointInScope as Vec3));
+    query.maxDistance = aim.y;
+    query.radius = LEDGE_BALL;
+    query.capsule(aim.rotated(aim, contactTurn).sum(aim, hit.pointInScope as Vec3), aim);
     if (!query.castNearest(aim.opposite(UNIT_Y).rotated(aim, contactTurn), rayHit)) return false;
     out.unrotated(rayHit.normal as Vec3, contactTurn);
     return (rayHit.flags & Flag.StartedInside) === 0;

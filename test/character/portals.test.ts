@@ -125,6 +125,18 @@ describe.each(MATERIALS)('a door flush on %s', (_, make) => {
     expectNear(whereIs(walker), vec(0, 0.2, 1), 0.01);
   });
 
+  it.each([0.004, 0.05])('has its sill climbed at %f a tick', (speed) => {
+    const near = new Site(make).floor();
+    const far = new Site(make, near.world.createScope('far')).floor();
+    near.block([-9, 9], [0, 5], [0, 0.3]);
+    far.block([-9, 9], [0, 5], [-0.3, 0]);
+    const faces = [near, far].map(({ scope }) => ({ scope, position: vec(0, 1.45, 0) }));
+    openPortal(near.world, ...faces, { halfWidth: 1, halfHeight: 1.2 });
+    const walker = near.stand(vec(0, 0, -1)).walk(vec(0, 0, speed), Math.round(2 / speed));
+    expectSame(walker.entity.scope, far.scope);
+    expectNear(walker.feet, vec(0, 0, 1), 0.01);
+  });
+
   it('has a wall just behind it met before the centre crosses', () => {
     const { near, far } = rooms(make);
     far.block([-5, 5], [0, 5], [0.1, 1]);

@@ -93,10 +93,17 @@ describe.each(MATERIALS)('on %s', (_, make) => {
       expectAt(walker, vec(5, 1, 0), 0.05);
     });
 
-    it('steps over a thin rail', () => {
+    it.each([0.03, 0.002])('steps over a rail %f thick', (thickness) => {
       const site = field();
-      site.block([0, 0.03], [0, 0.25]);
+      site.block([0, thickness], [0, 0.25]);
       expectAt(site.stand(vec(-1, 0, 0)).cover(2, speed), vec(1, 0, 0));
+    });
+
+    it('steps onto a sharp corner that points at it askew', () => {
+      const site = field();
+      const positions = [0, 0.25, 0, 9, 0.25, 3, 9, 0.25, 0.5, 0, 0, 0, 9, 0, 3, 9, 0, 0.5];
+      site.place({ type: 'mesh', positions, indices: [0, 1, 2, 0, 1, 4, 0, 4, 3, 0, 2, 5, 0, 5, 3] });
+      expectAt(site.stand(vec(-1, 0, 0)).cover(2, speed), vec(1, 0.25, 0), 0.1);
     });
 
     it.each([
