@@ -161,6 +161,22 @@ describe('a teleporter', () => {
     expect(held.position.x).toBe(100);
   });
 
+  it('searches no list of a crowd that waits for its carrier, and sends each that is put down', () => {
+    const { scope, make, a, body, walk, step } = level();
+    scope.createEntity({ name: 'pad', position: vec(100) });
+    make({ kind: 'teleport', target: 'pad' });
+    const crowd = range(300).map((index) => body(`held ${index}`, -2, { parent: a }));
+    const searches = [vi.spyOn(Array.prototype, 'indexOf'), vi.spyOn(Array.prototype, 'includes')];
+    walk(a, 2);
+    step();
+    const lists = searches.flatMap(({ mock }) => mock.contexts);
+    for (const search of searches) search.mockRestore();
+    expect(lists.filter((list) => list.length > 100).length).toBe(0);
+    for (const [index, held] of crowd.entries()) if (index % 3 === 0) held.setParent(null);
+    step();
+    expect(crowd.map((held) => held.worldPosition.x)).toEqual(range(300).map((index) => (index % 3 ? 0 : 100)));
+  });
+
   it('on a ship sends a passenger to another part of it', () => {
     const { scope, zone, body, walk } = level();
     const ship = scope.createEntity({ body: 'rigid', position: vec(50) });

@@ -1,5 +1,4 @@
 import { type Dimensions, showRotation } from '../../math/input.js';
-import { List } from '../../math/list.js';
 import { IDENTITY, Place, Pose } from '../../math/pose.js';
 import type { Elsewhere } from '../../scene/elsewhere.js';
 import type { AnyEntity, Entity } from '../../scene/entity.js';
@@ -9,6 +8,7 @@ import { senses } from '../presence.js';
 import type { Zone } from '../zone.js';
 import { type ReadyMadeOptions, ReadyMadeVolume, requireVolumeArguments } from './ready-made-volume.js';
 import { findTarget, type Target } from './targets.js';
+import { VisitorList } from './visitor-list.js';
 
 /** Where a teleporter sends its visitors. */
 export interface TeleportConfig extends ReadyMadeOptions {
@@ -22,6 +22,15 @@ const isTeleporter = (zone: Zone): boolean => zone.volume instanceof TeleportVol
 
 /** The nearest entity with a body above one, if any. */
 const carrierOf = ({ above }: AnyEntity): AnyEntity | null => (above?.body === 'none' ? carrierOf(above) : above);
+
+/** Asks the visitor, which is in few volumes, while a volume may hold a crowd. */
+function isIn({ itinerary }: AnyEntity, zone: Zone): boolean {
+  for (let i = 0; itinerary !== null && i < itinerary.visits.length; i++) {
+    const visit = itinerary.visits.at(i);
+    if (visit.zone === zone && visit.place >= 0) return true;
+  }
+  return false;
+}
 
 /** Whether a zone could sense a visitor by a collider at or below one of its parts. */
 function isSensed(visitor: AnyEntity, { ownColliders, below }: AnyEntity, zone: Zone): boolean {
@@ -40,7 +49,7 @@ function isSensed(visitor: AnyEntity, { ownColliders, below }: AnyEntity, zone: 
  */
 export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D> {
   private readonly target: Entity<D>;
-  private readonly waiting = new List<Entity<D>>();
+  private readonly waiting = new VisitorList<Entity<D>>();
   private readonly reminder = { receive: (_call: number, visitor: AnyEntity) => this.lookAgain(visitor as Entity<D>) };
 
   constructor(entity: Entity<D>, config: TeleportConfig) {
@@ -57,15 +66,15 @@ export class TeleportVolume<D extends Dimensions = 3> extends ReadyMadeVolume<D>
   protected override onAdmittedObjectEntered(visitor: Entity<D>): void {
     if (!this.waitsForCarrierOf(visitor)) super.onAdmittedObjectEntered(visitor);
     else if (this.waiting.indexOf(visitor) < 0) {
-      this.waiting.push(visitor);
+      this.waiting.set(visitor);
       visitor.scope.world.timers.after(1, this.reminder, 0, visitor);
     }
   }
 
   /** One that waits may be put down here. */
   private lookAgain(visitor: Entity<D>): void {
-    this.waiting.removeAt(this.waiting.indexOf(visitor));
-    if (this.visitors.includes(visitor)) this.onAdmittedObjectEntered(visitor);
+    this.waiting.remove(visitor);
+    if (isIn(visitor, this[ZONE])) this.onAdmittedObjectEntered(visitor);
   }
 
   /** What is held out in front enters first, but is to go with its carrier. A ship's own teleporter never sends the ship. */
