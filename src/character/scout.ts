@@ -208,7 +208,7 @@ export class Scout {
     query.begin(this.entity, hit.scope as AnyScope, this.options);
     query.maxDistance = aim.y;
     query.radius = LEDGE_BALL;
-    query.capsule(aim.rotated(aim, contactTurn).sum(aim, hit.pointInScope as Vec3), aim);
+    query.sphere(aim.rotated(aim, contactTurn).sum(aim, hit.pointInScope as Vec3));
     if (!query.castNearest(aim.opposite(UNIT_Y).rotated(aim, contactTurn), rayHit)) return false;
     out.unrotated(rayHit.normal as Vec3, contactTurn);
     return (rayHit.flags & Flag.StartedInside) === 0;

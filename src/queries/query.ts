@@ -140,7 +140,7 @@ export class Query {
     return this;
   }
 
-  private sphere(center: AnyVector): this {
+  sphere(center: AnyVector): this {
     readVector(this.search.legs.first.probe.center, center, this.dimensions, 'center');
     return this.rounded();
   }
