@@ -126,20 +126,18 @@ export class Parts {
     layout.onScopeBeaten = (scope) => context.waits.run(ownership.concede(scope));
     layout.writer.declare = (intents) => ownership.declare(intents);
     leases.onChange = (key) => ownership.verify(key);
-    departures.onMoved = (ids, to) =>
-      locator.noteMoved(ids, { scopeId: to.id, key: layout.keyOf(to) }, context.world.tick);
+    departures.onMoved = (ids, to, stamp) => locator.noteMoved(ids, { scopeId: to.id, key: layout.keyOf(to), stamp });
     departures.onLeft = (serial, ghosts) => this.inTransit.noteSent(serial, ghosts);
     this.arrivals.onPassed = ({ toScope, entrances }) => {
       for (const { tick } of entrances.values()) this.news.noteVisit(toScope, tick);
     };
     journal.onEntry = (entry) => {
-      const { passage, sender } = entry;
+      const { passage, sender, stamp = 0 } = entry;
       if (passage && sender === context.address) this.inTransit.noteRead(entry.serial, entry.sequence);
       if (passage && sender !== context.address && journal.isLive)
         locator.noteMoved(
           passage.entities.map(({ id }) => id),
-          { scopeId: passage.toScope, key: passage.to },
-          passage.sentAt,
+          { scopeId: passage.toScope, key: passage.to, stamp },
         );
       this.arrivals.offer(entry);
       this.takeArrivals();

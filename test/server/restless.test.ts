@@ -5,26 +5,39 @@ import { addBody, at, join, serve, TICK_MS } from '../client/support.js';
 import { breakable, holding, lagging, QUICK, startForTest, townLevel } from '../cluster/town.js';
 
 const pass = (ticks) => vi.advanceTimersByTimeAsync(Math.ceil(ticks * TICK_MS));
-const inTime = async (promise) => (await Promise.all([promise, pass(30)]))[0];
+
+async function inTime(promise) {
+  let isSettled = false;
+  void Promise.allSettled([promise]).then(() => {
+    isSettled = true;
+  });
+  do await pass(30);
+  while (!isSettled);
+  return promise;
+}
 
 /** Worker a has the street, and b all else. Each one's `inbox` and `appends` to the journal can be held up, and its `line` cut. */
-async function newGame(options = {}) {
+async function newGame(options = {}, aheadMsOfB = 0) {
   const [bus, level, heard] = [memoryBus(), await townLevel({ scopes: [{ id: 'cellar' }, { id: 'attic' }] }), []];
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
-  const start = async (id, scopes) => {
+  const start = async (id, scopes, aheadMs = 0) => {
     let isHeld = false;
-    const line = breakable(bus);
+    const line = breakable({ ...bus, now: async () => (await bus.now()) + aheadMs });
     const inbox = lagging(line.bus, ['messages']);
     const journal = holding(inbox.bus, 'handovers', 'append', () => isHeld);
-    const worker = await inTime(startForTest(id, scopes, level, journal.bus, options));
+    let server = null;
+    const game = (worker) => {
+      server = serve(worker, { admit: ({ credentials }) => ({ entity: credentials }) });
+      server.on('message', ({ entity }, message) => heard.push(`${id}: ${entity?.name} says ${message}`));
+      server.on('leave', ({ entity }) => heard.push(`${id}: ${entity?.name} left`));
+      worker.on('message', ({ entity, message }) => heard.push(`${id}: ${entity.name} gets ${message}`));
+    };
+    const worker = await inTime(startForTest(id, scopes, level, journal.bus, { ...options, game }));
     onTestFinished(async () => {
       journal.release();
       await inTime(worker.stop());
     });
-    const server = serve(worker, { admit: ({ credentials }) => ({ entity: credentials }) });
-    server.on('message', ({ entity }, message) => heard.push(`${id}: ${entity?.name} says ${message}`));
-    server.on('leave', ({ entity }) => heard.push(`${id}: ${entity?.name} left`));
     const hold = () => {
       isHeld = true;
     };
@@ -32,7 +45,7 @@ async function newGame(options = {}) {
     return Object.assign(worker, { server, line, inbox, appends: { hold, release: journal.release }, teleport });
   };
   const a = await start('a', ['street']);
-  const b = await start('b', ['hall', 'cellar', 'attic']);
+  const b = await start('b', ['hall', 'cellar', 'attic'], aheadMsOfB);
   const player = addBody(a.world.scope('street'), { name: 'player' });
   return { a, b, player, heard, start };
 }
@@ -55,10 +68,24 @@ describe('a letter', () => {
     expect(heard).toEqual(['b: player says bye', 'b: player left']);
   });
 
+  it('is not sent back by a worker whose clock is ahead, and that has yet to read of the latest move', async () => {
+    const { a, b, player, heard } = await newGame({}, 2000);
+    a.teleport(player, 'cellar');
+    await pass(5);
+    b.teleport(player, 'street');
+    await pass(5);
+    a.appends.hold();
+    a.teleport(player, 'cellar');
+    await pass(2);
+    a.send(player, 'hello');
+    await pass(60);
+    a.appends.release();
+    await pass(5);
+    expect(heard).toEqual(['b: player gets hello']);
+  });
+
   it('follows an entity that keeps a step ahead of it', async () => {
-    const { a, b, player } = await newGame();
-    const heard = [];
-    for (const worker of [a, b]) worker.on('message', ({ message }) => heard.push(`${worker.id}: ${message}`));
+    const { a, b, player, heard } = await newGame();
     player.moveTo(at(0, 0, 4.5));
     await pass(10);
     a.inbox.hold();
@@ -78,11 +105,88 @@ describe('a letter', () => {
     expect(heard).toEqual([]);
     a.inbox.release();
     await pass(3);
-    expect(heard).toEqual(['a: found you']);
+    expect(heard).toEqual(['a: player gets found you']);
+  });
+});
+
+describe('a message by id', () => {
+  it('waits for a handover that outlasts the search for its entity', async () => {
+    const { a, player, heard } = await newGame();
+    a.appends.hold();
+    a.teleport(player, 'cellar');
+    await pass(2);
+    a.send(player.id, 'hello');
+    await pass(2 * 60);
+    a.appends.release();
+    await pass(5);
+    expect(heard).toEqual(['b: player gets hello']);
+  });
+});
+
+describe('a worker that stops', () => {
+  it('loses none of the messages on their way to it, and repeats none', async () => {
+    const { a, b, player, heard, start } = await newGame();
+    await start('standby', ['street']);
+    const client = await inTime(join(b.server, { credentials: player.id }));
+    client.send(1);
+    await pass(2);
+    a.inbox.hold();
+    client.send(2);
+    await pass(2);
+    await inTime(a.stop().then(() => client.send(3)));
+    expect(heard).toEqual(['a: player says 1', 'standby: player says 2', 'standby: player says 3']);
+  });
+
+  it('keeps the order of those that wait for the next owner', async () => {
+    const { a, b, player, heard, start } = await newGame();
+    const client = await inTime(join(b.server, { credentials: player.id }));
+    let sent = 0;
+    const talking = setInterval(() => client.send(sent++), 4);
+    await inTime(a.stop());
+    await start('next', ['street']);
+    clearInterval(talking);
+    await pass(5);
+    expect(heard.map((line) => Number(line.split(' ').at(-1)))).toEqual([...Array(sent).keys()]);
+  });
+
+  it('passes on those that it holds, and its own last ones', async () => {
+    const { a, b, player, heard, start } = await newGame();
+    const gong = b.world.scope('hall').find('gong');
+    const client = await inTime(join(a.server, { credentials: player.id }));
+    a.appends.hold();
+    a.teleport(player, 'cellar');
+    await pass(2);
+    client.send('hello');
+    await pass(2);
+    b.send(gong, 'by object');
+    b.send(gong.id, 'by id');
+    await inTime(b.stop());
+    a.appends.release();
+    await start('next', ['hall', 'cellar']);
+    expect(heard.sort()).toEqual(['next: gong gets by id', 'next: gong gets by object', 'next: player says hello']);
   });
 });
 
 describe('a client finds its entity', () => {
+  it('though it is between workers whenever they are asked', async () => {
+    const { a, b, player, start } = await newGame();
+    const gateway = await start('gateway', []);
+    a.appends.hold();
+    a.teleport(player, 'cellar');
+    await pass(2);
+    const joining = join(gateway.server, { credentials: player.id });
+    // The last question has been asked by now.
+    await pass(60);
+    b.appends.hold();
+    b.on('arrived', () => b.teleport(player, 'street'));
+    a.appends.release();
+    const client = await inTime(joining);
+    b.appends.release();
+    setInterval(() => client.update(), 8);
+    await pass(20);
+    expect(client.entity.scope.id).toBe('street');
+  });
+
   it('by a worker that has just started, and read of a move that is long past', async () => {
     const { a, b, player, heard, start } = await newGame();
     a.teleport(player, 'cellar');

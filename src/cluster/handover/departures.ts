@@ -41,7 +41,7 @@ function groupOf(groups: Groups, from: AnyScope, to: AnyScope): Set<AnyEntity> {
 export class Departures implements SceneObserver {
   /** Told of each root just before it is handed over, and of the ids that have changed scope. */
   onDeparting: (root: AnyEntity) => void = () => {};
-  onMoved: (ids: number[], to: AnyScope) => void = () => {};
+  onMoved: (ids: number[], to: AnyScope, stamp: number) => void = () => {};
   /** Told of the ghosts that stand for those handed over, and of the serial of the latest passage. */
   onLeft: (serial: number, ghosts: AnyEntity[]) => void = () => {};
   private readonly trips = new Map<AnyEntity, Trip>();
@@ -137,10 +137,11 @@ export class Departures implements SceneObserver {
       if (to.remote && entity.above === null)
         passage.entrances.set(entity.id, findEntrance(entity, trips.get(entity)?.tick ?? world.tick + 1));
     }
-    this.journal.add(fromReplaces ?? tenure, toReplaces ? undefined : toTenure, passage);
+    const stamp = this.journal.add(fromReplaces ?? tenure, toReplaces ? undefined : toTenure, passage);
     this.onMoved(
       passage.entities.map(({ id }) => id),
       to,
+      stamp,
     );
     return passage;
   }

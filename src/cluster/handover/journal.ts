@@ -42,6 +42,8 @@ interface Stored {
   readonly sender: number;
   /** Counts its sender's passages. */
   readonly serial: number;
+  /** Higher for each later passage of an entity, whoever sends it. Unlike the sequence, it is known before the append. */
+  readonly stamp?: number;
   readonly passage?: Uint8Array;
   readonly file?: string;
 }
@@ -79,6 +81,7 @@ export class Journal {
   /** Whether it has read the entries from before it started. Those have gaps, where later ones were trimmed. */
   isLive = false;
 
+  private stamp = 0;
   private readonly tails = new Map<string, Tail>();
   private reading: Promise<unknown> = Promise.resolve();
   private writing: Promise<unknown> = Promise.resolve();
@@ -128,21 +131,25 @@ export class Journal {
   /**
    * Appends a passage after all earlier ones, since it may carry an entity that they brought.
    * @param to the destination's tenure, if the passage is to wait for its lease
+   * @returns its stamp: the lowest sequence that it can get, and so below the stamps of whoever has read it
    */
-  add(from: AnyTenure, to: Tenure | undefined, passage: Passage): void {
+  add(from: AnyTenure, to: Tenure | undefined, passage: Passage): number {
     const { waits } = this.context;
+    const stamp = Math.max(this.position, this.settled < this.serial ? this.stamp : this.written) + 1;
+    this.stamp = stamp;
     const serial = ++this.serial;
     const bytes = store(passage);
     this.writing = this.writing
       .catch(() => {})
       // A scope that has just been made would not outlast a crash, nor would those who went there.
       .then(() => to && waits.until(() => to.epoch > 0 || to.isOver))
-      .then(() => this.append(from, serial, bytes))
+      .then(() => this.append(from, serial, stamp, bytes))
       .finally(() => {
         this.settled = serial;
         waits.check();
       });
     waits.run(this.writing);
+    return stamp;
   }
 
   /** Resolves once the passages handed in so far are in the journal, or never will be. */
@@ -214,7 +221,7 @@ export class Journal {
     waits.check();
   }
 
-  private async append(tenure: AnyTenure, serial: number, passage: Uint8Array): Promise<void> {
+  private async append(tenure: AnyTenure, serial: number, stamp: number, passage: Uint8Array): Promise<void> {
     const { bus, address, waits } = this.context;
     const { key } = tenure;
     await waits.until(() => tenure.sequence > 0 || tenure.isOver);
@@ -225,7 +232,7 @@ export class Journal {
       return { file };
     };
     const body = passage.length > MAX_INLINE_BYTES ? await tenure.persist(save) : { passage };
-    const bytes = store<Stored>({ epoch: tenure.epoch, sender: address, serial, ...body });
+    const bytes = store<Stored>({ epoch: tenure.epoch, sender: address, serial, stamp, ...body });
     for (let isIn = false; !isIn; ) {
       const expected = tenure.sequence;
       const sequence = await tenure.persist(() => bus.handovers.append(key, bytes, expected));

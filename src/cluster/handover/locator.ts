@@ -10,7 +10,7 @@ import type { Journal } from './journal.js';
 
 /** How long (ms) changes of scope are remembered. */
 export const MEMORY_MS = 5000;
-/** An entity between two workers is on neither, and a bus may be slow. So a search is made again, with twice the time (ms). */
+/** A bus may be slow, or lose a question. So a search is made again, with twice the time (ms). */
 const FIRST_SEARCH_MS = 100;
 const LAST_SEARCH_MS = 800;
 
@@ -25,7 +25,8 @@ interface Whereabouts extends Place {
 }
 
 interface Move extends Place {
-  readonly tick: number;
+  /** The journal's. Ticks would not do, as workers' clocks can differ. */
+  readonly stamp: number;
 }
 
 export class Locator {
@@ -36,7 +37,7 @@ export class Locator {
   private forgetsAfterSerial = 0;
   private readonly tracked = new Map<number, Set<{ place: Place }>>();
   private readonly searching = new Map<number, Promise<Whereabouts | undefined>>();
-  private readonly searches: Line<number, Whereabouts>;
+  private readonly searches: Line<[id: number, timeoutMs: number], Whereabouts>;
 
   constructor(
     private readonly census: Census,
@@ -45,18 +46,21 @@ export class Locator {
     private readonly waits: Waits,
     post: Post,
   ) {
-    this.searches = post.line('where', (id, reply) => {
-      const found = this.findHere(id);
-      if (found) reply(found);
+    // An entity between two workers is on neither, so each looks out for it while the asker waits.
+    this.searches = post.line('where', ([id, timeoutMs], reply) => {
+      const answer = () => {
+        const found = this.findHere(id);
+        if (found) reply(found);
+      };
+      waits.run(waits.until(() => census.find(id) !== undefined, timeoutMs).then(answer));
     });
   }
 
   /** Call for each change of scope, here or elsewhere. */
-  noteMoved(ids: readonly number[], to: Place, tick: number): void {
+  noteMoved(ids: readonly number[], move: Move): void {
     for (const id of ids) {
-      // A worker whose clock is behind must not make a later move seem the earlier.
-      this.recent.set(id, { ...to, tick: Math.max(tick, this.movedAt(id) ?? tick) });
-      this.redirect(id, to);
+      this.recent.set(id, move);
+      this.redirect(id, move);
     }
   }
 
@@ -65,9 +69,9 @@ export class Locator {
     for (const trail of this.tracked.get(id) ?? []) trail.place = place;
   }
 
-  /** The tick of an entity's latest change of scope, if that was lately. */
-  movedAt(id: number): number | undefined {
-    return this.lastMove(id)?.tick;
+  /** The stamp of an entity's latest change of scope, if that was lately. */
+  stampOf(id: number): number | undefined {
+    return this.lastMove(id)?.stamp;
   }
 
   /** Call once a tick. Returns whether it was time to. */
@@ -127,10 +131,10 @@ export class Locator {
     };
   }
 
-  /** The id of the scope that an entity is in here, or has lately gone to, at tick `since` or after. */
+  /** The id of the scope that an entity is in here, or has lately gone to, by a move whose stamp is `since` or higher. */
   lastSeen(id: number, since = 0): string | undefined {
     const move = this.lastMove(id);
-    return (this.findHere(id) ?? (move && move.tick >= since ? move : undefined))?.scopeId;
+    return (this.findHere(id) ?? (move && move.stamp >= since ? move : undefined))?.scopeId;
   }
 
   private lastPlace(id: number): Place | undefined {
@@ -157,7 +161,7 @@ export class Locator {
   private async search(id: number): Promise<Whereabouts | undefined> {
     let found = this.findHere(id);
     for (let ms = FIRST_SEARCH_MS; ms <= LAST_SEARCH_MS && found === undefined; ms *= 2)
-      found = await this.searches.askAll(id, ms);
+      found = await this.searches.askAll([id, ms], ms);
     return found;
   }
 }

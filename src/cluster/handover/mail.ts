@@ -3,6 +3,7 @@ import { packValue, unpackValue } from '../../replication/encoding.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
+import { Courier, forgetBefore } from '../bus/courier.js';
 import type { Post, Route } from '../bus/post.js';
 import type { Context } from '../context.js';
 import type { Ownership } from '../ownership/ownership.js';
@@ -13,19 +14,20 @@ import { type Locator, MEMORY_MS } from './locator.js';
 const MAX_HOPS = 16;
 /** How long (ms) a letter waits for an entity that should be on its way here. */
 const ARRIVAL_MS = 1000;
+/** How often a worker that is stopping tries to leave its letters to another, which may be stopping too. */
+const MAX_BEQUESTS = 3;
 
 /** Who a letter is from: the game, the server for a client, or a volume that switches its target. */
 export type Purpose = 'game' | 'client' | 'switch';
 
 interface Letter {
   readonly purpose: Purpose;
-  /** 0 for a letter to the worker itself. */
   readonly id: number;
   readonly scope: string;
   readonly body: Uint8Array | null;
   readonly hops: number;
-  /** The tick at which its entity went to `scope`, if a worker that passed it on knew that to have just happened. */
-  readonly movedAt?: number;
+  /** That of the move which took its entity to `scope`, if a worker that passed it on knew of one. */
+  readonly stamp?: number;
 }
 
 export class Mail implements SceneObserver {
@@ -33,9 +35,15 @@ export class Mail implements SceneObserver {
   /** Those that the game has just destroyed, oldest first. Their clients' workers do not know that yet. */
   private readonly dead = new Map<number, { readonly entity: AnyEntity; readonly since: number }>();
   private waiting: { readonly letter: Letter; readonly since: number }[] = [];
+  /** The ids that they are for. A new letter for one of these must not overtake them. */
+  private readonly waitingIds = new Set<number>();
+  /** For those sent from here that have yet to be given a scope. */
+  private readonly unaddressed = new Set<Promise<void>>();
   /** When a client last wrote to each entity that turned out to be nowhere, as after a crash. */
   private readonly missing = new Map<number, number>();
-  private readonly letters: Route<Letter>;
+  private readonly courier: Courier<Letter>;
+  /** Those for a worker itself, which no other could take. */
+  private readonly notes: Route<Pick<Letter, 'purpose' | 'body'>>;
 
   constructor(
     private readonly context: Context,
@@ -44,7 +52,17 @@ export class Mail implements SceneObserver {
     private readonly locator: Locator,
     post: Post,
   ) {
-    this.letters = post.route('letter', (letter) => this.deliver(letter) || this.hold(letter));
+    this.notes = post.route('note', (note) => this.open(note, null));
+    this.courier = new Courier(
+      post,
+      context.address,
+      (letter) => this.deliver(letter) || this.hold(letter),
+      (returned) => {
+        const later = this.waiting.splice(0);
+        for (const letter of returned) this.hold(letter);
+        this.waiting = this.waiting.concat(later);
+      },
+    );
   }
 
   entityChanged(entity: AnyEntity): void {
@@ -56,15 +74,36 @@ export class Mail implements SceneObserver {
     const body = packValue(value, () => 'message');
     const post = (scopeId: string | undefined) => {
       const letter = { purpose, id, scope: scopeId as string, body, hops: 0 };
-      if (scopeId !== undefined && !this.deliver(letter) && !this.passOn(letter)) this.hold(letter);
+      if (scopeId === undefined || this.deliver(letter)) return;
+      if (this.waitingIds.has(id) || !this.passOn(letter)) this.hold(letter);
     };
-    this.context.waits.run(
-      scope ? Promise.resolve(scope.id).then(post) : this.locator.locate(id).then((found) => post(found?.scopeId)),
-    );
+    const posted = scope
+      ? Promise.resolve(scope.id).then(post)
+      : this.locator.locate(id).then((found) => post(found?.scopeId ?? this.locator.lastSeen(id)));
+    this.unaddressed.add(posted);
+    this.context.waits.run(posted.finally(() => this.unaddressed.delete(posted)));
   }
 
   sendToWorker(purpose: Purpose, address: number, value: unknown): void {
-    this.letters.send(address, { purpose, id: 0, scope: '', body: packValue(value, () => 'message'), hops: 0 });
+    this.notes.send(address, { purpose, body: packValue(value, () => 'message') });
+  }
+
+  /** Call as the worker starts to stop, and again once its scopes are free. */
+  refuse(): void {
+    this.courier.close();
+  }
+
+  /** Leaves the letters that are still here to another worker, which holds them until their scopes have owners. */
+  async bequeath(): Promise<void> {
+    const { courier } = this;
+    await Promise.allSettled(this.unaddressed);
+    await courier.settle();
+    for (let tries = 0; tries < MAX_BEQUESTS && this.waiting.length > 0; tries++) {
+      const heir = await courier.findHeir();
+      if (heir === undefined) return;
+      this.waiting = this.waiting.filter(({ letter }) => !courier.send(heir, this.readdress(letter)));
+      await courier.settle();
+    }
   }
 
   /** Hands over the letters whose entities have come. */
@@ -79,12 +118,11 @@ export class Mail implements SceneObserver {
     if (this.locator.forgetOldMoves(now)) {
       for (const [id, since] of this.missing) if (now > since + MEMORY_MS) this.missing.delete(id);
     }
-    for (const [id, { since }] of this.dead) {
-      if (now < since + ARRIVAL_MS) break;
-      this.dead.delete(id);
-    }
-    if (this.waiting.length === 0) return;
+    forgetBefore(this.dead, now - ARRIVAL_MS);
+    this.courier.forgetOld();
+    if (this.waitingIds.size === 0) return;
     this.deliverWaiting();
+    this.waitingIds.clear();
     for (const item of this.waiting.splice(0)) {
       const { letter, since } = item;
       if (this.passOn(letter)) continue;
@@ -92,13 +130,13 @@ export class Mail implements SceneObserver {
       const isLate =
         now >= since + (isForHere && !this.isAwaited(letter) ? ARRIVAL_MS : 2 * this.context.settings.leaseMs);
       if (isLate && isForHere && letter.purpose === 'client') this.missing.set(letter.id, now);
-      if (!this.deliverWithoutEntity(letter) && !isLate) this.waiting.push(item);
+      if (!this.deliverWithoutEntity(letter) && !isLate) this.hold(letter, since);
     }
   }
 
   /** A letter can be here before the journal's word of the move that it follows, and must not go back by an older one. */
-  private destinationOf({ id, scope, movedAt }: Letter): AnyScope | undefined {
-    return this.context.world.scope<2 | 3>(this.locator.lastSeen(id, movedAt) ?? scope);
+  private destinationOf({ id, scope, stamp }: Letter): AnyScope | undefined {
+    return this.context.world.scope<2 | 3>(this.locator.lastSeen(id, stamp) ?? scope);
   }
 
   /** Whether no other worker could take a letter: its scope is this one's, or has been destroyed. */
@@ -108,7 +146,7 @@ export class Mail implements SceneObserver {
 
   /** Whether its entity is known to be on its way, which a slow bus can draw out. */
   private isAwaited(letter: Letter): boolean {
-    const hasMoved = (letter.movedAt ?? this.locator.movedAt(letter.id)) !== undefined;
+    const hasMoved = (letter.stamp ?? this.locator.stampOf(letter.id)) !== undefined;
     return hasMoved && this.destinationOf(letter) !== undefined;
   }
 
@@ -116,30 +154,43 @@ export class Mail implements SceneObserver {
   private deliverWithoutEntity(letter: Letter): boolean {
     if (letter.purpose !== 'client' || !this.missing.has(letter.id) || !this.isForHere(letter)) return false;
     this.missing.set(letter.id, performance.now());
-    return this.deliver({ ...letter, id: 0 });
+    this.open(letter, null);
+    return true;
   }
 
-  private deliver({ purpose, id, body }: Letter): boolean {
+  private deliver(letter: Letter): boolean {
+    const { purpose, id } = letter;
     const dead = purpose === 'client' ? this.dead.get(id)?.entity : undefined;
-    const entity = id === 0 ? null : (this.census.find(id) ?? dead);
-    if (entity === undefined || (entity !== null && this.ownership.isOverdue)) return false;
+    const entity = this.census.find(id) ?? dead;
+    if (entity === undefined || this.ownership.isOverdue) return false;
     this.missing.delete(id);
-    this.context.guard(() => this.onLetter(purpose, unpackValue(body), entity));
+    this.open(letter, entity);
     return true;
+  }
+
+  private open({ purpose, body }: Pick<Letter, 'purpose' | 'body'>, entity: AnyEntity | null): void {
+    this.context.guard(() => this.onLetter(purpose, unpackValue(body), entity));
   }
 
   private passOn(letter: Letter): boolean {
     const scope = this.destinationOf(letter);
     const owner = scope?.remote ? this.ownership.ownerOf(scope) : undefined;
-    if (!scope || owner === undefined || owner === this.context.address) return false;
-    const onward = { ...letter, scope: scope.id, hops: letter.hops + 1 };
-    const movedAt = this.locator.movedAt(letter.id) ?? -1;
-    if (movedAt > (letter.movedAt ?? -1)) this.letters.send(owner, { ...onward, movedAt, hops: 0 });
-    else if (letter.hops < MAX_HOPS) this.letters.send(owner, onward);
-    return true;
+    if (owner === undefined || owner === this.context.address) return false;
+    const onward = this.readdress(letter);
+    return onward.hops > MAX_HOPS || this.courier.send(owner, onward);
   }
 
-  private hold(letter: Letter): void {
-    this.waiting.push({ letter, since: performance.now() });
+  /** The letter as it goes on, with this worker's word of its entity if that is later. */
+  private readdress(letter: Letter): Letter {
+    const scope = this.destinationOf(letter)?.id ?? letter.scope;
+    const stamp = this.locator.stampOf(letter.id) ?? 0;
+    return stamp > (letter.stamp ?? 0)
+      ? { ...letter, scope, stamp, hops: 0 }
+      : { ...letter, scope, hops: letter.hops + 1 };
+  }
+
+  private hold(letter: Letter, since = performance.now()): void {
+    this.waiting.push({ letter, since });
+    this.waitingIds.add(letter.id);
   }
 }
