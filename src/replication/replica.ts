@@ -11,7 +11,7 @@ import { shift } from '../scene/motion.js';
 import type { AnyScope } from '../scene/scope.js';
 import { followBends } from './bends.js';
 import { type Entrance, showFromEntrance } from './entrance.js';
-import type { Changes, Frame } from './frame.js';
+import type { Frame } from './frame.js';
 import { GridPose, MoveReader } from './moves.js';
 import { restore, restoreValues } from './restore.js';
 import type { AnyShape, ShapeRef, ShapeStore, ShapeTable } from './shapes.js';
@@ -31,8 +31,8 @@ class Seat {
   entity: AnyEntity | null = null;
   /** Its feed sends a large shape only once, so that must be kept for as long as any seat refers to it. */
   shapes: readonly AnyShape[] = [];
-  /** Whether its entity has left the feed, and is to be held until another has it. */
-  lingers = false;
+  /** What its feed said as it gave the entity up, if anything. One that is `'awaited'` is about to be in another. */
+  fate: 'destroyed' | 'awaited' | null = null;
   /** For one that has been handed over: the scope that it was sent to. Its parent may take it on from there. */
   destination: AnyScope | null = null;
 
@@ -143,9 +143,7 @@ export class Replica {
     const opened = this.opened.splice(0);
     this.blend({ fraction: 1 });
     while (this.moving.length > 0) this.moving.pop().isMoving = false;
-    const leaving = opened.flatMap(([scope, frame]) => this.applyPuts(scope, frame));
-    for (const seat of leaving) this.release(seat);
-    this.dismount();
+    this.release(opened.flatMap(([scope, frame]) => this.applyPuts(scope, frame)));
     for (const seat of this.waiting) if (seat.tick < this.world.tick || this.isLeftOut(seat)) this.forget(seat.id);
   }
 
@@ -166,26 +164,18 @@ export class Replica {
   forget(id: number): void {
     const seat = this.seatsById.get(id);
     if (seat === undefined) return;
+    const own = this.find(this.followed ?? 0);
+    // The client's own entity may have got off in time, so it goes only by its own seat.
+    for (let above = own?.above; above; above = above.above) if (above === seat.entity) own?.setParent(null);
     seat.entity?.destroy();
     this.vacate(seat);
   }
 
   /** Removes all that a scope's feed has brought. Its next frame must be a snapshot. */
   forgetScope(scope: AnyScope): void {
-    const seats = [...(this.seatsByScope.get(scope)?.values() ?? [])];
-    // The replica of a carrier may have taken the client's own entity on, ahead of any word of that.
-    if (seats.some(({ id, entity }) => id === this.followed && entity !== null && entity.home !== scope))
-      for (const seat of seats) seat.lingers ||= seat.entity !== null && this.goesWithFollowed(seat.entity);
-    for (const seat of seats) this.release(seat);
+    this.release([...(this.seatsByScope.get(scope)?.values() ?? [])]);
     for (const seat of this.waiting) if (seat.entity?.home === scope) this.forget(seat.id);
     this.seatsByScope.delete(scope);
-  }
-
-  /** Takes the client's own entity, if it is still awaited, off a parent that is not coming. */
-  private dismount(): void {
-    const own = this.seatsById.get(this.followed ?? 0);
-    if (own?.scope !== null || own.tick < this.world.tick || !own.entity?.above) return;
-    if (this.seatsById.get(own.entity.above.id)?.tick === GIVEN_UP) own.entity.setParent(null);
   }
 
   /** Whether it waited along with the client's own entity, which a feed has since taken up without it. */
@@ -208,12 +198,16 @@ export class Replica {
 
   /** @returns the seats that the frame gives up */
   private applyPuts(scope: AnyScope, { tick, isSnapshot, changes }: Frame): Seat[] {
-    const { shapes = new Map(), puts = [], values = [], drops = [] } = changes;
+    const { shapes = new Map(), puts = [], values = [], drops = [], departures = [] } = changes;
     const before = this.seatsByScope.get(scope) ?? new Map<number, Seat>();
     const seats = isSnapshot ? new Map<number, Seat>() : before;
     const leaving = isSnapshot ? [...before.values()] : drops.map((slot) => this.seatAt(scope, slot));
     const comers = changes.entrances?.filter(([id]) => this.find(id) === undefined);
-    if (changes.departures) this.noteDepartures(scope, changes.departures);
+    for (const slot of drops) this.seatAt(scope, slot).fate = 'destroyed';
+    for (const [slot, isHandover] of departures) {
+      const seat = this.seatAt(scope, slot);
+      seat.fate = isHandover && seat.entity?.home !== scope ? 'awaited' : null;
+    }
     this.seatsByScope.set(scope, seats);
     for (const slot of drops) seats.delete(slot);
     for (const [slot, state, jumped] of puts) {
@@ -227,9 +221,6 @@ export class Replica {
       const isOldNews = rival?.scope && rival.scope !== scope && rival.tick > tick;
       if (!isOldNews) this.seat(seat, scope, state, shapes, jumped);
     }
-    // It may have left while the scope was not watched, or in a frame that was lost.
-    if (isSnapshot && leaving.some(({ id, entity }) => id === this.followed && entity !== null))
-      for (const seat of leaving) seat.lingers = seat.entity !== null && this.goesWithFollowed(seat.entity);
     for (const [slot, changed] of values) {
       const { entity } = this.seatAt(scope, slot);
       if (entity?.gone === false) restoreValues(entity, changed, []);
@@ -255,16 +246,6 @@ export class Replica {
     }
   }
 
-  private noteDepartures(scope: AnyScope, departures: Required<Changes>['departures']): void {
-    const own = departures.map(([slot]) => this.seatAt(scope, slot)).find(({ id }) => id === this.followed)?.entity;
-    for (const [slot, isHandover] of departures) {
-      const seat = this.seatAt(scope, slot);
-      const { entity } = seat;
-      if (entity === null) continue;
-      seat.lingers = (isHandover && entity.home !== scope) || (!!own && rootOf(entity) === rootOf(own));
-    }
-  }
-
   private seat(seat: Seat, scope: AnyScope, state: EntityState, shapes: ShapeTable, jumped: boolean): void {
     const parent = state.parent === 0 ? null : this.find(state.parent);
     // Its parent has gone on to another feed, which will have it too.
@@ -284,19 +265,24 @@ export class Replica {
     this.waiting.delete(seat);
   }
 
-  /** A feed no longer has an entity. If another is about to, it waits for that. */
-  private release(seat: Seat): void {
-    const { entity, id } = seat;
-    if (entity === null) return;
-    if (!seat.lingers) {
-      this.forget(id);
-      return;
-    }
-    const next = new Seat(id, null, this.world.tick + this.patience);
+  /**
+   * Their feeds no longer have these entities. Those that are awaited are held, and so is the client's own with its
+   * tree, since the server follows it. Only word that one was destroyed overrules that.
+   */
+  private release(seats: readonly Seat[]): void {
+    const living = seats.filter(({ entity, fate }) => entity !== null && fate !== 'destroyed');
+    const hasOwn = living.some(({ id }) => id === this.followed);
+    for (const seat of living)
+      if (seat.fate === 'awaited' || (hasOwn && this.goesWithFollowed(seat.entity as AnyEntity))) this.hold(seat);
+    for (const { id, entity } of seats) if (entity !== null) this.forget(id);
+  }
+
+  private hold(seat: Seat): void {
+    const next = new Seat(seat.id, null, this.world.tick + this.patience);
+    next.entity = seat.entity;
+    next.destination = seat.entity?.home ?? null;
     seat.entity = null;
-    next.entity = entity;
-    next.destination = entity.home;
-    this.seatsById.set(id, next);
+    this.seatsById.set(seat.id, next);
     this.waiting.add(next);
   }
 }

@@ -293,6 +293,33 @@ describe("a client's own entity", () => {
     expect(removed).toEqual(['player']);
   });
 
+  it('outlasts a carrier that is destroyed as its own carrier jumps off', async () => {
+    const { a, b, player, hat, client, removed } = await play('hat', 'b');
+    const seat = addBody(player.scope, { name: 'seat', body: 'none', parent: player });
+    hat.setParent(seat);
+    await pass(10);
+    b.on('arrived', () => {
+      b.entity(seat.id).setParent(null);
+      b.teleport(seat, 'street');
+      b.entity(player.id).destroy();
+    });
+    a.appends.hold();
+    player.moveTo(at(0, 0, 6));
+    await pass(3);
+    a.appends.release();
+    await pass(30);
+    expect([removed.includes('hat'), client.entity.parent.name]).toEqual([false, 'seat']);
+  });
+
+  it('outlasts a carrier that is destroyed as it teleports off to another worker', async () => {
+    const { a, player, hat, client, removed } = await play('hat');
+    hat.setParent(null);
+    a.teleport(hat, 'hall');
+    player.destroy();
+    await pass(30);
+    expect([removed, client.entity.scope.id]).toEqual([['player'], 'hall']);
+  });
+
   it('is held if it leaves its carrier as they arrive, and teleports on', async () => {
     const { a, b, player, hat, client, removed } = await play('hat');
     b.on('arrived', () => {
