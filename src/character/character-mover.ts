@@ -18,7 +18,7 @@ import { Entity } from '../scene/entity.js';
 import { jump } from '../scene/motion.js';
 import { findEscape } from './escape.js';
 import { Scout } from './scout.js';
-import { Slide } from './slide.js';
+import { NO_GROUND, Slide } from './slide.js';
 
 /** How a character walks, and what it bumps into. Lengths are in the scope's units. */
 export interface CharacterOptions<D extends Dimensions = 3> extends Pick<QueryOptions<D>, 'layers' | 'filter'> {
@@ -92,7 +92,7 @@ export class CharacterMover<D extends Dimensions = 3> {
     this.slide.stepHeight = requireSize(stepHeight, 'stepHeight');
     this.slide.snapDistance = requireSize(snapDistance, 'snapDistance');
     // A slope of exactly the limit is walkable, also after rounding to float32.
-    this.slide.levelEnough = up === null ? 2 : Math.cos(slopeLimit) - 1e-6;
+    this.slide.levelEnough = up === null ? NO_GROUND : Math.cos(slopeLimit) - 1e-6;
   }
 
   /** Whether the latest move ended on ground that it can stand on. */

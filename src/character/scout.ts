@@ -76,7 +76,7 @@ export class Scout {
 
   private readonly query: Query;
   private readonly hit = createHit();
-  private readonly rayHit = createHit();
+  private readonly sideHit = createHit();
   /** From the steering frame to that of the contact's scope. */
   private readonly contactTurn = new Quat();
 
@@ -110,6 +110,7 @@ export class Scout {
     this.closedFace = face;
     const { entrance } = leg;
     const isInside = face === null && (hit.flags & Flag.StartedInside) !== 0;
+    // Inside something beyond a face, the normal is the face's own or else its rim's, which is square to that.
     this.atRim = isInside && entrance !== null && entrance.toOwnAxes(aim, hit.normalInScope as Vec3).z < 0.5;
     // A door that closed on the capsule only bars the way in, and so does a rim.
     this.stuck = isInside && hit.distance === 0 && !this.atRim;
@@ -167,15 +168,15 @@ export class Scout {
     const { scope, center } = this.at;
     const query = this.query.begin(this.entity, scope, this.options);
     query.maxDistance = 0;
-    return query.ray(center).castNearest(UNIT_X, this.rayHit) && (this.rayHit.flags & Flag.StartedInside) !== 0;
+    return query.ray(center).castNearest(UNIT_X, this.sideHit) && (this.sideHit.flags & Flag.StartedInside) !== 0;
   }
 
   /** Whether the centre could go by `move` without passing a surface or a face. Those that it is in or on do not count. */
   hasLineOfSight(move: Vec3): boolean {
     const { center } = this.at;
-    const { rayHit } = this;
+    const { sideHit } = this;
     if (!this.look(center, move)) return true;
-    if (rayHit.collider === null || rayHit.distance > ON_SURFACE) return false;
+    if (sideHit.collider === null || sideHit.distance > ON_SURFACE) return false;
     const { x, y, z } = aim.normalize();
     end1.x = center.x + 2 * ON_SURFACE * x;
     end1.y = center.y + 2 * ON_SURFACE * y;
@@ -190,7 +191,7 @@ export class Scout {
     query.search.criteria.ignoreInside = true;
     query.search.criteria.maxPortals = 0;
     query.maxDistance = Math.sqrt(move.x * move.x + move.y * move.y + move.z * move.z);
-    return query.ray(from).castNearest(aim.rotated(move, turn), this.rayHit);
+    return query.ray(from).castNearest(aim.rotated(move, turn), this.sideHit);
   }
 
   /**
@@ -198,7 +199,7 @@ export class Scout {
    * contact and writes the normal that it meets. A ray would miss a thin or pointed top. It spoils the sweep, so advance first.
    */
   findLedge(out: Vec3): boolean {
-    const { query, hit, rayHit, normal, contactTurn, ledgeRise } = this;
+    const { query, hit, sideHit, normal, contactTurn, ledgeRise } = this;
     const slant = Math.sqrt(normal.x * normal.x + normal.z * normal.z);
     if (slant === 0) return false;
     const inset = (ledgeRise * normal.y) / slant;
@@ -209,8 +210,8 @@ export class Scout {
     query.maxDistance = aim.y;
     query.radius = LEDGE_BALL;
     query.sphere(aim.rotated(aim, contactTurn).sum(aim, hit.pointInScope as Vec3));
-    if (!query.castNearest(aim.opposite(UNIT_Y).rotated(aim, contactTurn), rayHit)) return false;
-    out.unrotated(rayHit.normal as Vec3, contactTurn);
-    return (rayHit.flags & Flag.StartedInside) === 0;
+    if (!query.castNearest(aim.opposite(UNIT_Y).rotated(aim, contactTurn), sideHit)) return false;
+    out.unrotated(sideHit.normal as Vec3, contactTurn);
+    return (sideHit.flags & Flag.StartedInside) === 0;
   }
 }

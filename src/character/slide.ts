@@ -13,6 +13,8 @@ const NEGLIGIBLE = 1e-6;
 const SHORTEST_STEP = 3 * MARGIN;
 /** A contact whose normal is this much less upright than the surface just past it is on an edge. */
 const EDGE_LIKE = 0.02;
+/** As `levelEnough`: no normal is this high, so every surface is a wall. */
+export const NO_GROUND = 2;
 
 const rest = new Vec3();
 const intended = new Vec3();
@@ -64,7 +66,7 @@ export class Slide {
 
   stepHeight = NaN;
   snapDistance = NaN;
-  /** The least height of a normal that can be walked on. With no up it is above 1, so every surface is a wall. */
+  /** The least height of a normal that can be walked on. */
   levelEnough = NaN;
 
   /**

@@ -90,3 +90,18 @@ it.each(BESIDE_VAST_SLABS)(
     expect(overlap(probe)).toHaveLength(count);
   },
 );
+
+it('a plate thinner than the skin that glances off a sliver of a hull, and goes on into it, is stopped', () => {
+  const { scope, cast } = emptyScene();
+  const corners = [
+    vec(-2602.257576190216, 442.78596998464036, 182.03139412643606),
+    vec(554.3807662312861, 442.78782095169976, 181.87309570012832),
+    vec(2603.478130999672, 442.7871458900459, 182.06313719142446),
+    vec(1784.6696671319182, 442.7860355642783, 180.3439045330345),
+  ];
+  place(scope, hull(corners));
+  const start = vec(577.4498291488411, 444.36820103596364, 203.52140954426395);
+  const plate = at(boxProbe(1e-5, 0.5, 30), start, { x: 0, y: 0.3826834323650898, z: 0, w: 0.9238795325112867 });
+  const hit = cast(plate, vec(-0.8470120671506433, -0.49308561181838073, -0.1985878584377387), 5);
+  expectHit(hit, { distance: 2.191 }, 1e-3);
+});

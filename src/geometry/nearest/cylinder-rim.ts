@@ -14,8 +14,9 @@ const MAX_GUESSES = 3;
 const SQUARE = 1e-9;
 
 const spot = new Vec3();
-const own = new Vec3();
-const way = new Vec3();
+/** A point of the cylinder in the box's axes, and how far it is past the box's sides on each. */
+const guess = new Vec3();
+const past = new Vec3();
 const edge = { center: new Vec3(), axisY: new Vec3(), half: new Vec3() };
 
 /** Along a segment the slope of the squared distance only rises, and Newton's method finds where it is 0. */
@@ -38,6 +39,7 @@ export function segmentCylinder(gap: Gap, { center, axisY, half }: Segment, size
     if (slope < 0) low = along;
     else high = along;
 
+    // How fast the slope rises: beside the cylinder, less where the segment goes around it, and past an end.
     const outward = spot.x * spot.x + spot.z * spot.z;
     const around = (spot.x * axisZ - spot.z * axisX) ** 2 / (outward + Number.MIN_VALUE);
     const beside = outward > size.x * size.x ? level - (around * size.x) / Math.sqrt(outward) : 0;
@@ -49,63 +51,73 @@ export function segmentCylinder(gap: Gap, { center, axisY, half }: Segment, size
   return false;
 }
 
-const part = ({ x, y, z }: Vec3, axis: number): number => (axis === 0 ? x : axis === 1 ? y : z);
-const axisOf = (box: Probe, axis: number): Vec3 => (axis === 0 ? box.axisX : axis === 1 ? box.axisY : box.axisZ);
+function setGuess(box: Probe, point: Vec3): void {
+  const { x, y, z } = box.toOwnAxes(guess, guess.difference(point, box.center));
+  past.x = Math.abs(x) - box.half.x;
+  past.y = Math.abs(y) - box.half.y;
+  past.z = Math.abs(z) - box.half.z;
+}
+
+/**
+ * With the guess over one side of the box: that side is nearest if the cylinder's farthest point toward it is over it
+ * too. If not, this leaves a guess that picks the side's edge toward that point.
+ */
+function settlesOnSide({ point, span }: Gap, box: Probe, cylinder: Target): boolean {
+  // The side's normal, in the box's axes.
+  const x = past.x > 0 ? Math.sign(guess.x) : 0;
+  const y = past.y > 0 ? Math.sign(guess.y) : 0;
+  const z = past.z > 0 ? Math.sign(guess.z) : 0;
+  span.x = -x;
+  span.y = -y;
+  span.z = -z;
+  setGuess(box, cylinder.support(point, box.fromOwnAxes(span, span)));
+  const { half } = box;
+  const height = Math.max(0, guess.x * x + guess.y * y + guess.z * z - (x !== 0 ? half.x : y !== 0 ? half.y : half.z));
+  span.x *= height;
+  span.y *= height;
+  span.z *= height;
+  if (Math.max(x === 0 ? past.x : 0, y === 0 ? past.y : 0, z === 0 ? past.z : 0) <= 0) return true;
+  if (x !== 0) guess.x = x;
+  if (y !== 0) guess.y = y;
+  if (z !== 0) guess.z = z;
+  past.x = x === 0 ? past.x : 1 / 0;
+  past.y = y === 0 ? past.y : 1 / 0;
+  past.z = z === 0 ? past.z : 1 / 0;
+  return false;
+}
+
+/** Makes `edge` the box's edge that is nearest to the guess. It lies along the axis on which that is least far out. */
+function pickEdge(box: Probe): void {
+  const { center, axisY, half } = edge;
+  const axis = past.x <= Math.min(past.y, past.z) ? 0 : past.y <= past.z ? 1 : 2;
+  center.x = axis === 0 ? 0 : guess.x < 0 ? -box.half.x : box.half.x;
+  center.y = axis === 1 ? 0 : guess.y < 0 ? -box.half.y : box.half.y;
+  center.z = axis === 2 ? 0 : guess.z < 0 ? -box.half.z : box.half.z;
+  box.fromOwnAxes(center, center).sum(center, box.center);
+  axisY.copy(axis === 0 ? box.axisX : axis === 1 ? box.axisY : box.axisZ);
+  half.y = axis === 0 ? box.half.x : axis === 1 ? box.half.y : box.half.z;
+}
+
+/** Whether no corner of the box reaches into the gap from one of its edges, which is then the shortest. */
+function holdsForAll({ point, span }: Gap, box: Probe): boolean {
+  const { center, half } = box;
+  const { x, y, z } = box.toOwnAxes(spot, span);
+  const distance = Math.sqrt(x * x + y * y + z * z);
+  const reach = half.x * Math.abs(x) + half.y * Math.abs(y) + half.z * Math.abs(z);
+  const toCenter = (center.x - point.x) * span.x + (center.y - point.y) * span.y + (center.z - point.z) * span.z;
+  return distance <= GRAZE || toCenter - reach >= (distance - GRAZE) * distance;
+}
 
 /** `gap.point` comes as a guess on the cylinder. The side or edge of the box that is nearest to it gives the next. */
 export function boxCylinder(gap: Gap, box: Probe, cylinder: Target): boolean {
-  const { point, span } = gap;
-  const { center, half } = box;
-  for (let guess = 0; guess < MAX_GUESSES; guess++) {
-    box.toOwnAxes(own, own.difference(point, center));
-    const pastX = Math.abs(own.x) - half.x;
-    const pastY = Math.abs(own.y) - half.y;
-    const pastZ = Math.abs(own.z) - half.z;
-    const outside = +(pastX > 0) + +(pastY > 0) + +(pastZ > 0);
-    if (outside === 0) {
-      span.clear();
-      return true;
-    }
-    let along = pastX <= Math.min(pastY, pastZ) ? 0 : pastY <= pastZ ? 1 : 2;
-    if (outside === 1) {
-      // A side is nearest if the cylinder's farthest point toward it is over it. Else the edge toward that point is tried.
-      const side = pastX > 0 ? 0 : pastY > 0 ? 1 : 2;
-      const sign = Math.sign(part(own, side));
-      const { x, y, z } = axisOf(box, side);
-      way.x = -sign * x;
-      way.y = -sign * y;
-      way.z = -sign * z;
-      box.toOwnAxes(spot, spot.difference(cylinder.support(point, way), center));
-      const first = (side + 1) % 3;
-      const second = (side + 2) % 3;
-      const pastFirst = Math.abs(part(spot, first)) - part(half, first);
-      const pastSecond = Math.abs(part(spot, second)) - part(half, second);
-      if (pastFirst <= 0 && pastSecond <= 0) {
-        const height = Math.max(0, sign * part(spot, side) - part(half, side));
-        span.x = way.x * height;
-        span.y = way.y * height;
-        span.z = way.z * height;
-        return true;
-      }
-      along = pastFirst <= pastSecond ? first : second;
-      if (side !== 0) own.x = spot.x;
-      if (side !== 1) own.y = spot.y;
-      if (side !== 2) own.z = spot.z;
-    }
-    own.x = along === 0 ? 0 : own.x < 0 ? -half.x : half.x;
-    own.y = along === 1 ? 0 : own.y < 0 ? -half.y : half.y;
-    own.z = along === 2 ? 0 : own.z < 0 ? -half.z : half.z;
-    edge.center.sum(center, box.fromOwnAxes(own, own));
-    edge.axisY.copy(axisOf(box, along));
-    edge.half.y = part(half, along);
+  for (let tries = 0; tries < MAX_GUESSES; tries++) {
+    setGuess(box, gap.point);
+    const sidesPast = +(past.x > 0) + +(past.y > 0) + +(past.z > 0);
+    if (sidesPast === 0) gap.span.clear();
+    if (sidesPast === 0 || (sidesPast === 1 && settlesOnSide(gap, box, cylinder))) return true;
+    pickEdge(box);
     if (!segmentCylinder(gap, edge, cylinder.size)) return false;
-
-    // The edge was the right one if no corner of the box reaches across the plane there.
-    const { x, y, z } = box.toOwnAxes(way, span);
-    const distance = Math.sqrt(x * x + y * y + z * z);
-    const reach = half.x * Math.abs(x) + half.y * Math.abs(y) + half.z * Math.abs(z);
-    const toCenter = (center.x - point.x) * span.x + (center.y - point.y) * span.y + (center.z - point.z) * span.z;
-    if (distance <= GRAZE || toCenter - reach >= (distance - GRAZE) * distance) return true;
+    if (holdsForAll(gap, box)) return true;
   }
   return false;
 }

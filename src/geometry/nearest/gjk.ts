@@ -16,7 +16,7 @@ const MAX_STALLS = 3;
 const ACCURACY = 1e-9;
 /** What rounding can hide (metres). A search that stalls on so short a gap, with no plane between the shapes, has them touching. */
 const UNPROVEN = 5e-7;
-/** Stands for the length of a gap that has no corner yet. */
+/** Stands for the length of a gap that has no corner yet. Only a caller with no `roughShare` can be done at that point. */
 const UNKNOWN = 1e200;
 
 /** The sides of a tetrahedron that is flatter than this (a squared sine) cannot tell in from out. */

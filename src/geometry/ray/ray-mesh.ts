@@ -27,7 +27,7 @@ function isOnTriangle(ray: Probe, target: Target, mesh: Mesh, triangle: number, 
   return isOn(ray, target, contact);
 }
 
-/** Whether the ray sets out along a polygon's wall, on whichever side of it rounding has put it. */
+/** Whether the ray sets out along a polygon's wall, on whichever side of it rounding has put it. It spoils `contact`. */
 function runsAlong(ray: Probe, target: Target, mesh: Mesh, triangle: number, contact: Contact): boolean {
   contact.distance = AHEAD;
   return mesh.outline !== null && isOnTriangle(ray, target, mesh, triangle, contact);

@@ -58,7 +58,6 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
     center.z = origin.z + dirZ * travelled;
     // A thin probe takes its contact from any step, and so needs each to be exact.
     gap.roughBeyond = radius < SKIN || step > MAX_STEPS / 2 ? 1 / 0 : reach + rounding + ROUGH_BEYOND;
-    gap.roughWithin = touched ? reach + ARRIVED : 0;
     measureGap(gap, probe, target);
     const { x, y, z } = gap.span;
     const distance = Math.sqrt(x * x + y * y + z * z);

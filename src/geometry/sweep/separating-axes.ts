@@ -24,6 +24,7 @@ const enum Axis {
 /** Where each group starts in `axes`: the target's normals, the probe's, and each target edge across the probe's edges. */
 const enum Group {
   BoxNormals = 0,
+  /** The last of those three, as a triangle has only one. */
   TriangleNormal = 8,
   OwnNormals = 12,
   Crossings = 24,
