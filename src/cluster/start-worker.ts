@@ -88,14 +88,15 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const closers = [parts.post.open(), ...parts.relays.map((relay) => () => relay.close())];
   const worker = new Worker(parts, ticker, async () => {
     ticker.stop();
-    parts.mail.refuse();
+    context.guard(() => parts.mail.refuse());
     try {
       // A tick's own handler may be what is stopping it.
       await Promise.resolve();
       await handBack(parts);
+      parts.locator.isRetired = true;
       await parts.mail.bequeath();
     } finally {
-      parts.mail.refuse();
+      context.guard(() => parts.mail.refuse());
       context.waits.close();
       for (const close of closers) close();
     }

@@ -16,9 +16,10 @@ async function inTime(promise) {
   return promise;
 }
 
-/** Worker a has the street, and b all else. Each one's `inbox` and `appends` to the journal can be held up, and its `line` cut. */
+/** Worker a has the street, and b the hall, cellar and attic. Each one's `inbox` and `appends` to the journal can be held up, and its `line` cut. */
 async function newGame(options = {}, aheadMsOfB = 0) {
-  const [bus, level, heard] = [memoryBus(), await townLevel({ scopes: [{ id: 'cellar' }, { id: 'attic' }] }), []];
+  const scopes = ['cellar', 'attic', 'porch'].map((id) => ({ id }));
+  const [bus, level, heard] = [memoryBus(), await townLevel({ scopes }), []];
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const start = async (id, scopes, aheadMs = 0) => {
@@ -121,9 +122,44 @@ describe('a message by id', () => {
     await pass(5);
     expect(heard).toEqual(['b: player gets hello']);
   });
+
+  it('finds an owner that starts late in the search', async () => {
+    const { a, b, player, heard, start } = await newGame();
+    await inTime(a.stop());
+    b.send(player.id, 'hello');
+    await pass(50);
+    await start('next', ['street']);
+    await pass(2 * 60);
+    expect(heard).toEqual(['next: player gets hello']);
+  });
 });
 
 describe('a worker that stops', () => {
+  it('does not wait out its search for an entity that is gone', async () => {
+    const { a, player } = await newGame();
+    player.destroy();
+    a.send(player.id, 'hello');
+    const stopped = vi.fn();
+    a.stop().then(stopped);
+    await pass(15);
+    expect(stopped).toHaveBeenCalled();
+  });
+
+  it('no longer says where an entity is once another worker has it', async () => {
+    const { a, b, player, start } = await newGame();
+    const standby = await start('standby', ['street']);
+    const silent = await start('silent', ['porch']);
+    a.send(addBody(silent.world.scope('porch')).id, 'hello');
+    await pass(5);
+    // Waiting for this one's receipt keeps it on the bus.
+    silent.inbox.hold();
+    void a.stop();
+    await pass(10);
+    standby.entity(player.id).destroy();
+    await expect(inTime(join(b.server, { credentials: player.id }))).rejects.toThrow();
+    expect(b.server.errors.pop().message).toContain('does not exist');
+  });
+
   it('loses none of the messages on their way to it, and repeats none', async () => {
     const { a, b, player, heard, start } = await newGame();
     await start('standby', ['street']);

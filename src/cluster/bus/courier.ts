@@ -27,6 +27,8 @@ export class Courier<Item> {
   /** By address: the latest item taken from each worker, and the workers that take no more. */
   private readonly taken = new Map<number, Dated & { readonly serial: number }>();
   private readonly closed = new Map<number, Dated>();
+  /** Those that gave no receipt, which are not waited for again. */
+  private readonly silent = new Set<number>();
   private readonly items: Route<[serial: number, item: Item]>;
   private readonly farewells: Route<[sender: number, serial: number][]>;
   private readonly receipts: Line<null, true>;
@@ -75,7 +77,10 @@ export class Courier<Item> {
   /** Resolves once all that was sent has been taken or returned, unless its worker is silent. */
   async settle(): Promise<void> {
     const addresses = new Set([...this.sent.values()].map(({ address }) => address));
-    await Promise.all([...addresses].map((address) => this.receipts.ask(address, null, ANSWER_MS)));
+    const ask = async (address: number) => {
+      if (!this.silent.has(address) && !(await this.receipts.ask(address, null, ANSWER_MS))) this.silent.add(address);
+    };
+    await Promise.all([...addresses].map(ask));
   }
 
   private takeBack(from: number, lastTaken: number): Item[] {

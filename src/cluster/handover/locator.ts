@@ -10,9 +10,8 @@ import type { Journal } from './journal.js';
 
 /** How long (ms) changes of scope are remembered. */
 export const MEMORY_MS = 5000;
-/** A bus may be slow, or lose a question. So a search is made again, with twice the time (ms). */
-const FIRST_SEARCH_MS = 100;
-const LAST_SEARCH_MS = 800;
+/** How long (ms) each question of a search waits, as a bus may be slow. The last is for workers that have just started. */
+const SEARCHES_MS = [100, 200, 400, 800, 100];
 
 /** A scope by its id and its key. The id alone may come to be another's, which a client must not be shown. */
 interface Place {
@@ -30,6 +29,8 @@ interface Move extends Place {
 }
 
 export class Locator {
+  /** Set once a worker that is stopping has given its scopes back. What it still holds is out of date. */
+  isRetired = false;
   private recent = new Map<number, Move>();
   private older = new Map<number, Move>();
   private forgetsAt = 0;
@@ -50,7 +51,7 @@ export class Locator {
     this.searches = post.line('where', ([id, timeoutMs], reply) => {
       const answer = () => {
         const found = this.findHere(id);
-        if (found) reply(found);
+        if (found && !this.isRetired) reply(found);
       };
       waits.run(waits.until(() => census.find(id) !== undefined, timeoutMs).then(answer));
     });
@@ -160,8 +161,7 @@ export class Locator {
 
   private async search(id: number): Promise<Whereabouts | undefined> {
     let found = this.findHere(id);
-    for (let ms = FIRST_SEARCH_MS; ms <= LAST_SEARCH_MS && found === undefined; ms *= 2)
-      found = await this.searches.askAll([id, ms], ms);
+    for (const ms of SEARCHES_MS) found ??= await this.searches.askAll([id, ms], ms);
     return found;
   }
 }

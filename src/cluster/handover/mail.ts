@@ -23,6 +23,7 @@ export type Purpose = 'game' | 'client' | 'switch';
 interface Letter {
   readonly purpose: Purpose;
   readonly id: number;
+  /** Empty while its entity is being looked for. */
   readonly scope: string;
   readonly body: Uint8Array | null;
   readonly hops: number;
@@ -37,8 +38,8 @@ export class Mail implements SceneObserver {
   private waiting: { readonly letter: Letter; readonly since: number }[] = [];
   /** The ids that they are for. A new letter for one of these must not overtake them. */
   private readonly waitingIds = new Set<number>();
-  /** For those sent from here that have yet to be given a scope. */
-  private readonly unaddressed = new Set<Promise<void>>();
+  /** Those sent from here that have yet to be given a scope. */
+  private readonly unaddressed = new Set<Letter>();
   /** When a client last wrote to each entity that turned out to be nowhere, as after a crash. */
   private readonly missing = new Map<number, number>();
   private readonly courier: Courier<Letter>;
@@ -56,7 +57,7 @@ export class Mail implements SceneObserver {
     this.courier = new Courier(
       post,
       context.address,
-      (letter) => this.deliver(letter) || this.hold(letter),
+      (letter) => (letter.scope ? this.deliver(letter) || this.hold(letter) : this.dispatch(letter)),
       (returned) => {
         const later = this.waiting.splice(0);
         for (const letter of returned) this.hold(letter);
@@ -71,17 +72,22 @@ export class Mail implements SceneObserver {
 
   /** Sends to an entity, which is looked for everywhere if there is no word of its `scope`. */
   send(purpose: Purpose, id: number, scope: AnyScope | null, value: unknown): void {
-    const body = packValue(value, () => 'message');
-    const post = (scopeId: string | undefined) => {
-      const letter = { purpose, id, scope: scopeId as string, body, hops: 0 };
-      if (scopeId === undefined || this.deliver(letter)) return;
-      if (this.waitingIds.has(id) || !this.passOn(letter)) this.hold(letter);
+    this.dispatch({ purpose, id, scope: scope?.id ?? '', body: packValue(value, () => 'message'), hops: 0 });
+  }
+
+  private dispatch(draft: Letter): void {
+    const { id } = draft;
+    const post = (scope: string | undefined) => {
+      if (!this.unaddressed.delete(draft) || scope === undefined) return;
+      const letter = { ...draft, scope };
+      if (!this.deliver(letter) && (this.waitingIds.has(id) || !this.passOn(letter))) this.hold(letter);
     };
-    const posted = scope
-      ? Promise.resolve(scope.id).then(post)
-      : this.locator.locate(id).then((found) => post(found?.scopeId ?? this.locator.lastSeen(id)));
-    this.unaddressed.add(posted);
-    this.context.waits.run(posted.finally(() => this.unaddressed.delete(posted)));
+    this.unaddressed.add(draft);
+    this.context.waits.run(
+      draft.scope
+        ? Promise.resolve(draft.scope).then(post)
+        : this.locator.locate(id).then((found) => post(found?.scopeId ?? this.locator.lastSeen(id))),
+    );
   }
 
   sendToWorker(purpose: Purpose, address: number, value: unknown): void {
@@ -96,8 +102,10 @@ export class Mail implements SceneObserver {
   /** Leaves the letters that are still here to another worker, which holds them until their scopes have owners. */
   async bequeath(): Promise<void> {
     const { courier } = this;
-    await Promise.allSettled(this.unaddressed);
     await courier.settle();
+    // The heir makes the searches anew, since the owner that they wait for may not start until this worker has stopped.
+    for (const letter of this.unaddressed) this.hold(letter);
+    this.unaddressed.clear();
     for (let tries = 0; tries < MAX_BEQUESTS && this.waiting.length > 0; tries++) {
       const heir = await courier.findHeir();
       if (heir === undefined) return;
