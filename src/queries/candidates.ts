@@ -84,8 +84,6 @@ export class Candidates {
     walk.direction.copy(direction);
     walk.limit = probe.limit - probe.start;
     walk.start(among === Among.Faces ? index.faces.nodes : index.fixed.nodes, seek);
-    // A level is often one mesh, whose box holds nearly every query.
-    if (among === Among.Resting && index.fixed.size === 1) walk.skipToOnlyLeaf();
   }
 
   /** The next record that exists at the leg's moment and that the query wants, or `Leaf.None`. */

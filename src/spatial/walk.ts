@@ -2,7 +2,7 @@
 import { Index } from '../math/constants.js';
 import { Vec3 } from '../math/vec3.js';
 import { descendAlong, descendNearest, descendTouching } from './descend.js';
-import { Child, Leaf, Node, Nodes, Slot } from './nodes.js';
+import { Child, Leaf, Nodes, Slot } from './nodes.js';
 import { Silhouette } from './silhouette.js';
 import { Queue, Stack, stack } from './stack.js';
 
@@ -58,15 +58,6 @@ export class Walk {
     this.queueEnd = seek <= Seek.AllAlong ? base + Queue.Length : Queue.None;
     SLOTS[base] = Slot.Top;
     DISTANCES[base] = 0;
-  }
-
-  /** Call after `start`. If the root holds nothing but one leaf, the walk then gives that untested. */
-  skipToOnlyLeaf(): void {
-    const { links } = this.nodes;
-    const root = links[Slot.Top + Slot.Child];
-    if (links[root + Node.Count] !== 1 || links[root + Node.Slots + Slot.Child] >= 0) return;
-    SLOTS[this.bottom & Stack.Last] = root + Node.Slots;
-    this.seek = Seek.Touching;
   }
 
   /** Lets other walks run until `resume`. */
