@@ -3,17 +3,13 @@ import { Vec3 } from '../../math/vec3.js';
 import { Probe, ProbeKind } from '../probe.js';
 import { Kind } from '../shapes.js';
 import type { Target } from '../target.js';
-import { boxCylinder, segmentCylinder } from './cylinder-rim.js';
+import { boxCylinder, segmentCylinder } from './cylinder.js';
 import type { Gap } from './gap.js';
 import { gjk } from './gjk.js';
 import { pointBox, pointCylinder } from './point-primitive.js';
 import { pointTriangle } from './point-triangle.js';
 import { segmentBox, segmentEdge, segmentTriangle } from './segment.js';
 
-/** A gap that climbs less than this (metres) is level, but for rounding. */
-const LEVEL = 1e-12;
-
-const top = new Vec3();
 const bottom = new Vec3();
 const swapped = new Probe();
 const dot = new Probe();
@@ -44,16 +40,6 @@ function boxSegment(gap: Gap, box: Probe, target: Target): void {
   box.fromOwnAxes(span, span.opposite(span));
 }
 
-/** Beside a cylinder, a box's gap is that from its axis less its radius. Else that is where to start looking. */
-function boxNearCylinder(gap: Gap, box: Probe, target: Target): boolean {
-  const { point, span } = gap;
-  boxSegment(gap, box, target);
-  const isBeside = Math.abs(span.y) <= LEVEL;
-  pointCylinder(gap, top.sum(point, span), target.size);
-  if (isBeside) span.y = 0;
-  return isBeside || boxCylinder(gap, box, target);
-}
-
 /** The gap from a target's core to a probe's. */
 export function measureGap(gap: Gap, probe: Probe, target: Target): void {
   const { kind } = target;
@@ -68,7 +54,7 @@ export function measureGap(gap: Gap, probe: Probe, target: Target): void {
   else if (kind !== Kind.Cylinder || probe.kind === ProbeKind.Convex) gjk(gap, probe, target);
   else {
     const isSure =
-      probe.kind === ProbeKind.Box ? boxNearCylinder(gap, probe, target) : segmentCylinder(gap, probe, target.size);
+      probe.kind === ProbeKind.Box ? boxCylinder(gap, probe, target) : segmentCylinder(gap, probe, target.size);
     gap.isWarm = false;
     if (!isSure) gjk(gap, probe, target);
   }

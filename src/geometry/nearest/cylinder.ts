@@ -1,4 +1,4 @@
-// Gaps to the ends of a cylinder. A search by corners takes a dozen rounds to close in on a curved rim, so these go
+// Gaps to a cylinder. A search by corners takes a dozen rounds to close in on a curved rim, so these go
 // straight for it. Each returns false where it is not sure of the answer, which leaves it to that search.
 import { Vec3 } from '../../math/vec3.js';
 import type { Probe } from '../probe.js';
@@ -108,8 +108,9 @@ function holdsForAll({ point, span }: Gap, box: Probe): boolean {
   return distance <= GRAZE || toCenter - reach >= (distance - GRAZE) * distance;
 }
 
-/** `gap.point` comes as a guess on the cylinder. The side or edge of the box that is nearest to it gives the next. */
+/** `gap.point` is a guess on the cylinder. The side or edge of the box that is nearest to it gives the next. */
 export function boxCylinder(gap: Gap, box: Probe, cylinder: Target): boolean {
+  pointCylinder(gap, box.center, cylinder.size);
   for (let tries = 0; tries < MAX_GUESSES; tries++) {
     setGuess(box, gap.point);
     const sidesPast = +(past.x > 0) + +(past.y > 0) + +(past.z > 0);
