@@ -6,6 +6,8 @@ import { HALF_THICKNESS } from './shapes.js';
 const SHORT_CHAIN = 8;
 /** A chain this far (metres) from a plane is clear of it, beyond any tolerance. */
 const CLEAR = 1e-3;
+/** A turn of more than this (radians) doubles back, and could as well be to the left as to the right. */
+const U_TURN = Math.PI - 1e-6;
 
 const enum Box {
   Left,
@@ -13,6 +15,27 @@ const enum Box {
   Bottom,
   Top,
   Size,
+}
+
+function findWinding(points: readonly Vec3[]): number {
+  const [first] = points;
+  const headings: number[] = [];
+  let area = 0;
+  for (const [i, from] of points.entries()) {
+    const to = points[(i + 1) % points.length];
+    area += (from.x - first.x) * (to.y - first.y) - (from.y - first.y) * (to.x - first.x);
+    if (to.x !== from.x || to.y !== from.y) headings.push(Math.atan2(to.y - from.y, to.x - from.x));
+  }
+  // An edge that does not cross itself turns once around, the way that its area says.
+  let unturned = 2 * Math.PI * Math.sign(area);
+  let doubt = 1;
+  for (const [i, heading] of headings.entries()) {
+    const change = heading - (headings.at(i - 1) as number);
+    const turn = Math.atan2(Math.sin(change), Math.cos(change));
+    if (Math.abs(turn) > U_TURN) doubt += Math.PI;
+    else unturned -= turn;
+  }
+  return Math.abs(unturned) < doubt ? Math.sign(area) | 0 : 0;
 }
 
 /** The edge of a 2D polygon. The kernel meets it as a mesh of upright walls that also has an inside. */
@@ -23,15 +46,7 @@ export class Outline {
   private readonly boxes: Float64Array;
 
   constructor(readonly points: readonly Vec3[]) {
-    const headings = points.flatMap((from, i) => {
-      const to = points[(i + 1) % points.length];
-      return to.x === from.x && to.y === from.y ? [] : Math.atan2(to.y - from.y, to.x - from.x);
-    });
-    // Going once around, the heading wraps past half a turn once more one way than the other.
-    let turns = 0;
-    for (const [i, heading] of headings.entries())
-      turns += Math.round(((headings.at(i - 1) as number) - heading) / (2 * Math.PI));
-    this.winding = Math.abs(turns) === 1 ? turns | 0 : 0;
+    this.winding = findWinding(points);
     this.boxes = new Float64Array(Box.Size * Math.ceil((2 * points.length) / SHORT_CHAIN));
     this.boxChain(1, 0, points.length);
   }

@@ -341,3 +341,57 @@ it('a ray that comes out of a face on the tip of a needle-thin spike meets the p
   openPortal(world, { scope, position: xy(-1536, 1536) }, { scope, position: xy(1536, 512) }, { halfWidth: 2048 });
   expectHit(cast(scope, POINT, from(-5632, 4608), xy(1, -1), 12288), { collider, distance: 4096 * Math.SQRT2 });
 });
+
+describe.each([0, 0.3, Math.PI / 2, 4])(
+  'a ray along a part of a polygon that has no width, turned by %d',
+  (rotation) => {
+    const turned = (x, y) =>
+      xy(x * Math.cos(rotation) - y * Math.sin(rotation), x * Math.sin(rotation) + y * Math.cos(rotation));
+    const line = [xy(0, 0), xy(1, 0), xy(2, 0)];
+    const lollipop = [xy(0, 0), xy(2, 0), xy(2, 1), xy(3, 1), xy(3, -1), xy(2, -1), xy(2, 0)];
+    function shoot(points, x, y, way, distance) {
+      const { scope } = flatScene();
+      place(scope, polygon(points), xy(0, 0), { rotation });
+      return cast(scope, POINT, { position: turned(x, y) }, turned(way, 0), distance);
+    }
+
+    it('meets its tip', () => {
+      for (const points of [line, lollipop]) {
+        expectHit(shoot(points, -5, 0, 1, 20), { distance: 5, normal: { ...turned(-1, 0), z: 0 }, flags: [] });
+        expectHit(shoot(points, -5, 0, 1, 5), { distance: 5 });
+      }
+      expectHit(shoot(line, 7, 0, -1, 20), { distance: 5, normal: { ...turned(1, 0), z: 0 } });
+    });
+
+    it('misses if it stops short, passes beside it or heads away', () => {
+      expectMiss(shoot(line, -5, 0, 1, 4.999));
+      expectMiss(shoot(line, -5, 1e-6, 1, 20));
+      expectMiss(shoot(line, -5, 0, -1, 20));
+      expectMiss(shoot(line, 2, 0, 1, 20));
+    });
+  },
+);
+
+describe.each([1, -1])('a square with spikes of no width, mirrored by %i', (mirror) => {
+  const corners = [xy(1, -1), xy(1, 1), xy(-1, 1), xy(-1, -1)];
+  const spiky = (sides) =>
+    corners.flatMap(({ x, y }, i) => {
+      const foot = xy((x - y) / 2, (x + y) / 2);
+      return sides & (1 << i) ? [xy(x, y), foot, xy(2 * foot.x, 2 * foot.y), foot] : [xy(x, y)];
+    });
+
+  it('is met on its near side, whichever spikes it has', () => {
+    for (let sides = 0; sides < 16; sides++) {
+      const scope = scopeWith(spiky(sides).map(({ x, y }) => xy(mirror * x, y)));
+      expectHit(cast(scope, POINT, from(0.5, 3), xy(0, -1), 9), { distance: 2 });
+      expectHit(cast(scope, rectangle(0.25), from(0.5, 3), xy(0, -1), 9), { distance: 1.75 });
+      expectMiss(cast(scope, POINT, from(0.5, 1), xy(0, 1), 9));
+    }
+  });
+});
+
+it('two spikes of no width do not turn a polygon inside out', () => {
+  const scope = scopeWith([xy(-1, 2), xy(-2, 2), xy(0, 2), xy(-1, 1), xy(-1, 0)]);
+  expectHit(cast(scope, POINT, from(-5, 1.5), xy(1, 0), 9), { distance: 4 });
+  expectHit(cast(scope, POINT, from(5, 1.5), xy(-1, 0), 9), { distance: 5.5 });
+});

@@ -52,6 +52,8 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
 
   let found = -1;
   let isAlongWall = false;
+  /** The nearest end of a polygon's wall that lies ahead, along the ray. */
+  let tip = 1 / 0;
   for (let run = walk.next(); run !== Leaf.None; run = walk.next()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       const at = (i * Corner.Size) & Index.Any;
@@ -80,7 +82,11 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
       const margin = GRAZE * (Math.abs(aU - bU) + Math.abs(aV - bV) + Math.abs(aU - cU) + Math.abs(aV - cV));
       if (Math.min(areaA, areaB, areaC) < -margin && Math.max(areaA, areaB, areaC) > margin) continue;
       const isEdgeOn = Math.abs(area) <= margin * EDGE_ON;
-      if (isEdgeOn) isAlongWall ||= runsAlong(ray, target, mesh, i, contact);
+      if (isEdgeOn && mesh.outline !== null) {
+        isAlongWall ||= runsAlong(ray, target, mesh, i, contact);
+        const end = Math.min(aDepth * pace, bDepth * pace, cDepth * pace);
+        if (end > AHEAD) tip = Math.min(tip, end);
+      }
       if (isEdgeOn || area * pace * mesh.outerSide > 0) continue;
       const weightB = Math.max(0, areaB / area);
       const weightC = Math.max(0, areaC / area);
@@ -110,15 +116,21 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
   }
   // As along a box's side, it starts inside, unless it comes in at a corner.
   if (isAlongWall && (found < 0 || walk.limit > AHEAD)) return contact.startInside(ray);
+  const { normal } = contact;
+  const { direction } = ray;
+  contact.inside = false;
+  // A spike of no width has no wall across its tip.
+  if (tip < walk.limit - (found < 0 ? 0 : AHEAD)) {
+    contact.distance = tip;
+    normal.opposite(direction);
+    return true;
+  }
   if (found < 0) return false;
 
   target.loadTriangle(mesh, found);
-  const { normal } = contact;
-  const { direction } = ray;
   normal.difference(target.b, target.a).cross(normal, edge.difference(target.c, target.a)).normalize();
   if (normal.x * direction.x + normal.y * direction.y + normal.z * direction.z > 0) normal.opposite(normal);
   contact.distance = walk.limit;
   contact.triangle = mesh.indexOf(found);
-  contact.inside = false;
   return true;
 }
