@@ -31,6 +31,8 @@ import type { SharedClock } from './shared-clock.js';
 export class Parts {
   readonly census = new Census();
   readonly inTransit = new InTransit();
+  /** Called as the worker starts to stop. */
+  readonly stopHandlers = new Set<() => void>();
   readonly post: Post;
   readonly contents: LevelContents;
   readonly volumes: LevelVolumes;

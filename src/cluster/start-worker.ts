@@ -92,6 +92,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     try {
       // A tick's own handler may be what is stopping it.
       await Promise.resolve();
+      for (const handler of parts.stopHandlers) context.guard(handler);
       await handBack(parts);
       parts.locator.isRetired = true;
       await parts.mail.bequeath();

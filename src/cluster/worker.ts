@@ -102,6 +102,10 @@ export class Worker {
         this.letterHandlers.add(handler);
         return () => void this.letterHandlers.delete(handler);
       },
+      onStop: (handler) => {
+        parts.stopHandlers.add(handler);
+        return () => void parts.stopHandlers.delete(handler);
+      },
     };
     ticker.onTick = () => this.events.emit('tick', { tick: world.tick + 1 });
     keeper.onResumed = (scope, resumed) => this.events.emit('acquired', { scope, resumed });

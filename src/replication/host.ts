@@ -47,4 +47,9 @@ export interface Host {
   sendTo<Letter>(address: number, letter: Letter): void;
   /** @returns a function that stops it */
   onLetter<Letter>(handler: LetterHandler<Letter>): () => void;
+  /**
+   * Calls a handler as this process starts to stop, while it can still send letters.
+   * @returns a function that stops it
+   */
+  onStop(handler: () => void): () => void;
 }

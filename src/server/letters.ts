@@ -17,6 +17,13 @@ export interface NewsLetter {
   readonly from: number;
   readonly party: Party | null;
   readonly news: News;
+  /** Only for a message, whose receipt names it. */
+  readonly serial?: number;
+}
+
+/** To the worker that clients are connected to: which of their messages have been heard. */
+export interface ReceiptLetter {
+  readonly heard: [client: string, serial: number][];
 }
 
 export interface OrderLetter {
@@ -33,4 +40,4 @@ export interface QueryLetter {
   readonly isLive: boolean;
 }
 
-export type Letter = NewsLetter | OrderLetter | QueryLetter;
+export type Letter = NewsLetter | OrderLetter | QueryLetter | ReceiptLetter;

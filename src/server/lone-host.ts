@@ -94,4 +94,8 @@ export class LoneHost implements Host {
       this.handler = null;
     };
   }
+
+  onStop(): () => void {
+    return () => {};
+  }
 }

@@ -16,6 +16,7 @@ import { LoneHost } from './lone-host.js';
 import { addNameTag, removeNameTag } from './name-tags.js';
 import { readOrigins, withholdCredentials } from './origins.js';
 import { type Post, postAtHand, seekPost } from './post.js';
+import { Receipts } from './receipts.js';
 import { Roll } from './roll.js';
 import { type Admission, type Applicant, readRole, type ServedClient } from './served-client.js';
 import { Session } from './session.js';
@@ -50,6 +51,7 @@ export class Server<D extends Dimensions = 3> {
   private readonly events: Emitter<ServerEvents<Dimensions>>;
   private readonly streams: Streams;
   private readonly guests: Guests;
+  private readonly receipts: Receipts;
   private readonly roll = new Roll();
   private readonly pending = new Set<Connection>();
   private readonly sessions = new Map<string, Session>();
@@ -68,6 +70,7 @@ export class Server<D extends Dimensions = 3> {
     this.events = new Emitter(['join', 'message', 'leave'], options.onError);
     this.host = host ?? new LoneHost(world, this.events.onError);
     if (host === undefined) this.cleanUps.push(this.host.broadcast.close);
+    this.receipts = new Receipts(this.host);
     this.guests = new Guests(
       this.host,
       (id) => this.sessions.has(id),
@@ -83,6 +86,7 @@ export class Server<D extends Dimensions = 3> {
       world.scene.observers.add(deathWatch),
       world.scene.observers.add(this.guests),
       this.host.onLetter(this.read.bind(this)),
+      this.host.onStop(() => this.receipts.stop()),
     );
   }
 
@@ -150,8 +154,10 @@ export class Server<D extends Dimensions = 3> {
     this.isClosed = true;
     const admitted = [...this.sessions.values()].map(({ connection }) => connection);
     for (const connection of [...this.pending, ...admitted]) connection.drop('the server has closed', true);
+    await this.receipts.settled();
     // A worker delivers their `'leave'` only after this turn.
     await Promise.resolve();
+    this.receipts.stop();
     await Promise.all(this.cleanUps.splice(0).map((cleanUp) => cleanUp()));
   }
 
@@ -173,7 +179,7 @@ export class Server<D extends Dimensions = 3> {
 
   private join(connection: Connection, post: Post): void {
     const { host, events, sessions, sessionsByTicket, streams } = this;
-    const session = new Session(host, connection, post, this.hear.bind(this), events.onError);
+    const session = new Session(host, connection, post, this.receipts, this.hear.bind(this), events.onError);
     const { client, ticket, stream } = session;
     const { tick, tickRate, historyTicks } = host.world;
     const { worldId } = host;
@@ -204,14 +210,18 @@ export class Server<D extends Dimensions = 3> {
   }
 
   private read(letter: Letter, entity: AnyEntity | null): void {
-    const session = this.sessions.get(letter.client);
-    if ('order' in letter) session?.obey(letter.order);
-    else if ('asker' in letter) this.answer(letter, session);
-    // Around a handover, letters can come after the one that says that it has left.
-    else if (!this.guests.turnAway(letter, entity)) this.readNews(letter, session, entity);
+    if ('heard' in letter) for (const [client, serial] of letter.heard) this.receipts.take(client, serial);
+    else if ('order' in letter) this.sessions.get(letter.client)?.obey(letter.order);
+    else if ('asker' in letter) this.answer(letter);
+    else {
+      // A pulse, or a message that was taken for lost, can come after the letter that says that it has left.
+      if (!this.guests.turnAway(letter, entity)) this.readNews(letter, entity);
+      if (letter.serial !== undefined) this.receipts.give(letter.from, letter.client, letter.serial);
+    }
   }
 
-  private readNews(letter: NewsLetter, session: Session | undefined, entity: AnyEntity | null): void {
+  private readNews(letter: NewsLetter, entity: AnyEntity | null): void {
+    const session = this.sessions.get(letter.client);
     const assigned = this.guests.lastAssigned(letter);
     const client = session?.client ?? this.guests.find(letter);
     // A letter may be about the entity that it had before.
@@ -224,9 +234,9 @@ export class Server<D extends Dimensions = 3> {
     this.hear(client, letter.news);
   }
 
-  private answer(query: QueryLetter, session: Session | undefined): void {
+  private answer(query: QueryLetter): void {
     const { client, asker } = query;
-    if (!this.roll.mayForget(query, session)) return;
+    if (!this.roll.mayForget(query, this.sessions.get(client))) return;
     this.host.sendTo<NewsLetter>(asker, { client, from: this.host.address, party: null, news: { kind: 'reassigned' } });
   }
 
@@ -257,6 +267,7 @@ export class Server<D extends Dimensions = 3> {
     if (isPulseDue) this.nextPulse = tick + this.host.world.tickRate;
     for (const session of this.sessions.values()) session.update(isPulseDue);
     this.guests.update(isPulseDue);
+    this.receipts.sendOwed();
     if (isPulseDue) this.roll.countSecond();
   }
 }

@@ -6,8 +6,9 @@ import type { AnyScope } from '../scene/scope.js';
 import type { Connection } from './connection.js';
 import { diedHere } from './deaths.js';
 import type { News, NewsLetter } from './letters.js';
-import { randomName } from './lone-host.js';
+import { LoneHost, randomName } from './lone-host.js';
 import { type Post, postAtHand, seekPost } from './post.js';
+import type { Receipts } from './receipts.js';
 import { type Order, type Role, ServedClient } from './served-client.js';
 import { Stream } from './stream.js';
 
@@ -28,6 +29,7 @@ export class Session {
     private readonly host: Host,
     readonly connection: Connection,
     private post: Post,
+    private readonly receipts: Receipts,
     private readonly hear: (client: ServedClient<Dimensions>, news: News) => void,
     private readonly onError: (error: unknown) => void,
   ) {
@@ -58,9 +60,14 @@ export class Session {
   tell(news: News): void {
     const { host, client, forwardTo } = this;
     const { tracker, party } = this.post;
-    const letter: NewsLetter = { client: client.id, from: host.address, party, news };
-    if (tracker === null || diedHere(client.entity, this.host)) this.hear(client, news);
-    else if (forwardTo !== null && (tracker.scope.destroyed || host.ownerOf(tracker.scope) === forwardTo))
+    if (tracker === null || diedHere(client.entity, this.host)) {
+      this.hear(client, news);
+      return;
+    }
+    const canBeOvertaken = news.kind === 'message' && !(host instanceof LoneHost);
+    const serial = canBeOvertaken ? this.receipts.expect(client.id) : undefined;
+    const letter: NewsLetter = { client: client.id, from: host.address, party, news, serial };
+    if (forwardTo !== null && (tracker.scope.destroyed || host.ownerOf(tracker.scope) === forwardTo))
       host.sendTo(forwardTo, letter);
     else host.sendToOwner(tracker, letter);
   }
@@ -84,8 +91,10 @@ export class Session {
 
   end(reason: string): void {
     this.stream.stop();
-    this.tell({ kind: 'leave', reason });
-    this.post.tracker?.release();
+    this.receipts.afterLast(this.client.id, () => {
+      this.tell({ kind: 'leave', reason });
+      this.post.tracker?.release();
+    });
   }
 
   /** It takes effect before it returns, unless another process has to be asked. */

@@ -110,6 +110,81 @@ describe('a letter', () => {
   });
 });
 
+describe("a client's 'leave'", () => {
+  /** The client's last message is held up on its way to a, while the player goes on to b. */
+  async function sayBye(gatewayScopes = []) {
+    const game = await newGame();
+    const { a, player, start } = game;
+    const gateway = await start('gateway', gatewayScopes);
+    const client = await inTime(join(gateway.server, { credentials: player.id, reconnect: false }));
+    a.inbox.hold();
+    client.send('bye');
+    await pass(2);
+    a.teleport(player, gatewayScopes[0] ?? 'cellar');
+    await pass(5);
+    return { ...game, gateway, client };
+  }
+
+  it.each([
+    ['b', []],
+    ['gateway', ['porch']],
+  ])('waits for a message that is still following its entity to %s', async (owner, scopes) => {
+    const { a, client, heard } = await sayBye(scopes);
+    client.close();
+    await pass(30);
+    a.inbox.release();
+    await pass(5);
+    expect(heard).toEqual([`${owner}: player says bye`, `${owner}: player left`]);
+  });
+
+  it('waits for a message to the entity that it had before', async () => {
+    const { a, b, gateway, client, heard } = await sayBye();
+    gateway.server.clients[0].assign({ entity: b.world.scope('hall').find('gong').id });
+    await pass(10);
+    client.close();
+    await pass(30);
+    a.inbox.release();
+    await pass(5);
+    expect(heard).toEqual(['b: player says bye', 'b: gong left']);
+  });
+
+  it('comes after the last message, and is not lost, if its server closes and its worker then stops', async () => {
+    const { a, gateway, heard } = await sayBye();
+    const stopped = gateway.server.close().then(() => gateway.stop());
+    await pass(30);
+    a.inbox.release();
+    await inTime(stopped);
+    expect(heard).toEqual(['b: player says bye', 'b: player left']);
+  });
+
+  it('does not wait for ever, and nothing comes after it', async () => {
+    const { a, client, heard } = await sayBye();
+    client.close();
+    await pass(3 * 60);
+    expect(heard).toEqual(['b: player left']);
+    a.inbox.release();
+    await pass(15 * 60);
+    expect(heard).toEqual(['b: player left']);
+  });
+
+  it('does not wait for a message that was lost long before', async () => {
+    const { client, heard } = await sayBye();
+    await pass(3 * 60);
+    client.send('back');
+    client.close();
+    await pass(5);
+    expect(heard).toEqual(['b: player says back', 'b: player left']);
+  });
+
+  it('is sent by a worker that stops while it waits', async () => {
+    const { gateway, client, heard } = await sayBye();
+    client.close();
+    await pass(5);
+    await inTime(gateway.stop().then(gateway.line.cut));
+    expect(heard).toEqual(['b: player left']);
+  });
+});
+
 describe('a message by id', () => {
   it('waits for a handover that outlasts the search for its entity', async () => {
     const { a, player, heard } = await newGame();

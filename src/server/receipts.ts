@@ -1,0 +1,82 @@
+// Letters that follow an entity from worker to worker can change order. So whoever hears a client's messages says so,
+// and the client's own worker keeps its `'leave'` back until all have been heard.
+import type { Host } from '../replication/host.js';
+import type { ReceiptLetter } from './letters.js';
+
+/** How long (ms) a message may go unheard before it counts as lost. Owners miss a silent client only long after that. */
+const LOST_MS = 2000;
+
+export class Receipts {
+  private serial = 0;
+  private isStopped = false;
+  /** By client, and then by serial: when each message was sent, oldest first. */
+  private readonly unheard = new Map<string, Map<number, number>>();
+  /** By client: what ends its wait to leave. */
+  private readonly leaving = new Map<string, () => void>();
+  /** By the address that they go to. */
+  private readonly owed = new Map<number, ReceiptLetter['heard']>();
+  private readonly idlers: (() => void)[] = [];
+
+  constructor(private readonly host: Host) {}
+
+  /** @returns the serial of a message that is about to be sent */
+  expect(client: string): number {
+    this.unheard.set(client, this.awaitedOf(client).set(++this.serial, performance.now()));
+    return this.serial;
+  }
+
+  /** Call once a message from the worker at that address has been heard here. */
+  give(address: number, client: string, serial: number): void {
+    if (address === this.host.address) this.take(client, serial);
+    else if (this.owed.has(address)) this.owed.get(address)?.push([client, serial]);
+    else this.owed.set(address, [[client, serial]]);
+  }
+
+  take(client: string, serial: number): void {
+    if (this.unheard.get(client)?.delete(serial) && this.awaitedOf(client).size === 0) this.leaving.get(client)?.();
+  }
+
+  /** Call after each tick, so that a worker gets one letter however many of its clients have written. */
+  sendOwed(): void {
+    if (this.owed.size === 0) return;
+    for (const [address, heard] of this.owed) this.host.sendTo<ReceiptLetter>(address, { heard });
+    this.owed.clear();
+  }
+
+  /** Calls `leave` once all of a client's messages have been heard or lost, which may be at once. */
+  afterLast(client: string, leave: () => void): void {
+    const mustWait = !this.isStopped && this.awaitedOf(client).size > 0;
+    const end = () => {
+      clearTimeout(timer);
+      this.unheard.delete(client);
+      this.leaving.delete(client);
+      leave();
+      if (this.leaving.size === 0) for (const resolve of this.idlers.splice(0)) resolve();
+    };
+    const timer = mustWait ? setTimeout(end, LOST_MS) : undefined;
+    if (mustWait) this.leaving.set(client, end);
+    else end();
+  }
+
+  /** Resolves once no client is waiting to leave. */
+  async settled(): Promise<void> {
+    if (this.leaving.size > 0) await new Promise<void>((resolve) => this.idlers.push(resolve));
+  }
+
+  /** Waits no more, since a `'leave'` that is still here when the worker has stopped would be lost. */
+  stop(): void {
+    this.isStopped = true;
+    for (const end of this.leaving.values()) end();
+    this.sendOwed();
+  }
+
+  private awaitedOf(client: string): Map<number, number> {
+    const unheard = this.unheard.get(client) ?? new Map<number, number>();
+    const lostBefore = performance.now() - LOST_MS;
+    for (const [serial, sentAt] of unheard) {
+      if (sentAt >= lostBefore) break;
+      unheard.delete(serial);
+    }
+    return unheard;
+  }
+}
