@@ -94,7 +94,6 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
       await Promise.resolve();
       for (const handler of parts.stopHandlers) context.guard(handler);
       await handBack(parts);
-      parts.locator.isRetired = true;
       await parts.mail.bequeath();
     } finally {
       context.guard(() => parts.mail.refuse());

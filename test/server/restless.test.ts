@@ -48,7 +48,7 @@ async function newGame(options = {}, aheadMsOfB = 0) {
   const a = await start('a', ['street']);
   const b = await start('b', ['hall', 'cellar', 'attic'], aheadMsOfB);
   const player = addBody(a.world.scope('street'), { name: 'player' });
-  return { a, b, player, heard, start };
+  return { a, b, player, heard, start, bus };
 }
 
 describe('a letter', () => {
@@ -232,6 +232,29 @@ describe('a worker that stops', () => {
     await pass(10);
     standby.entity(player.id).destroy();
     await expect(inTime(join(b.server, { credentials: player.id }))).rejects.toThrow();
+    expect(b.server.errors.pop().message).toContain('does not exist');
+  });
+
+  it('no longer says where an entity is while it waits to hear that its scope is free', async () => {
+    const { a, b, player, start, bus } = await newGame();
+    const standby = await start('standby', ['street']);
+    const { write } = bus.leases;
+    let answer = () => {};
+    const answered = new Promise<void>((resolve) => {
+      answer = resolve;
+    });
+    // Its last checkpoint is the first write, and the second frees the street.
+    let writes = 0;
+    bus.leases.write = async (key, ...rest) => {
+      const revision = await write(key, ...rest);
+      if (key === 'street' && ++writes === 2) await answered;
+      return revision;
+    };
+    void a.stop();
+    await pass(20);
+    standby.entity(player.id).destroy();
+    const joined = inTime(join(b.server, { credentials: player.id }).then(() => 'joined')).finally(answer);
+    await expect(joined).rejects.toThrow();
     expect(b.server.errors.pop().message).toContain('does not exist');
   });
 

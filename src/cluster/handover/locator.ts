@@ -29,7 +29,7 @@ interface Move extends Place {
 }
 
 export class Locator {
-  /** Set once a worker that is stopping has given its scopes back. What it still holds is out of date. */
+  /** Set once a worker that is stopping starts to give its scopes back. What it holds may then be out of date. */
   isRetired = false;
   private recent = new Map<number, Move>();
   private older = new Map<number, Move>();

@@ -113,7 +113,7 @@ export class ScopeKeeper implements Keeper {
 
   /** Checkpoints every scope for the last time, and then gives back the leases. */
   async saveAndRelease(): Promise<void> {
-    const { ownership, departures, journal, layout, context } = this.parts;
+    const { ownership, departures, journal, layout, locator, context } = this.parts;
     const tenures = [...ownership.tenures.values()];
     const running = tenures.filter(({ isRunning }) => isRunning);
     this.runWaiting();
@@ -123,6 +123,7 @@ export class ScopeKeeper implements Keeper {
     await context.waits.until(() => layout.writer.isSettled && ownership.retiring === 0);
     // Standbys now take the scopes one by one, which must not look like the loss of the rest.
     for (const tenure of tenures) tenure.isSaved = true;
+    locator.isRetired = true;
     await Promise.allSettled(tenures.map((tenure) => tenure.renew(undefined, false)));
   }
 
