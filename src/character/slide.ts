@@ -13,6 +13,8 @@ const NEGLIGIBLE = 1e-6;
 const SHORTEST_STEP = 3 * MARGIN;
 /** A contact whose normal is this much less upright than the surface just past it is on an edge. */
 const EDGE_LIKE = 0.02;
+/** A surface whose normal is no higher than this hardly turns a fall. */
+const SHEER = 0.02;
 /** As `levelEnough`: no normal is this high, so every surface is a wall. */
 export const NO_GROUND = 2;
 
@@ -160,6 +162,9 @@ export class Slide {
   private slide(walking: boolean): void {
     const { scout } = this;
     intended.copy(rest);
+    // The ground's tilt is no part of where a walk is headed.
+    if (walking) intended.y = 0;
+    let slipped = false;
     previousWall.clear();
     for (let slides = 0, climbs = 0; slides < MAX_SLIDES && climbs < MAX_CLIMBS && !isNegligible(rest); ) {
       const met = scout.sweep(rest);
@@ -168,10 +173,16 @@ export class Slide {
       if (!met || scout.stuck) return;
       this.closedFace ??= scout.closedFace;
       keepRemainder(rest, scout);
+      keepRemainder(intended, scout);
       wall.copy(scout.normal);
       this.highest = scout.at.height + this.toehold + this.stepHeight + MARGIN;
       const tooHigh = walking && scout.contactHeight > this.highest;
       if (wall.y >= this.levelEnough && !(tooHigh && this.isOnEdge())) {
+        // What is left of a slip is the fall turned sideways, and would carry it off the ground again.
+        if (slipped) {
+          this.wedged = true;
+          return;
+        }
         followGround(wall);
         if (walking) this.toehold = scout.contactHeight - scout.at.height;
         if (scout.share > 0) climbs++;
@@ -190,6 +201,8 @@ export class Slide {
       const turnedBack = wall.y < this.levelEnough && slides > 1 && !slips && goesAgainst(rest, intended);
       // Ground may have been an edge that is now behind it, so it is met again rather than remembered.
       if (turnedBack || (previousWall.y < this.levelEnough && goesInto(rest, previousWall))) this.followCrease();
+      if (walking && goesAgainst(rest, intended)) return;
+      slipped ||= slips && wall.y > SHEER && intended.y < 0;
       previousWall.copy(wall);
     }
   }
@@ -214,7 +227,10 @@ export class Slide {
     const isLevel = x * x + z * z >= squared * this.levelEnough * this.levelEnough;
     const isGroove = wall.y + previousWall.y > 0 && wall.x * previousWall.x + wall.z * previousWall.z < 0;
     this.wedged ||= rest.y < 0 && isLevel && isGroove;
-    const along = (rest.x * x + rest.y * y + rest.z * z) / squared;
+    let along = (rest.x * x + rest.y * y + rest.z * z) / squared;
+    // Pushing into a crease that is too steep to walk must not hold it up.
+    const unpushed = (intended.y * y) / squared;
+    if (!isLevel && this.scout.hasUp && along * y > unpushed * y) along = unpushed;
     rest.x = x * along;
     rest.y = y * along;
     rest.z = z * along;

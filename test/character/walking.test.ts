@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { expectNear } from '../support/expectations.js';
-import { ORIGIN, range, turn, vec, Y } from '../support/math.js';
+import { along, ORIGIN, range, turn, unit, vec, Y } from '../support/math.js';
 import { cylinder, gridMesh } from '../support/shapes.js';
 import { CLOSE, degrees, MATERIALS, RADIUS, Site } from './course.js';
 
@@ -9,6 +9,18 @@ const expectAt = (walker, feet, tolerance = CLOSE) => expectNear(walker.feet, fe
 /** How far above a slope a round foot's lowest point is. */
 const hover = (angle) => RADIUS / Math.cos(degrees(angle)) - RADIUS;
 const onSlope = (angle, x) => vec(x, x * Math.tan(degrees(angle)) + hover(angle), 0);
+
+/** Adds a slab whose near side passes through the origin. */
+function addSide(site, outward) {
+  const normal = unit(outward);
+  const rotation = turn(vec(normal.z, 0, -normal.x), Math.acos(normal.y));
+  site.place(site.make(30, 0.05, 30), { position: along(ORIGIN, normal, -0.05), rotation });
+}
+
+function expectToSettle(walker, stride) {
+  const { feet } = walker.walk(stride, 100);
+  walker.walk(stride, 10, () => expectAt(walker, feet));
+}
 
 describe.each(MATERIALS)('on %s', (_, make) => {
   const field = () => new Site(make).floor();
@@ -29,6 +41,19 @@ describe.each(MATERIALS)('on %s', (_, make) => {
       const corner = vec(-RADIUS / Math.sin(degrees(angle / 2)), 0, 0);
       const walker = site.stand(vec(-4, 0, 0.2)).walk(vec(0.1, 0, 0), 200);
       walker.walk(vec(0.1, 0, 0.01), 20, () => expectAt(walker, corner, 0.006));
+    });
+
+    it('hold it still in a corner where one leans over it', () => {
+      const site = field();
+      addSide(site, vec(-0.94, -0.25, -0.25));
+      addSide(site, vec(-0.45, 0, -0.89));
+      expectToSettle(site.stand(vec(-2, 0, -1)), vec(0.36, 0, 0.17));
+    });
+
+    it.each([20, 40])('hold it still in a wide corner at the top of a slope of %i degrees', (angle) => {
+      const site = new Site(make).ramp(angle, 40, vec(-10, -10 * Math.tan(degrees(angle)), 0));
+      for (const side of [1, -1]) addSide(site, vec(-1, 0, 0.3 * side));
+      expectToSettle(site.stand(vec(-2, 0, 0.2)), vec(0.1, 0, 0.01));
     });
 
     it('and floors do not catch it on their seams', () => {
@@ -210,6 +235,29 @@ describe.each(MATERIALS)('on %s', (_, make) => {
       return walker.walk(vec(push, 0, 0), 30);
     });
     expectNear(pushing.feet.y, idle.feet.y, 0.01);
+  });
+
+  it.each([0.07, 0.15, 0.4])('does not hang in a steep crease by pushing %f a tick into it', (push) => {
+    const site = new Site(make);
+    for (const side of [1, -1]) addSide(site, vec(-0.5, 0.35, 0.8 * side));
+    const [idle, pushing] = [0, push].map((stride) => {
+      const walker = site.spawn(vec(-1, 0, 0));
+      walker.mover.move(vec(1, 0, 0));
+      const { feet } = walker.walk(vec(stride, 0, 0), 40);
+      walker.entity.destroy();
+      return feet.y;
+    });
+    expect(idle).toBeLessThan(-1);
+    expectNear(pushing, idle, 0.1);
+  });
+
+  it('is not thrown across the floor by a fast fall down a steep slope', () => {
+    const walker = field()
+      .ramp(55)
+      .spawn(vec(1, 3, 0));
+    walker.mover.move(vec(0, -9, 0));
+    expectAt(walker, vec(-RADIUS * Math.tan(degrees(55 / 2)), 0, 0));
+    expect(walker.mover.grounded).toBe(true);
   });
 
   it('gets no higher up a steep slope by jumping again and again', () => {
