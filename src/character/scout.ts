@@ -212,6 +212,8 @@ export class Scout {
     query.sphere(aim.rotated(aim, contactTurn).sum(aim, hit.pointInScope as Vec3));
     if (!query.castNearest(aim.opposite(UNIT_Y).rotated(aim, contactTurn), sideHit)) return false;
     out.unrotated(sideHit.normal as Vec3, contactTurn);
-    return (sideHit.flags & Flag.StartedInside) === 0;
+    // The ball starts above the highest top that counts.
+    const isTooHigh = ledgeRise > 0 && sideHit.distance + LEDGE_BALL * out.y < LEDGE_RANGE;
+    return !isTooHigh && (sideHit.flags & Flag.StartedInside) === 0;
   }
 }

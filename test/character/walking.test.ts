@@ -133,6 +133,8 @@ describe.each(MATERIALS)('on %s', (_, make) => {
 
     it.each([
       [0.28, true],
+      [0.3, true],
+      [0.31, false],
       [0.4, false],
     ])('on a steep bevel %f high, gets up: %s', (height, getsUp) => {
       const site = field().ramp(65, height / Math.sin(degrees(65)));
