@@ -95,8 +95,9 @@ export class Guests implements SceneObserver {
   lastAssigned({ client, news }: NewsLetter): AnyEntity | undefined {
     const { tick, tickRate } = this.host.world;
     const [entity, since = 0] = this.byId.get(client)?.assigned ?? [];
-    // An order that has had no effect within a second was lost or overruled.
-    return news.kind === 'leave' && entity?.gone === false && tick - since <= tickRate ? entity : undefined;
+    if (news.kind !== 'leave' || entity?.gone !== false) return undefined;
+    // An order that had no effect in a second for which the client was still there was lost or overruled.
+    return (tick - since) / tickRate - news.heldSeconds <= 1 ? entity : undefined;
   }
 
   /** Whether the game has heard a letter's client leave. If that is still there after all, it must join again. */
@@ -109,6 +110,8 @@ export class Guests implements SceneObserver {
 
   /** Whether any that is still connected has this entity. */
   follow(entity: AnyEntity): boolean {
+    // Letters that waited for a handover are read before the next tick.
+    if (this.newcomers.delete(entity)) this.expectClientsOf(entity);
     return [...this.byId.values()].some(({ client, from }) => from !== null && client.entity === entity);
   }
 

@@ -5,7 +5,7 @@ import type { Order } from './served-client.js';
 /** What the owner of a client's entity is told. */
 export type News =
   | { readonly kind: 'message'; readonly message: Uint8Array }
-  | { readonly kind: 'leave'; readonly reason: string }
+  | { readonly kind: 'leave'; readonly reason: string; readonly heldSeconds: number }
   /** That it has another entity now, or is heard elsewhere, so that no more news is to be expected. */
   | { readonly kind: 'reassigned' }
   /** That the client is still there. When these stop, so has the worker that it was connected to. */

@@ -18,7 +18,7 @@ import { readOrigins, withholdCredentials } from './origins.js';
 import { type Post, postAtHand, seekPost } from './post.js';
 import { Receipts } from './receipts.js';
 import { Roll } from './roll.js';
-import { type Admission, type Applicant, readRole, type ServedClient } from './served-client.js';
+import { type Admission, type Applicant, type Role, readRole, type ServedClient } from './served-client.js';
 import { Session } from './session.js';
 import { Streams } from './stream.js';
 
@@ -56,6 +56,8 @@ export class Server<D extends Dimensions = 3> {
   private readonly pending = new Set<Connection>();
   private readonly sessions = new Map<string, Session>();
   private readonly sessionsByTicket = new Map<string, Session>();
+  /** Those that have ended, and whose `'leave'` is still held back. */
+  private readonly leaving = new Map<string, Session>();
   private readonly cleanUps: (() => unknown)[] = [];
   private nextPulse = 0;
   private isClosed = false;
@@ -170,10 +172,23 @@ export class Server<D extends Dimensions = 3> {
       if (!admission) return connection.drop(admit ? 'not admitted' : 'not admitted: the server has no admit hook');
       const given = typeof admission.entity === 'object' ? admission.entity : null;
       const role = readRole(admission, host);
-      this.join(connection, postAtHand(host, role, given) ?? (await seekPost(host, role, given)));
+      const post = postAtHand(host, role, given);
+      if (post) this.join(connection, post);
+      else await this.seekAndJoin(connection, role, given);
     } catch (error) {
       connection.drop('not admitted: the server failed to decide', true);
       this.events.onError(error);
+    }
+  }
+
+  /** A `'leave'` that set off during the search would reach an entity that has been found, but not yet claimed. */
+  private async seekAndJoin(connection: Connection, role: Role, given: AnyEntity | null): Promise<void> {
+    const earlier = [...this.leaving.values()].filter(({ entity }) => entity === role.target);
+    const releases = earlier.map(({ client }) => this.receipts.hold(client.id));
+    try {
+      this.join(connection, await seekPost(this.host, role, given));
+    } finally {
+      for (const release of releases) release();
     }
   }
 
@@ -189,11 +204,14 @@ export class Server<D extends Dimensions = 3> {
       sessionsByTicket.delete(ticket);
       this.guests.keep(client);
       this.roll.noteLeft(client.id, session.entity);
-      session.end(reason);
+      this.leaving.set(client.id, session);
+      session.end(reason, () => this.leaving.delete(client.id));
     };
     sessions.set(client.id, session);
     sessionsByTicket.set(ticket, session);
     streams.all.add(stream);
+    // The owner must know of it before the `'leave'` of an earlier connection, which may not wait for the next step.
+    session.tell({ kind: 'pulse' });
     // Over a transport that delivers at once, an answer to the welcome comes before the game has heard of the client.
     const early: Uint8Array[] = [];
     connection.handler.message = (message) => early.push(message);
@@ -211,7 +229,8 @@ export class Server<D extends Dimensions = 3> {
 
   private read(letter: Letter, entity: AnyEntity | null): void {
     if ('heard' in letter) for (const [client, serial] of letter.heard) this.receipts.take(client, serial);
-    else if ('order' in letter) this.sessions.get(letter.client)?.obey(letter.order);
+    else if ('order' in letter)
+      (this.sessions.get(letter.client) ?? this.leaving.get(letter.client))?.obey(letter.order);
     else if ('asker' in letter) this.answer(letter);
     else {
       // A pulse, or a message that was taken for lost, can come after the letter that says that it has left.

@@ -89,10 +89,13 @@ export class Session {
     this.lastScope = scope;
   }
 
-  end(reason: string): void {
+  /** @param onLeaving called once its `'leave'` is no longer held back */
+  end(reason: string, onLeaving: () => void): void {
+    const endedAt = performance.now();
     this.stream.stop();
     this.receipts.afterLast(this.client.id, () => {
-      this.tell({ kind: 'leave', reason });
+      onLeaving();
+      this.tell({ kind: 'leave', reason, heldSeconds: (performance.now() - endedAt) / 1000 });
       this.post.tracker?.release();
     });
   }

@@ -169,6 +169,8 @@ it('misses no client whose own worker destroys its room, and then assigns or dro
   const game = await newGame();
   const [a, b] = [await game.start('a', ['street']), await game.start('b', ['hall'])];
   const [assigned, dropped] = [await enter(game, a, b), await enter(game, a, b)];
+  // With no receipt to wait for, the 'leave' sets off before the owner can ask for it.
+  await ticksPass(5, a, b);
   b.world.scope('street').destroy();
   b.server.clients[0].assign({ entity: addBody(b.world.scope('hall')) });
   b.server.clients[1].drop();

@@ -183,6 +183,76 @@ describe("a client's 'leave'", () => {
     await inTime(gateway.stop().then(gateway.line.cut));
     expect(heard).toEqual(['b: player left']);
   });
+
+  it('has the entity that a message had it assigned to, however long it waits', async () => {
+    const { b, client, heard } = await sayBye();
+    b.server.on('message', (player) => player.assign({ entity: addBody(b.world.scope('attic'), { name: 'heir' }) }));
+    client.send('respawn');
+    client.close();
+    await pass(3 * 60);
+    expect(heard).toEqual(['b: player says respawn', 'b: heir left']);
+  });
+
+  it('fires on the last owner of an entity whose scope is destroyed while it waits', async () => {
+    const { a, b, player, heard, start } = await newGame();
+    const gateway = await start('gateway', []);
+    const room = b.world.createScope('room');
+    await pass(10);
+    a.teleport(player, 'room');
+    const client = await inTime(join(gateway.server, { credentials: player.id }));
+    gateway.inbox.hold();
+    b.server.on('message', () => room.destroy());
+    client.send('bye');
+    client.close();
+    await pass(10);
+    gateway.inbox.release();
+    await pass(15 * 60);
+    expect(heard).toEqual(['b: player says bye', 'b: player left']);
+  });
+
+  describe('that is waiting as the player comes back', () => {
+    async function leave() {
+      const game = await newGame();
+      const { a, b, player, start } = game;
+      const [gateway, other] = [await start('gateway', []), await start('other', [])];
+      for (const { server } of [a, b]) server.on('leave', ({ entity }) => entity?.destroy());
+      const client = await inTime(join(gateway.server, { credentials: player.id }));
+      gateway.inbox.hold();
+      client.send('bye');
+      client.close();
+      await pass(2);
+      return { ...game, gateway, other };
+    }
+
+    it('spares the entity if its receipt comes while that is being looked for', async () => {
+      const { gateway, player, heard } = await leave();
+      const joining = join(gateway.server, { credentials: player.id });
+      await pass(2);
+      gateway.inbox.release();
+      await inTime(joining);
+      expect([player.destroyed, heard]).toEqual([false, ['a: player says bye', 'a: undefined left']]);
+    });
+
+    it('spares the entity though the new worker has yet to take a step', async () => {
+      const { b, gateway, player, heard } = await leave();
+      b.server.on('join', () => gateway.inbox.release());
+      await inTime(join(b.server, { credentials: player.id }));
+      expect([player.destroyed, heard]).toEqual([false, ['a: player says bye', 'a: undefined left']]);
+    });
+
+    it('spares an entity that it catches up with at the end of a handover', async () => {
+      const { a, b, gateway, other, player, heard } = await leave();
+      await inTime(join(other.server, { credentials: player.id }));
+      a.appends.hold();
+      a.teleport(player, 'cellar');
+      await pass(2);
+      gateway.inbox.release();
+      await pass(5);
+      a.appends.release();
+      await pass(5);
+      expect([b.entity(player.id)?.name, heard]).toEqual(['player', ['a: player says bye', 'b: undefined left']]);
+    });
+  });
 });
 
 describe('a message by id', () => {
