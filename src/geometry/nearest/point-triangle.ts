@@ -7,31 +7,6 @@ export const weights = new Vec3();
 /** Where the squared sine of the angle at `a` is below this, rounding tilts the cross product of the edges lengthwise. */
 const SLIVER = 1e-8;
 
-const long = new Vec3();
-const across = new Vec3();
-const offset = new Vec3();
-
-/** If p is over a sliver, writes the gap and returns true. It works in axes along and across the sliver. */
-function pointSliver({ point, span }: Gap, p: Vec3, a: Vec3, b: Vec3, c: Vec3): boolean {
-  const { x, y, z } = long.difference(b, a);
-  const length = Math.sqrt(x * x + y * y + z * z);
-  long.normalize();
-  span.cross(long, across.difference(c, a)).normalize();
-  across.cross(span, long).normalize();
-  span.cross(long, across);
-  const { x: cAlong, y: cAcross } = offset.alongAxes(offset.difference(c, a), long, across, span);
-  const { x: along, y: aside, z: height } = offset.alongAxes(offset.difference(p, a), long, across, span);
-  weights.z = aside / cAcross;
-  weights.y = (along - weights.z * cAlong) / length;
-  weights.x = 1 - weights.y - weights.z;
-  if (!(Math.min(weights.x, weights.y, weights.z) > 0)) return false;
-  span.x *= height;
-  span.y *= height;
-  span.z *= height;
-  point.difference(p, span);
-  return true;
-}
-
 /** The gap from the triangle a, b, c to the point p. */
 export function pointTriangle(gap: Gap, p: Vec3, a: Vec3, b: Vec3, c: Vec3): void {
   const abX = b.x - a.x;
@@ -43,24 +18,33 @@ export function pointTriangle(gap: Gap, p: Vec3, a: Vec3, b: Vec3, c: Vec3): voi
   const apX = p.x - a.x;
   const apY = p.y - a.y;
   const apZ = p.z - a.z;
-  const normalX = abY * acZ - abZ * acY;
-  const normalY = abZ * acX - abX * acZ;
-  const normalZ = abX * acY - abY * acX;
+  const abAb = abX * abX + abY * abY + abZ * abZ;
+  const acAc = acX * acX + acY * acY + acZ * acZ;
+  const abAc = abX * acX + abY * acY + abZ * acZ;
+  // A sliver is sheared along ab until it has a right angle at a, which keeps its plane and its area.
+  let shear = 0;
+  let acrossX = acX;
+  let acrossY = acY;
+  let acrossZ = acZ;
+  if (abAc * abAc > (1 - SLIVER) * abAb * acAc) {
+    shear = abAc / abAb;
+    acrossX -= abX * shear;
+    acrossY -= abY * shear;
+    acrossZ -= abZ * shear;
+  }
+  const normalX = abY * acrossZ - abZ * acrossY;
+  const normalY = abZ * acrossX - abX * acrossZ;
+  const normalZ = abX * acrossY - abY * acrossX;
   const area = normalX * normalX + normalY * normalY + normalZ * normalZ;
-  // Areas from cross products stay accurate for slivers, where the usual dot products cancel out.
+  // Areas from cross products stay accurate for thin triangles, where the usual dot products cancel out.
   const turnX = normalY * apZ - normalZ * apY;
   const turnY = normalZ * apX - normalX * apZ;
   const turnZ = normalX * apY - normalY * apX;
-  let towardB = acX * turnX + acY * turnY + acZ * turnZ;
   let towardC = -(abX * turnX + abY * turnY + abZ * turnZ);
+  let towardB = acrossX * turnX + acrossY * turnY + acrossZ * turnZ - shear * towardC;
   const { point, span } = gap;
 
-  const abAb = abX * abX + abY * abY + abZ * abZ;
-  const acAc = acX * acX + acY * acY + acZ * acZ;
-
-  const isSliver = area < SLIVER * abAb * acAc;
-  if (isSliver && area > 0 && pointSliver(gap, p, a, b, c)) return;
-  if (!isSliver && towardB >= 0 && towardC >= 0 && towardB + towardC < area) {
+  if (towardB >= 0 && towardC >= 0 && towardB + towardC < area) {
     const height = (apX * normalX + apY * normalY + apZ * normalZ) / area;
     span.x = normalX * height;
     span.y = normalY * height;

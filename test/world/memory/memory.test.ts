@@ -24,6 +24,12 @@ it('a program that mixes all shapes, all queries and many classes of vector leav
   expect(bytes, 'bytes per query or tick').toBeLessThan(1);
 });
 
+it('a sliver that is seldom met leaves no garbage', () => {
+  const { bytes, onSliver } = measure('slivers.mjs');
+  expect(onSliver).toBeGreaterThan(0);
+  expect(bytes, 'bytes per query').toBeLessThan(1);
+});
+
 it('a dropped world takes its meshes and hulls with it, and a destroyed scope its entities', () => {
   const { mesh, hull, levels } = measure('dropped.mjs');
   expect.soft(levels.held, 'destroyed levels that are held').toBe(0);
