@@ -1,5 +1,6 @@
 // Letters that follow an entity from worker to worker can change order. So whoever hears a client's messages says so,
 // and the client's own worker keeps its `'leave'` back until all have been heard.
+import { type Dated, forgetBefore } from '../replication/expiry.js';
 import type { Host } from '../replication/host.js';
 import type { ReceiptLetter } from './letters.js';
 
@@ -10,7 +11,7 @@ export class Receipts {
   private serial = 0;
   private isStopped = false;
   /** By client, and then by serial: when each message was sent, oldest first. */
-  private readonly unheard = new Map<string, Map<number, number>>();
+  private readonly unheard = new Map<string, Map<number, Dated>>();
   /** By client: what ends its wait to leave. */
   private readonly leaving = new Map<string, () => void>();
   /** By the address that they go to. */
@@ -21,7 +22,7 @@ export class Receipts {
 
   /** @returns the serial of a message that is about to be sent */
   expect(client: string): number {
-    this.unheard.set(client, this.awaitedOf(client).set(++this.serial, performance.now()));
+    this.unheard.set(client, this.awaitedOf(client).set(++this.serial, { since: performance.now() }));
     return this.serial;
   }
 
@@ -76,13 +77,9 @@ export class Receipts {
     this.sendOwed();
   }
 
-  private awaitedOf(client: string): Map<number, number> {
-    const unheard = this.unheard.get(client) ?? new Map<number, number>();
-    const lostBefore = performance.now() - LOST_MS;
-    for (const [serial, sentAt] of unheard) {
-      if (sentAt >= lostBefore) break;
-      unheard.delete(serial);
-    }
+  private awaitedOf(client: string): Map<number, Dated> {
+    const unheard = this.unheard.get(client) ?? new Map<number, Dated>();
+    forgetBefore(unheard, performance.now() - LOST_MS);
     return unheard;
   }
 }

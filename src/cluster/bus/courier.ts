@@ -1,23 +1,12 @@
 // Carries items between workers so that a stop loses none. One that stops tells all how far it got with each sender's,
 // and they take back the rest. Nothing is sent again on a guess, so nothing comes twice.
+import { type Dated, forgetBefore } from '../../replication/expiry.js';
 import type { Line, Post, Route } from './post.js';
 
 /** How long (ms) a sender can take an item back. What it needs for that is remembered twice as long. */
 const KEEP_MS = 5000;
 /** How long (ms) a worker that is stopping waits for an answer. */
 const ANSWER_MS = 500;
-
-interface Dated {
-  readonly since: number;
-}
-
-/** @param records oldest first */
-export function forgetBefore(records: Map<number, Dated>, time: number): void {
-  for (const [key, { since }] of records) {
-    if (since >= time) return;
-    records.delete(key);
-  }
-}
 
 export class Courier<Item> {
   private serial = 0;

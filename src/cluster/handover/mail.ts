@@ -1,9 +1,10 @@
 // Letters to entities. Each goes to the owner of the scope where its entity was last seen, and follows it from there.
 import { packValue, unpackValue } from '../../replication/encoding.js';
+import { forgetBefore } from '../../replication/expiry.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
-import { Courier, forgetBefore } from '../bus/courier.js';
+import { Courier } from '../bus/courier.js';
 import type { Post, Route } from '../bus/post.js';
 import type { Context } from '../context.js';
 import type { Ownership } from '../ownership/ownership.js';
