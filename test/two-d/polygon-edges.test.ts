@@ -1,7 +1,7 @@
 import { createHit } from 'portalcast';
 import { describe, expect, it } from 'vitest';
 import { expectHit, expectMiss } from '../support/expectations.js';
-import { unit, vec } from '../support/math.js';
+import { rotate, turn, unit, vec, Z } from '../support/math.js';
 import { openPortal, place } from '../support/scenes.js';
 import { capsule } from '../support/shapes.js';
 import { cast, overlap, POINT } from './ask.js';
@@ -312,8 +312,7 @@ it.each([rectangle(0, 45), capsule(0, 45)])(
 );
 
 describe.each([0, 0.3])('a ray that starts on the edge of a square polygon turned by %d', (rotation) => {
-  const turned = (x, y) =>
-    xy(x * Math.cos(rotation) - y * Math.sin(rotation), x * Math.sin(rotation) + y * Math.cos(rotation));
+  const turned = (x, y) => rotate(turn(Z, rotation), vec(x, y));
   function shoot(x, y, alongX, alongY) {
     const { scope } = flatScene();
     place(scope, polygon([xy(-1, -1), xy(0, -1), xy(1, -1), xy(1, 1), xy(-1, 1)]), xy(0, 0), { rotation });
@@ -345,8 +344,7 @@ it('a ray that comes out of a face on the tip of a needle-thin spike meets the p
 describe.each([0, 0.3, Math.PI / 2, 4])(
   'a ray along a part of a polygon that has no width, turned by %d',
   (rotation) => {
-    const turned = (x, y) =>
-      xy(x * Math.cos(rotation) - y * Math.sin(rotation), x * Math.sin(rotation) + y * Math.cos(rotation));
+    const turned = (x, y) => rotate(turn(Z, rotation), vec(x, y));
     const line = [xy(0, 0), xy(1, 0), xy(2, 0)];
     const lollipop = [xy(0, 0), xy(2, 0), xy(2, 1), xy(3, 1), xy(3, -1), xy(2, -1), xy(2, 0)];
     function shoot(points, x, y, way, distance) {
@@ -357,10 +355,10 @@ describe.each([0, 0.3, Math.PI / 2, 4])(
 
     it('meets its tip', () => {
       for (const points of [line, lollipop]) {
-        expectHit(shoot(points, -5, 0, 1, 20), { distance: 5, normal: { ...turned(-1, 0), z: 0 }, flags: [] });
+        expectHit(shoot(points, -5, 0, 1, 20), { distance: 5, normal: turned(-1, 0), flags: [] });
         expectHit(shoot(points, -5, 0, 1, 5), { distance: 5 });
       }
-      expectHit(shoot(line, 7, 0, -1, 20), { distance: 5, normal: { ...turned(1, 0), z: 0 } });
+      expectHit(shoot(line, 7, 0, -1, 20), { distance: 5, normal: turned(1, 0) });
     });
 
     it('misses if it stops short, passes beside it or heads away', () => {
