@@ -1,0 +1,149 @@
+// A client's 'leave' is held back for its last messages.
+import { describe, expect, it } from 'vitest';
+import { addBody, join } from '../client/support.js';
+import { inTime, newGame, pass } from './restless.js';
+
+describe("a client's 'leave'", () => {
+  /** The client's last message is held up on its way to a, while the player goes on to b. */
+  async function sayBye(gatewayScopes = []) {
+    const game = await newGame();
+    const { a, player, start } = game;
+    const gateway = await start('gateway', gatewayScopes);
+    const client = await inTime(join(gateway.server, { credentials: player.id, reconnect: false }));
+    a.inbox.hold();
+    client.send('bye');
+    await pass(2);
+    a.teleport(player, gatewayScopes[0] ?? 'cellar');
+    await pass(5);
+    return { ...game, gateway, client };
+  }
+
+  it.each([
+    ['b', []],
+    ['gateway', ['porch']],
+  ])('waits for a message that is still following its entity to %s', async (owner, scopes) => {
+    const { a, client, heard } = await sayBye(scopes);
+    client.close();
+    await pass(30);
+    a.inbox.release();
+    await pass(5);
+    expect(heard).toEqual([`${owner}: player says bye`, `${owner}: player left`]);
+  });
+
+  it('waits for a message to the entity that it had before', async () => {
+    const { a, b, gateway, client, heard } = await sayBye();
+    gateway.server.clients[0].assign({ entity: b.world.scope('hall').find('gong').id });
+    await pass(10);
+    client.close();
+    await pass(30);
+    a.inbox.release();
+    await pass(5);
+    expect(heard).toEqual(['b: player says bye', 'b: gong left']);
+  });
+
+  it('comes after the last message, and is not lost, if its server closes and its worker then stops', async () => {
+    const { a, gateway, heard } = await sayBye();
+    const stopped = gateway.server.close().then(() => gateway.stop());
+    await pass(30);
+    a.inbox.release();
+    await inTime(stopped);
+    expect(heard).toEqual(['b: player says bye', 'b: player left']);
+  });
+
+  it('does not wait for ever, and nothing comes after it', async () => {
+    const { a, client, heard } = await sayBye();
+    client.close();
+    await pass(3 * 60);
+    expect(heard).toEqual(['b: player left']);
+    a.inbox.release();
+    await pass(15 * 60);
+    expect(heard).toEqual(['b: player left']);
+  });
+
+  it('does not wait for a message that was lost long before', async () => {
+    const { client, heard } = await sayBye();
+    await pass(3 * 60);
+    client.send('back');
+    client.close();
+    await pass(5);
+    expect(heard).toEqual(['b: player says back', 'b: player left']);
+  });
+
+  it('is sent by a worker that stops while it waits', async () => {
+    const { gateway, client, heard } = await sayBye();
+    client.close();
+    await pass(5);
+    await inTime(gateway.stop().then(gateway.line.cut));
+    expect(heard).toEqual(['b: player left']);
+  });
+
+  it('has the entity that a message had it assigned to, however long it waits', async () => {
+    const { b, client, heard } = await sayBye();
+    b.server.on('message', (player) => player.assign({ entity: addBody(b.world.scope('attic'), { name: 'heir' }) }));
+    client.send('respawn');
+    client.close();
+    await pass(3 * 60);
+    expect(heard).toEqual(['b: player says respawn', 'b: heir left']);
+  });
+
+  it('fires on the last owner of an entity whose scope is destroyed while it waits', async () => {
+    const { a, b, player, heard, start } = await newGame();
+    const gateway = await start('gateway', []);
+    const room = b.world.createScope('room');
+    await pass(10);
+    a.teleport(player, 'room');
+    const client = await inTime(join(gateway.server, { credentials: player.id }));
+    gateway.inbox.hold();
+    b.server.on('message', () => room.destroy());
+    client.send('bye');
+    client.close();
+    await pass(10);
+    gateway.inbox.release();
+    await pass(15 * 60);
+    expect(heard).toEqual(['b: player says bye', 'b: player left']);
+  });
+
+  describe('that is waiting as the player comes back', () => {
+    async function leave() {
+      const game = await newGame();
+      const { a, b, player, start } = game;
+      const [gateway, other] = [await start('gateway', []), await start('other', [])];
+      for (const { server } of [a, b]) server.on('leave', ({ entity }) => entity?.destroy());
+      const client = await inTime(join(gateway.server, { credentials: player.id }));
+      gateway.inbox.hold();
+      client.send('bye');
+      client.close();
+      await pass(2);
+      return { ...game, gateway, other };
+    }
+
+    it('spares the entity if its receipt comes while that is being looked for', async () => {
+      const { gateway, player, heard } = await leave();
+      const joining = join(gateway.server, { credentials: player.id });
+      await pass(2);
+      gateway.inbox.release();
+      await inTime(joining);
+      expect([player.destroyed, heard]).toEqual([false, ['a: player says bye', 'a: undefined left']]);
+    });
+
+    it('spares the entity though the new worker has yet to take a step', async () => {
+      const { b, gateway, player, heard } = await leave();
+      b.server.on('join', () => gateway.inbox.release());
+      await inTime(join(b.server, { credentials: player.id }));
+      expect([player.destroyed, heard]).toEqual([false, ['a: player says bye', 'a: undefined left']]);
+    });
+
+    it('spares an entity that it catches up with at the end of a handover', async () => {
+      const { a, b, gateway, other, player, heard } = await leave();
+      await inTime(join(other.server, { credentials: player.id }));
+      a.appends.hold();
+      a.teleport(player, 'cellar');
+      await pass(2);
+      gateway.inbox.release();
+      await pass(5);
+      a.appends.release();
+      await pass(5);
+      expect([b.entity(player.id)?.name, heard]).toEqual(['player', ['a: player says bye', 'b: undefined left']]);
+    });
+  });
+});
