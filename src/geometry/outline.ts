@@ -1,13 +1,14 @@
-import type { Vec3 } from '../math/vec3.js';
+import { Vec3 } from '../math/vec3.js';
 import type { Clip } from './clip.js';
 import { HALF_THICKNESS } from './shapes.js';
+import { SKIN } from './tolerances.js';
 
 /** A chain of more walls than this has a box, and is cut in two. */
 const SHORT_CHAIN = 8;
 /** A chain this far (metres) from a plane is clear of it, beyond any tolerance. */
 const CLEAR = 1e-3;
-/** A turn of more than this (radians) doubles back, and could as well be to the left as to the right. */
-const U_TURN = Math.PI - 1e-6;
+/** What lies to one side of a wall is sampled this far (metres) from it. */
+const ASIDE = 1e-8;
 
 const enum Box {
   Left,
@@ -17,30 +18,21 @@ const enum Box {
   Size,
 }
 
+const sample = new Vec3();
+
 function findWinding(points: readonly Vec3[]): number {
   const [first] = points;
-  const headings: number[] = [];
   let area = 0;
   for (const [i, from] of points.entries()) {
     const to = points[(i + 1) % points.length];
     area += (from.x - first.x) * (to.y - first.y) - (from.y - first.y) * (to.x - first.x);
-    if (to.x !== from.x || to.y !== from.y) headings.push(Math.atan2(to.y - from.y, to.x - from.x));
   }
-  // An edge that does not cross itself turns once around, the way that its area says.
-  let unturned = 2 * Math.PI * Math.sign(area);
-  let doubt = 1;
-  for (const [i, heading] of headings.entries()) {
-    const change = heading - (headings.at(i - 1) as number);
-    const turn = Math.atan2(Math.sin(change), Math.cos(change));
-    if (Math.abs(turn) > U_TURN) doubt += Math.PI;
-    else unturned -= turn;
-  }
-  return Math.abs(unturned) < doubt ? Math.sign(area) | 0 : 0;
+  return Math.sign(area) | 0;
 }
 
 /** The edge of a 2D polygon. The kernel meets it as a mesh of upright walls that also has an inside. */
 export class Outline {
-  /** 1 if its points run counter-clockwise, -1 if clockwise, and 0 if it crosses itself and so has no one outer side. */
+  /** 1 if its points run counter-clockwise around most of its area, -1 if clockwise, and else 0. */
   readonly winding: number;
   /** The box of each long chain of walls. Chain 1 is all of them, and the halves of chain n are 2n and 2n + 1. */
   private readonly boxes: Float64Array;
@@ -66,6 +58,23 @@ export class Outline {
   /** Whether a point is inside: whether a line from it along +x crosses the edge an odd number of times. */
   contains(point: Vec3): boolean {
     return this.isCrossedOddly(point, 1, 0, this.points.length);
+  }
+
+  /** Whether a wall, where it is nearest to a point, has the inside on the wrong side. That takes an edge which crosses itself. */
+  isInsideOut(wall: number, { x, y }: Vec3): boolean {
+    const { points } = this;
+    const from = points[wall];
+    const { x: spanX, y: spanY } = sample.difference(points[(wall + 1) % points.length], from);
+    const length = Math.sqrt(spanX * spanX + spanY * spanY);
+    // At a sharp corner both sides are outside.
+    const along = Math.max(SKIN, Math.min(length - SKIN, ((x - from.x) * spanX + (y - from.y) * spanY) / length));
+    const outward = ASIDE * this.winding;
+    sample.x = from.x + (spanX * along + spanY * outward) / length;
+    sample.y = from.y + (spanY * along - spanX * outward) / length;
+    if (!this.contains(sample)) return false;
+    sample.x -= (2 * spanY * outward) / length;
+    sample.y += (2 * spanX * outward) / length;
+    return !this.contains(sample);
   }
 
   /** Goes on from `wall`, past chains that are clear of a plane and its slack. It ends at the number of walls. */

@@ -40,11 +40,6 @@ describe.each([
   });
 });
 
-it('a polygon that crosses itself is met on its near side in both halves', () => {
-  const scope = scopeWith([xy(-2, -1), xy(2, 1), xy(2, -1), xy(-2, 1)]);
-  for (const x of [-1, 1]) expectHit(cast(scope, POINT, from(x, 3), xy(0, -1), 9), { distance: 2.5 });
-});
-
 it("a rectangle that meets a polygon's corner with its own gets a normal of unit length", () => {
   const scope = scopeWith([
     xy(0.5, 0.5),

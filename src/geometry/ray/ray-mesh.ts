@@ -8,6 +8,7 @@ import { Run } from '../bundles.js';
 import type { Contact } from '../contact.js';
 import { Corner, type Mesh } from '../mesh.js';
 import { startMeshWalk } from '../mesh-walk.js';
+import type { Outline } from '../outline.js';
 import type { Probe } from '../probe.js';
 import type { Target } from '../target.js';
 import { AHEAD, GRAZE } from '../tolerances.js';
@@ -31,6 +32,18 @@ function isOnTriangle(ray: Probe, target: Target, mesh: Mesh, triangle: number, 
 function runsAlong(ray: Probe, target: Target, mesh: Mesh, triangle: number, contact: Contact): boolean {
   contact.distance = AHEAD;
   return mesh.outline !== null && isOnTriangle(ray, target, mesh, triangle, contact);
+}
+
+/** Whether a polygon's wall is inside out where the ray is at `contact.distance`. */
+function isInsideOut(
+  { center, direction }: Probe,
+  mesh: Mesh,
+  triangle: number,
+  { distance, point }: Contact,
+): boolean {
+  point.x = center.x + direction.x * distance;
+  point.y = center.y + direction.y * distance;
+  return (mesh.outline as Outline).isInsideOut(mesh.indexOf(triangle) >> 1, point);
 }
 
 export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact): boolean {
@@ -87,7 +100,8 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
         const end = Math.min(aDepth * pace, bDepth * pace, cDepth * pace);
         if (end > AHEAD) tip = Math.min(tip, end);
       }
-      if (isEdgeOn || area * pace * mesh.outerSide > 0) continue;
+      if (isEdgeOn) continue;
+      const isFromBehind = area * pace * mesh.outerSide > 0;
       const weightB = Math.max(0, areaB / area);
       const weightC = Math.max(0, areaC / area);
       const total = Math.max(1, weightB + weightC);
@@ -102,10 +116,11 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
       const met = aDepth + shareB * (bDepth - aDepth) + shareC * (cDepth - aDepth);
       const distance =
         Math.max(Math.min(aDepth, bDepth, cDepth), Math.min(Math.max(aDepth, bDepth, cDepth), met)) * pace;
-      if (distance < -GRAZE) isAlongWall ||= runsAlong(ray, target, mesh, i, contact);
+      if (distance < -GRAZE && !isFromBehind) isAlongWall ||= runsAlong(ray, target, mesh, i, contact);
       if (distance < -GRAZE || distance > walk.limit + NEAR_MISS) continue;
       if (distance > walk.limit && found >= 0) continue;
       contact.distance = Math.max(0, Math.min(distance, walk.limit));
+      if (isFromBehind && !isInsideOut(ray, mesh, i, contact)) continue;
       // Just past the ray's end, just beside a triangle, or on one seen all but edge-on, the distance is not to be trusted.
       const isBeside = Math.min(areaA, areaB, areaC) * Math.max(areaA, areaB, areaC) < 0;
       const isDoubtful = distance > walk.limit || isBeside || Math.abs(area) <= margin;

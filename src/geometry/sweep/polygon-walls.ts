@@ -36,7 +36,7 @@ export function rankWall(probe: Probe, wall: Target, outline: Outline, contact: 
   rank.distance = distance;
   if (inside) return true;
   // The probe could only leave by this wall.
-  if (wall.facesToward(probe.direction)) return false;
+  if (wall.facesToward(probe.direction) && !outline.isInsideOut(triangle >> 1, point)) return false;
   const { x, y } = sample.difference(wall.b, wall.a).normalize();
   if (Math.abs(normal.x * x + normal.y * y) <= SQUARE) return true;
   // It is met at a corner, where the next wall may reach across the plane of the contact.
