@@ -20,6 +20,8 @@ const LOOK_AHEAD = 10 * MARGIN;
 /** The radius (metres) of the ball that feels for the top of a ledge, and how far above that it starts. */
 const LEDGE_BALL = 0.01;
 const LEDGE_RANGE = 0.05;
+/** How far a ledge must go on, as a share of the capsule's radius. */
+const TREAD = 0.25;
 /** A centre this close (metres) to a mesh, as at a ray's hit on it, is on neither side. */
 const ON_SURFACE = 1e-8;
 /** A normal no higher than this is level but for rounding. */
@@ -203,17 +205,32 @@ export class Scout {
     const slant = Math.sqrt(normal.x * normal.x + normal.z * normal.z);
     if (slant === 0) return false;
     const inset = (ledgeRise * normal.y) / slant;
+    aim.clear().y = ledgeRise + LEDGE_RANGE;
+    end1.rotated(aim, contactTurn).sum(end1, hit.pointInScope as Vec3);
     aim.x = (-normal.x / slant) * inset;
-    aim.y = ledgeRise + LEDGE_RANGE;
     aim.z = (-normal.z / slant) * inset;
     query.begin(this.entity, hit.scope as AnyScope, this.options);
     query.maxDistance = aim.y;
     query.radius = LEDGE_BALL;
-    query.sphere(aim.rotated(aim, contactTurn).sum(aim, hit.pointInScope as Vec3));
+    // Drawn out over a slanted face, the ball finds a crest anywhere along it.
+    query.capsule(end1, end2.rotated(aim, contactTurn).sum(end2, hit.pointInScope as Vec3));
     if (!query.castNearest(aim.opposite(UNIT_Y).rotated(aim, contactTurn), sideHit)) return false;
     out.unrotated(sideHit.normal as Vec3, contactTurn);
     // The ball starts above the highest top that counts.
     const isTooHigh = ledgeRise > 0 && sideHit.distance + LEDGE_BALL * out.y < LEDGE_RANGE;
     return !isTooHigh && (sideHit.flags & Flag.StartedInside) === 0;
+  }
+
+  /** Whether the ball has room to roll on from where `findLedge` left it. On a rib of a steep slope it has none. */
+  hasTread(uphill: Vec3): boolean {
+    const { query, sideHit } = this;
+    const { x, y, z } = sideHit.normalInScope as Vec3;
+    aim.x = x * LEDGE_BALL;
+    aim.y = y * LEDGE_BALL;
+    aim.z = z * LEDGE_BALL;
+    query.begin(this.entity, sideHit.scope as AnyScope, this.options);
+    query.maxDistance = this.radius * TREAD;
+    query.sphere(aim.sum(aim, sideHit.pointInScope as Vec3));
+    return !query.castNearest(aim.rotated(uphill, this.contactTurn), sideHit);
   }
 }

@@ -25,6 +25,7 @@ const forward = new Vec3();
 const wall = new Vec3();
 const previousWall = new Vec3();
 const crease = new Vec3();
+const uphill = new Vec3();
 const surface = new Vec3();
 
 const isNegligible = ({ x, y, z }: Vec3): boolean => x * x + y * y + z * z < NEGLIGIBLE * NEGLIGIBLE;
@@ -258,14 +259,17 @@ export class Slide {
     return true;
   }
 
-  /** Whether a steep contact is the edge or the bevel of ground within a step. Leaves that ground in `surface`. */
+  /** Whether a steep contact is the edge or the side of ground within a step. Leaves that ground in `surface`. */
   private isOnLedge(): boolean {
     const { scout, levelEnough } = this;
     if (scout.contactHeight > this.highest) return false;
-    scout.ledgeRise = 0;
-    if (scout.findLedge(surface) && surface.y >= levelEnough) return true;
-    scout.ledgeRise = this.highest - scout.contactHeight;
-    return scout.findLedge(surface) && surface.y >= levelEnough;
+    makeUpright(uphill.opposite(scout.normal)).y = Math.tan(Math.acos(levelEnough));
+    // First at the contact, then up to the highest top that counts.
+    for (let i = 0; i < 2; i++) {
+      scout.ledgeRise = i * (this.highest - scout.contactHeight);
+      if (scout.findLedge(surface) && surface.y >= levelEnough && scout.hasTread(uphill)) return true;
+    }
+    return false;
   }
 
   /** Tries going up, on by some of `rest`, and down onto ground no higher than a step. Takes that much off `rest`. */

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { expectNear } from '../support/expectations.js';
-import { along, ORIGIN, range, turn, unit, vec, Y } from '../support/math.js';
-import { cylinder, gridMesh } from '../support/shapes.js';
+import { along, ORIGIN, range, rotate, turn, unit, vec, Y, Z } from '../support/math.js';
+import { cylinder, gridMesh, hull } from '../support/shapes.js';
 import { CLOSE, degrees, MATERIALS, RADIUS, Site } from './course.js';
 
 const SPEEDS = [0.004, 0.07, 0.3, 2];
@@ -102,6 +102,7 @@ describe.each(MATERIALS)('on %s', (_, make) => {
     it.each([
       [0.18, 0.28],
       [0.3, 0.25],
+      [0.2, 0.1],
     ])('climbs stairs with risers of %f and treads of %f', (riser, tread) => {
       const walker = field()
         .stairs(8, riser, tread)
@@ -262,10 +263,17 @@ describe.each(MATERIALS)('on %s', (_, make) => {
     expect(walker.mover.grounded).toBe(true);
   });
 
-  it('gets no higher up a steep slope by jumping again and again', () => {
-    const walker = field()
-      .ramp(55)
-      .stand(vec(-1, 0, 0));
+  it.each([
+    [55, 0],
+    [55, 0.002],
+    [65, 0.01],
+    [80, 0.03],
+  ])('gets no higher up a slope of %i degrees with ribs of %f by jumping again and again', (angle, rib) => {
+    const site = field().ramp(angle);
+    const rotation = turn(Z, degrees(angle));
+    for (const i of range(rib > 0 ? 20 : 0))
+      site.place(make(0.005, rib, 9), { position: rotate(rotation, vec(0.13 * i, 0, 0)), rotation });
+    const walker = site.stand(vec(-1, 0, 0));
     walker.walk(vec(0.1, 0, 0), 600, ({ mover, feet }) => {
       if (mover.grounded) walker.rise = 0.07;
       expect(feet.y).toBeLessThan(0.9);
@@ -351,6 +359,20 @@ it('crosses the triangles of a flat mesh in a straight line', () => {
   const site = new Site();
   site.place(gridMesh(40, 10));
   expectAt(site.stand(vec(-5, 0, -5)).walk(vec(0.05, 0, 0.05), 200), vec(5, 0, 5));
+});
+
+describe.each(SPEEDS)('at %f a tick', (speed) => {
+  it.each([
+    [47, 0.15, true],
+    [50, 0.2, true],
+    [50, 0.29, true],
+    [50, 0.32, false],
+  ])('at a ridge with sides of %i degrees, %f high, gets over: %s', (angle, height, getsOver) => {
+    const site = new Site().floor();
+    const half = height / Math.tan(degrees(angle));
+    site.place(hull([-9, 9].flatMap((z) => [vec(-half, 0, z), vec(0, height, z), vec(half, 0, z)])));
+    expect(site.stand(vec(-1, 0, 0)).cover(2, speed).feet.x > 0.9).toBe(getsOver);
+  });
 });
 
 it('slides round a pillar', () => {
