@@ -166,8 +166,9 @@ export class Slide {
     // The ground's tilt is no part of where a walk is headed.
     if (walking) intended.y = 0;
     let slipped = false;
+    let slides = 0;
     previousWall.clear();
-    for (let slides = 0, climbs = 0; slides < MAX_SLIDES && climbs < MAX_CLIMBS && !isNegligible(rest); ) {
+    for (let climbs = 0; slides < MAX_SLIDES && climbs < MAX_CLIMBS && !isNegligible(rest); ) {
       const met = scout.sweep(rest);
       this.stuck = scout.stuck && scout.at.strides === 0;
       scout.advance();
@@ -189,23 +190,25 @@ export class Slide {
         if (scout.share > 0) climbs++;
         else slides++;
       } else if (walking && !tooHigh && this.stepUp()) {
+        intended.copy(rest);
         previousWall.clear();
         climbs++;
         continue;
       } else {
+        // In a wide corner, what the first wall left would lead back out along the second, and it would shake there.
+        if (slides > 0) rest.copy(intended);
         this.deflect();
+        slipped ||= wall.y > SHEER && rest.y < 0;
         slides++;
       }
-      // In a wide corner the second wall turns it back out, and it would shake there from move to move.
-      // A fall down a steep slope is meant to turn it back.
-      const slips = !walking && wall.y > 0 && rest.y < 0 && scout.hasUp;
-      const turnedBack = wall.y < this.levelEnough && slides > 1 && !slips && goesAgainst(rest, intended);
       // Ground may have been an edge that is now behind it, so it is met again rather than remembered.
-      if (turnedBack || (previousWall.y < this.levelEnough && goesInto(rest, previousWall))) this.followCrease();
-      if (walking && goesAgainst(rest, intended)) return;
-      slipped ||= slips && wall.y > SHEER && intended.y < 0;
+      if (previousWall.y < this.levelEnough && goesInto(rest, previousWall)) this.followCrease();
+      // Only a fall down a steep slope may turn it back.
+      if ((walking || slides > 1) && !slipped && goesAgainst(rest, intended)) return;
       previousWall.copy(wall);
     }
+    // A pit with three steep sides holds it, though no two of them do.
+    this.wedged ||= slipped && slides === MAX_SLIDES && scout.at.height > -NEGLIGIBLE;
   }
 
   /** To a round foot a low edge feels like a gentle slope. Leaves the ground past the edge in `surface`. */
@@ -214,10 +217,13 @@ export class Slide {
     return this.scout.findLedge(surface) && surface.y > this.scout.normal.y + EDGE_LIKE;
   }
 
-  /** Slides along a surface that cannot be walked on. One that would lift the character counts as upright. */
+  /** Slides along a surface that cannot be walked on. A push into a steep slope neither lifts it nor slows its fall. */
   private deflect(): void {
-    const lift = -wall.y * (rest.x * wall.x + rest.y * wall.y + rest.z * wall.z);
-    if (this.scout.hasUp && wall.y > 0 && rest.y + lift > Math.max(0, rest.y)) makeUpright(wall);
+    if (this.scout.hasUp && wall.y > 0) {
+      slideAlong(rest, makeUpright(surface.copy(wall)));
+      // Unless it falls, the slope is an upright wall.
+      if (intended.y >= 0) wall.copy(surface);
+    }
     slideAlong(rest, wall);
   }
 
@@ -229,9 +235,9 @@ export class Slide {
     const isGroove = wall.y + previousWall.y > 0 && wall.x * previousWall.x + wall.z * previousWall.z < 0;
     this.wedged ||= rest.y < 0 && isLevel && isGroove;
     let along = (rest.x * x + rest.y * y + rest.z * z) / squared;
-    // Pushing into a crease that is too steep to walk must not hold it up.
+    // Pushing into a crease that it cannot stand in must not hold it up.
     const unpushed = (intended.y * y) / squared;
-    if (!isLevel && this.scout.hasUp && along * y > unpushed * y) along = unpushed;
+    if ((!isLevel || (rest.y < 0 && !isGroove)) && this.scout.hasUp && along * y > unpushed * y) along = unpushed;
     rest.x = x * along;
     rest.y = y * along;
     rest.z = z * along;

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { expectNear } from '../support/expectations.js';
-import { along, ORIGIN, range, rotate, turn, unit, vec, Y, Z } from '../support/math.js';
+import { along, dot, ORIGIN, range, rotate, turn, unit, vec, Y, Z } from '../support/math.js';
 import { cylinder, gridMesh, hull } from '../support/shapes.js';
-import { CLOSE, degrees, MATERIALS, RADIUS, Site } from './course.js';
+import { BODY, CLOSE, degrees, MATERIALS, RADIUS, Site, WAIST } from './course.js';
 
 const SPEEDS = [0.004, 0.07, 0.3, 2];
 const expectAt = (walker, feet, tolerance = CLOSE) => expectNear(walker.feet, feet, tolerance);
@@ -230,10 +230,10 @@ describe.each(MATERIALS)('on %s', (_, make) => {
     expectNear(walker.feet.y, 0, CLOSE);
   });
 
-  it('does not cling to a steep slope by pushing into it', () => {
+  it.each([0.02, 0.5])('does not cling to a steep slope by pushing %f a tick into it', (stride) => {
     const site = field().ramp(55);
-    const [idle, pushing] = [0, 0.5].map((push) => {
-      const walker = site.spawn(vec(3, 5, 20 * push));
+    const [idle, pushing] = [0, stride].map((push) => {
+      const walker = site.spawn(vec(3, 5, push > 0 ? 10 : 0));
       walker.mover.move(vec(5, 0, 0));
       return walker.walk(vec(push, 0, 0), 30);
     });
@@ -252,6 +252,30 @@ describe.each(MATERIALS)('on %s', (_, make) => {
     });
     expect(idle).toBeLessThan(-1);
     expectNear(pushing, idle, 0.1);
+  });
+
+  it.each([
+    ['a steep crease', vec(-0.8, 0.35, 0.45), vec(-0.8, 0.35, -0.45)],
+    ['a corner under an overhang', vec(-0.85, -0.3, 0.4), vec(-0.85, 0.2, -0.5)],
+  ])('does not shake as it falls pushing into %s', (_, ...sides) => {
+    const site = new Site(make);
+    for (const side of sides) addSide(site, side);
+    const walker = site.spawn(vec(-1, 0, 0));
+    walker.mover.move(vec(2, 0, 0));
+    walker.walk(vec(0.15, 0, 0.02), 40, ({ feet }) => {
+      for (const side of sides.map(unit)) {
+        const gap = dot(along(feet, Y, WAIST), side) - RADIUS - BODY.halfHeight * Math.abs(side.y);
+        expectNear(gap, 0, CLOSE);
+      }
+    });
+    expect(walker.feet.y).toBeLessThan(-1);
+  });
+
+  it('can stand in a pit with three steep sides', () => {
+    const site = new Site(make);
+    for (const side of [vec(-0.9, 0.4, 0), vec(0.5, 0, -0.87), vec(0.5, 0, 0.87)]) addSide(site, side);
+    const walker = site.spawn(vec(1.5, 6, 0)).walk(vec(0.15, 0, 0.03), 200);
+    expect(walker.mover.grounded).toBe(true);
   });
 
   it('is not thrown across the floor by a fast fall down a steep slope', () => {
