@@ -36,10 +36,13 @@ export interface Host {
   seekScope(id: string, key: string | undefined): Promise<AnyScope | undefined>;
   /** The address of a scope's owner, if it has one. */
   ownerOf(scope: AnyScope): number | undefined;
-  /** Starts to follow an entity, if this process owns it. */
-  trackHere(entity: AnyEntity | number): Tracker | undefined;
+  /**
+   * Starts to follow an entity, if this process owns it. Where letters take time, the owner tags it with the client's
+   * claim as it finds it, since another's `'leave'` may get there before this one's first letter.
+   */
+  trackHere(entity: AnyEntity | number, client: string): Tracker | undefined;
   /** The same, if any other process does. */
-  seek(id: number): Promise<Tracker | undefined>;
+  seek(id: number, client: string): Promise<Tracker | undefined>;
   /** Whether an entity that is gone has been brought back here, as another object, by a checkpoint. */
   isRevived(entity: AnyEntity): boolean;
   /** Sends a letter to the process that owns an entity. If it no longer exists, that is the owner of its last scope. */

@@ -1,6 +1,7 @@
 // The clients whose entities are owned here, but who are connected to other workers.
 import type { Dimensions, Party } from '../index.js';
 import type { Host } from '../replication/host.js';
+import { currentTagsOf } from '../replication/tags.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { SceneObserver } from '../scene/observer.js';
 import { diedHere } from './deaths.js';
@@ -113,6 +114,11 @@ export class Guests implements SceneObserver {
     // Letters that waited for a handover are read before the next tick.
     if (this.newcomers.delete(entity)) this.expectClientsOf(entity);
     return [...this.byId.values()].some(({ client, from }) => from !== null && client.entity === entity);
+  }
+
+  /** Whether it has lately been found for any that has not left. */
+  haveClaimed(entity: AnyEntity): boolean {
+    return Object.keys(currentTagsOf(entity, 'claims')).some((client) => !this.leavers.has(client, entity));
   }
 
   /** Remembers a client for a while, for the letters about it that are still on their way. */

@@ -1,13 +1,8 @@
 // The clients that the game has heard leave, of whom it must hear no more. Word of one also goes in its entity's
 // baggage, since later letters about it follow that to other workers.
 import type { World } from '../index.js';
+import { addTimedTag, currentTagsOf, setTags, tagsOf } from '../replication/tags.js';
 import type { AnyEntity } from '../scene/entity.js';
-import { setTags } from './name-tags.js';
-
-/** By the client's id: the tick until which it is remembered. */
-type LeaverTags = Record<string, number>;
-
-const leaverTagsOf = ({ baggage }: AnyEntity): LeaverTags => (baggage?.leavers ?? {}) as LeaverTags;
 
 export class Leavers {
   private readonly untilTicks = new Map<string, number>();
@@ -16,28 +11,24 @@ export class Leavers {
 
   /** @param entity the one that a letter about the client has reached, which may have only just come */
   has(client: string, entity: AnyEntity | null): boolean {
-    return this.untilTicks.has(client) || (entity !== null && client in leaverTagsOf(entity));
+    return this.untilTicks.has(client) || (entity !== null && client in tagsOf(entity, 'leavers'));
   }
 
   add({ id, entity }: { id: string; entity: AnyEntity | null }, seconds: number): void {
     const until = this.world.tick + seconds * this.world.tickRate;
     this.untilTicks.set(id, until);
-    if (entity !== null) setTags(entity, 'leavers', { ...this.currentTagsOf(entity), [id]: until });
+    if (entity !== null) addTimedTag(entity, 'leavers', id, until);
   }
 
   /** Takes over what an entity's earlier owners knew. */
   learnFrom(entity: AnyEntity): void {
     if (entity.baggage?.leavers === undefined) return;
-    const tags = this.currentTagsOf(entity);
+    const tags = currentTagsOf(entity, 'leavers');
     setTags(entity, 'leavers', tags);
     for (const [client, until] of Object.entries(tags)) this.untilTicks.set(client, until);
   }
 
   forgetOld(): void {
     for (const [client, until] of this.untilTicks) if (until < this.world.tick) this.untilTicks.delete(client);
-  }
-
-  private currentTagsOf(entity: AnyEntity): LeaverTags {
-    return Object.fromEntries(Object.entries(leaverTagsOf(entity)).filter(([, until]) => until >= this.world.tick));
   }
 }

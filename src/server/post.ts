@@ -31,23 +31,33 @@ function playerPost(party: Party | null | undefined, tracker: Tracker, given: An
   };
 }
 
-/** The post, unless it takes word from another process. */
-export function postAtHand(host: Host, { party, target, scopeKey }: Role, given: AnyEntity | null): Post | undefined {
+/** The post of the client with that id, unless it takes word from another process. */
+export function postAtHand(
+  host: Host,
+  client: string,
+  { party, target, scopeKey }: Role,
+  given: AnyEntity | null,
+): Post | undefined {
   if (typeof target === 'string') {
     const scope = host.findScope(target, scopeKey);
     return scope && spectatorPost(party, scope);
   }
-  const tracker = host.trackHere(given ?? target);
+  const tracker = host.trackHere(given ?? target, client);
   return tracker && playerPost(party, tracker, given);
 }
 
-export async function seekPost(host: Host, { party, target, scopeKey }: Role, given: AnyEntity | null): Promise<Post> {
+export async function seekPost(
+  host: Host,
+  client: string,
+  { party, target, scopeKey }: Role,
+  given: AnyEntity | null,
+): Promise<Post> {
   if (typeof target === 'string') {
     const scope = await host.seekScope(target, scopeKey);
     if (scope === undefined) throw new RangeError(`scope "${target}" of a client does not exist`);
     return spectatorPost(party, scope);
   }
-  const tracker = await host.seek(target);
+  const tracker = await host.seek(target, client);
   if (tracker === undefined) throw new RangeError(`entity #${target} of a client does not exist`);
   return playerPost(party, tracker, given);
 }

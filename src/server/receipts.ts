@@ -26,12 +26,6 @@ export class Receipts {
     return this.serial;
   }
 
-  /** Makes a client that is waiting to leave wait for a call of the result too, within the same limit. */
-  hold(client: string): () => void {
-    const serial = this.expect(client);
-    return () => this.take(client, serial);
-  }
-
   /** Call once a message from the worker at that address has been heard here. */
   give(address: number, client: string, serial: number): void {
     if (address === this.host.address) this.take(client, serial);

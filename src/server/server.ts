@@ -8,17 +8,18 @@ import { requireTransport, type Transport } from '../replication/transport.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { Connection } from './connection.js';
 import { deathWatch } from './deaths.js';
+import { Farewells } from './farewells.js';
 import { Guests } from './guests.js';
 import type { Letter, News, NewsLetter, QueryLetter } from './letters.js';
 import { type Limits, readLimits } from './limits.js';
 import { type Listener, type ListenOptions, listen } from './listen.js';
-import { LoneHost } from './lone-host.js';
+import { LoneHost, randomName } from './lone-host.js';
 import { addNameTag, removeNameTag } from './name-tags.js';
 import { readOrigins, withholdCredentials } from './origins.js';
 import { type Post, postAtHand, seekPost } from './post.js';
 import { Receipts } from './receipts.js';
 import { Roll } from './roll.js';
-import { type Admission, type Applicant, type Role, readRole, type ServedClient } from './served-client.js';
+import { type Admission, type Applicant, readRole, type ServedClient } from './served-client.js';
 import { Session } from './session.js';
 import { Streams } from './stream.js';
 
@@ -52,6 +53,7 @@ export class Server<D extends Dimensions = 3> {
   private readonly streams: Streams;
   private readonly guests: Guests;
   private readonly receipts: Receipts;
+  private readonly farewells: Farewells;
   private readonly roll = new Roll();
   private readonly pending = new Set<Connection>();
   private readonly sessions = new Map<string, Session>();
@@ -73,10 +75,15 @@ export class Server<D extends Dimensions = 3> {
     this.host = host ?? new LoneHost(world, this.events.onError);
     if (host === undefined) this.cleanUps.push(this.host.broadcast.close);
     this.receipts = new Receipts(this.host);
+    this.farewells = new Farewells(
+      (entity) => this.isFollowed(entity),
+      (entity) => this.guests.haveClaimed(entity),
+      (client, reason) => this.events.emit('leave', client, reason),
+    );
     this.guests = new Guests(
       this.host,
       (id) => this.sessions.has(id),
-      (client) => this.seeOff(client, 'the worker that it was connected to has gone'),
+      (client) => this.farewells.seeOff(client, 'the worker that it was connected to has gone'),
     );
     this.streams = new Streams(
       this.host,
@@ -88,7 +95,7 @@ export class Server<D extends Dimensions = 3> {
       world.scene.observers.add(deathWatch),
       world.scene.observers.add(this.guests),
       this.host.onLetter(this.read.bind(this)),
-      this.host.onStop(() => this.receipts.stop()),
+      this.host.onStop(() => this.stopWaiting()),
     );
   }
 
@@ -159,7 +166,7 @@ export class Server<D extends Dimensions = 3> {
     await this.receipts.settled();
     // A worker delivers their `'leave'` only after this turn.
     await Promise.resolve();
-    this.receipts.stop();
+    this.stopWaiting();
     await Promise.all(this.cleanUps.splice(0).map((cleanUp) => cleanUp()));
   }
 
@@ -172,29 +179,17 @@ export class Server<D extends Dimensions = 3> {
       if (!admission) return connection.drop(admit ? 'not admitted' : 'not admitted: the server has no admit hook');
       const given = typeof admission.entity === 'object' ? admission.entity : null;
       const role = readRole(admission, host);
-      const post = postAtHand(host, role, given);
-      if (post) this.join(connection, post);
-      else await this.seekAndJoin(connection, role, given);
+      const id = randomName();
+      this.join(id, connection, postAtHand(host, id, role, given) ?? (await seekPost(host, id, role, given)));
     } catch (error) {
       connection.drop('not admitted: the server failed to decide', true);
       this.events.onError(error);
     }
   }
 
-  /** A `'leave'` that set off during the search would reach an entity that has been found, but not yet claimed. */
-  private async seekAndJoin(connection: Connection, role: Role, given: AnyEntity | null): Promise<void> {
-    const earlier = [...this.leaving.values()].filter(({ entity }) => entity === role.target);
-    const releases = earlier.map(({ client }) => this.receipts.hold(client.id));
-    try {
-      this.join(connection, await seekPost(this.host, role, given));
-    } finally {
-      for (const release of releases) release();
-    }
-  }
-
-  private join(connection: Connection, post: Post): void {
+  private join(id: string, connection: Connection, post: Post): void {
     const { host, events, sessions, sessionsByTicket, streams } = this;
-    const session = new Session(host, connection, post, this.receipts, this.hear.bind(this), events.onError);
+    const session = new Session(id, host, connection, post, this.receipts, this.hear.bind(this), events.onError);
     const { client, ticket, stream } = session;
     const { tick, tickRate, historyTicks } = host.world;
     const { worldId } = host;
@@ -210,8 +205,6 @@ export class Server<D extends Dimensions = 3> {
     sessions.set(client.id, session);
     sessionsByTicket.set(ticket, session);
     streams.all.add(stream);
-    // The owner must know of it before the `'leave'` of an earlier connection, which may not wait for the next step.
-    session.tell({ kind: 'pulse' });
     // Over a transport that delivers at once, an answer to the welcome comes before the game has heard of the client.
     const early: Uint8Array[] = [];
     connection.handler.message = (message) => early.push(message);
@@ -264,17 +257,18 @@ export class Server<D extends Dimensions = 3> {
     else if (news.kind === 'leave') {
       this.guests.noteLeft(client);
       this.roll.noteHeard(client.id);
-      this.seeOff(client, news.reason);
+      this.farewells.seeOff(client, news.reason);
     }
   }
 
-  /** A player can be back before the old connection is missed, and the game must not then destroy their entity. */
-  private seeOff(client: ServedClient<Dimensions>, reason: string): void {
-    const { entity } = client;
-    const isTaken =
-      entity && (this.guests.follow(entity) || [...this.sessions.values()].some((other) => other.follows(entity)));
-    if (isTaken) client.entity = null;
-    this.events.emit('leave', client, reason);
+  private isFollowed(entity: AnyEntity): boolean {
+    return this.guests.follow(entity) || [...this.sessions.values()].some((session) => session.follows(entity));
+  }
+
+  /** Fires or sends each `'leave'` that is held back, since it would be lost once this server has stopped. */
+  private stopWaiting(): void {
+    this.receipts.stop();
+    this.farewells.stop();
   }
 
   private followParties(): void {
@@ -286,6 +280,7 @@ export class Server<D extends Dimensions = 3> {
     if (isPulseDue) this.nextPulse = tick + this.host.world.tickRate;
     for (const session of this.sessions.values()) session.update(isPulseDue);
     this.guests.update(isPulseDue);
+    this.farewells.update();
     this.receipts.sendOwed();
     if (isPulseDue) this.roll.countSecond();
   }

@@ -26,6 +26,7 @@ export class Session {
   private lastScope: AnyScope | null = null;
 
   constructor(
+    id: string,
     private readonly host: Host,
     readonly connection: Connection,
     private post: Post,
@@ -33,7 +34,7 @@ export class Session {
     private readonly hear: (client: ServedClient<Dimensions>, news: News) => void,
     private readonly onError: (error: unknown) => void,
   ) {
-    this.client = new ServedClient(randomName(), host, (order, entity) => this.obey(order, entity));
+    this.client = new ServedClient(id, host, (order, entity) => this.obey(order, entity));
     this.stream = new Stream(host, connection, post);
     this.take(post);
   }
@@ -103,7 +104,8 @@ export class Session {
   /** It takes effect before it returns, unless another process has to be asked. */
   private async assign(role: Role, entity: AnyEntity | null): Promise<void> {
     const assignment = ++this.assignments;
-    const post = postAtHand(this.host, role, entity) ?? (await seekPost(this.host, role, entity));
+    const { host, client } = this;
+    const post = postAtHand(host, client.id, role, entity) ?? (await seekPost(host, client.id, role, entity));
     const isWanted = assignment === this.assignments && this.connection.closedFor === null;
     if (isWanted && post.entity !== this.post.entity) this.tell({ kind: 'reassigned' });
     (isWanted ? this.post : post).tracker?.release();

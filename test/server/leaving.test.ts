@@ -1,6 +1,7 @@
 // A client's 'leave' is held back for its last messages.
 import { describe, expect, it } from 'vitest';
 import { addBody, join } from '../client/support.js';
+import { holding } from '../cluster/town.js';
 import { inTime, newGame, pass } from './restless.js';
 
 describe("a client's 'leave'", () => {
@@ -131,6 +132,79 @@ describe("a client's 'leave'", () => {
       b.server.on('join', () => gateway.inbox.release());
       await inTime(join(b.server, { credentials: player.id }));
       expect([player.destroyed, heard]).toEqual([false, ['a: player says bye', 'a: undefined left']]);
+    });
+
+    /** The owner finds the entity for the other worker, and the old 'leave' gets there before that has the answer. */
+    async function overtake({ gateway, other }, comeBack) {
+      other.inbox.hold();
+      const joining = comeBack();
+      await pass(1);
+      gateway.inbox.release();
+      await pass(1);
+      other.inbox.release();
+      await inTime(joining);
+    }
+
+    it('spares an entity that has just been found for another worker', async () => {
+      const game = await leave();
+      const { other, player, heard } = game;
+      await overtake(game, () => join(other.server, { credentials: player.id }));
+      expect([player.destroyed, heard]).toEqual([false, ['a: player says bye', 'a: undefined left']]);
+    });
+
+    it('spares an entity that has just been found for a client to be assigned to', async () => {
+      const game = await leave();
+      const { other, player, heard } = game;
+      await inTime(join(other.server));
+      await overtake(game, () => other.server.clients[0].assign({ entity: player.id }));
+      expect([player.destroyed, heard]).toEqual([false, ['a: player says bye', 'a: undefined left']]);
+    });
+
+    it('has the entity after all, if the worker that it was found for never lets the player in', async () => {
+      const { gateway, other, player, heard } = await leave();
+      other.inbox.hold();
+      const joining = join(other.server, { credentials: player.id });
+      await pass(1);
+      gateway.inbox.release();
+      await expect(inTime(joining)).rejects.toThrow('not admitted');
+      expect([other.server.errors.length, player.destroyed]).toEqual([1, false]);
+      other.server.errors.pop();
+      await pass(11 * 60);
+      expect([player.destroyed, heard]).toEqual([true, ['a: player says bye', 'a: player left']]);
+    });
+
+    it('is not lost if the owner stops while it waits for the player to be let in', async () => {
+      const { a, gateway, other, player, heard } = await leave();
+      other.inbox.hold();
+      const joining = join(other.server, { credentials: player.id });
+      await pass(1);
+      gateway.inbox.release();
+      await pass(1);
+      void a.stop();
+      other.inbox.release();
+      await inTime(joining);
+      expect(heard).toEqual(['a: player says bye', 'a: undefined left']);
+    });
+
+    it('takes the entity from nobody who asks for it after the last checkpoint of an owner that stops', async () => {
+      const { a, gateway, other, player, start, bus } = await leave();
+      const standby = await start('standby', ['street']);
+      standby.server.on('leave', ({ entity }) => entity?.destroy());
+      const slow = holding({ files: { ...bus.files } }, 'files', 'save');
+      bus.files.save = slow.bus.files.save;
+      player.data = 'not yet saved';
+      void a.stop();
+      await pass(1);
+      gateway.inbox.release();
+      other.server.on('join', () => {
+        other.line.cut();
+        setTimeout(other.line.mend, 500);
+      });
+      const joining = join(other.server, { credentials: player.id }).catch(() => other.server.errors.pop());
+      await pass(10);
+      slow.release();
+      await inTime(joining);
+      expect(other.server.clients.length === 1).toBe(standby.entity(player.id) !== undefined);
     });
 
     it('spares an entity that it catches up with at the end of a handover', async () => {

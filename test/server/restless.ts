@@ -29,7 +29,8 @@ export async function newGame(options = {}, aheadMsOfB = 0) {
     const journal = holding(inbox.bus, 'handovers', 'append', () => isHeld);
     let server = null;
     const game = (worker) => {
-      server = serve(worker, { admit: ({ credentials }) => ({ entity: credentials }) });
+      const admit = ({ credentials }) => (credentials ? { entity: credentials } : { scope: 'street' });
+      server = serve(worker, { admit });
       server.on('message', ({ entity }, message) => heard.push(`${id}: ${entity?.name} says ${message}`));
       server.on('leave', ({ entity }) => heard.push(`${id}: ${entity?.name} left`));
       worker.on('message', ({ entity, message }) => heard.push(`${id}: ${entity.name} gets ${message}`));

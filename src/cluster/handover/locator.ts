@@ -1,6 +1,7 @@
 // Which scope an entity is in, on whichever worker: from the changes of scope that this one has heard of, or by asking all.
 import type { Party } from '../../index.js';
 import type { Tracker } from '../../replication/host.js';
+import { addTimedTag } from '../../replication/tags.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Line, Post } from '../bus/post.js';
 import type { LayoutSync } from '../layout/layout-sync.js';
@@ -12,6 +13,8 @@ import type { Journal } from './journal.js';
 export const MEMORY_MS = 5000;
 /** How long (ms) each question of a search waits, as a bus may be slow. The last is for workers that have just started. */
 const SEARCHES_MS = [100, 200, 400, 800, 100];
+/** How long (s) an entity that was found for a client is kept for it, with no further word. */
+const CLAIM_SECONDS = 10;
 
 /** A scope by its id and its key. The id alone may come to be another's, which a client must not be shown. */
 interface Place {
@@ -31,6 +34,8 @@ interface Move extends Place {
 export class Locator {
   /** Set once a worker that is stopping starts to give its scopes back. What it holds may then be out of date. */
   isRetired = false;
+  /** Set before that, since a claim that misses the last checkpoint would not reach the next owner. */
+  refusesClaims = false;
   private recent = new Map<number, Move>();
   private older = new Map<number, Move>();
   private forgetsAt = 0;
@@ -38,7 +43,7 @@ export class Locator {
   private forgetsAfterSerial = 0;
   private readonly tracked = new Map<number, Set<{ place: Place }>>();
   private readonly searching = new Map<number, Promise<Whereabouts | undefined>>();
-  private readonly searches: Line<[id: number, timeoutMs: number], Whereabouts>;
+  private readonly searches: Line<[id: number, timeoutMs: number, claimant: string | null], Whereabouts>;
 
   constructor(
     private readonly census: Census,
@@ -48,9 +53,9 @@ export class Locator {
     post: Post,
   ) {
     // An entity between two workers is on neither, so each looks out for it while the asker waits.
-    this.searches = post.line('where', ([id, timeoutMs], reply) => {
+    this.searches = post.line('where', ([id, timeoutMs, claimant], reply) => {
       const answer = () => {
-        const found = this.findHere(id);
+        const found = this.claimHere(id, claimant);
         if (found && !this.isRetired) reply(found);
       };
       waits.run(waits.until(() => census.find(id) !== undefined, timeoutMs).then(answer));
@@ -102,13 +107,13 @@ export class Locator {
     }
   }
 
-  trackHere(id: number): Tracker | undefined {
-    const found = this.findHere(id);
+  trackHere(id: number, claimant: string): Tracker | undefined {
+    const found = this.claimHere(id, claimant);
     return found && this.track(id, found);
   }
 
-  async seek(id: number): Promise<Tracker | undefined> {
-    const found = await this.locate(id);
+  async seek(id: number, claimant: string): Promise<Tracker | undefined> {
+    const found = await this.search(id, claimant);
     if (found === undefined) return undefined;
     await this.layout.seekScope(found.scopeId, found.key);
     return this.track(id, found);
@@ -151,17 +156,28 @@ export class Locator {
     return entity && { scopeId: entity.home.id, key: this.layout.keyOf(entity.home), party: entity.party };
   }
 
+  /** Finds an entity, and in the same step tags it for the client that it is sought for, if any. */
+  private claimHere(id: number, claimant: string | null): Whereabouts | undefined {
+    const entity = this.census.find(id);
+    if (entity !== undefined && claimant !== null) {
+      if (this.refusesClaims) return undefined;
+      const { tick, tickRate } = entity.home.world;
+      addTimedTag(entity, 'claims', claimant, tick + CLAIM_SECONDS * tickRate);
+    }
+    return this.findHere(id);
+  }
+
   /** Asks every worker. Those who look for one entity share a search, and so go on in the order that they asked. */
   locate(id: number): Promise<Whereabouts | undefined> {
     const { searching } = this;
-    const search = searching.get(id) ?? this.search(id).finally(() => searching.delete(id));
+    const search = searching.get(id) ?? this.search(id, null).finally(() => searching.delete(id));
     searching.set(id, search);
     return search;
   }
 
-  private async search(id: number): Promise<Whereabouts | undefined> {
-    let found = this.findHere(id);
-    for (const ms of SEARCHES_MS) found ??= await this.searches.askAll([id, ms], ms);
+  private async search(id: number, claimant: string | null): Promise<Whereabouts | undefined> {
+    let found = this.claimHere(id, claimant);
+    for (const ms of SEARCHES_MS) found ??= await this.searches.askAll([id, ms, claimant], ms);
     return found;
   }
 }

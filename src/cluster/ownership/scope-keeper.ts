@@ -116,6 +116,7 @@ export class ScopeKeeper implements Keeper {
     const { ownership, departures, journal, layout, locator, context } = this.parts;
     const tenures = [...ownership.tenures.values()];
     const running = tenures.filter(({ isRunning }) => isRunning);
+    locator.refusesClaims = true;
     this.runWaiting();
     await Promise.allSettled(running.map((tenure) => this.savesOf(tenure).underWay));
     departures.flush();
