@@ -3,6 +3,7 @@
 import { type Dated, forgetBefore } from '../replication/expiry.js';
 import type { Host } from '../replication/host.js';
 import type { ReceiptLetter } from './letters.js';
+import type { Session } from './session.js';
 
 /** How long (ms) a message may go unheard before it counts as lost. Owners miss a silent client only long after that. */
 const LOST_MS = 2000;
@@ -12,8 +13,8 @@ export class Receipts {
   private isStopped = false;
   /** By client, and then by serial: when each message was sent, oldest first. */
   private readonly unheard = new Map<string, Map<number, Dated>>();
-  /** By client: what ends its wait to leave. */
-  private readonly leaving = new Map<string, () => void>();
+  /** By client: those whose `'leave'` is held back, and what ends that wait. */
+  private readonly leaving = new Map<string, { readonly session: Session; readonly end: () => void }>();
   /** By the address that they go to. */
   private readonly owed = new Map<number, ReceiptLetter['heard']>();
   private readonly idlers: (() => void)[] = [];
@@ -34,7 +35,7 @@ export class Receipts {
   }
 
   take(client: string, serial: number): void {
-    if (this.unheard.get(client)?.delete(serial) && this.awaitedOf(client).size === 0) this.leaving.get(client)?.();
+    if (this.unheard.get(client)?.delete(serial) && this.awaitedOf(client).size === 0) this.leaving.get(client)?.end();
   }
 
   /** Call after each tick, so that a worker gets one letter however many of its clients have written. */
@@ -45,7 +46,8 @@ export class Receipts {
   }
 
   /** Calls `leave` once all of a client's messages have been heard or lost, which may be at once. */
-  afterLast(client: string, leave: () => void): void {
+  afterLast(session: Session, leave: () => void): void {
+    const client = session.client.id;
     const mustWait = !this.isStopped && this.awaitedOf(client).size > 0;
     const end = () => {
       clearTimeout(timer);
@@ -55,8 +57,13 @@ export class Receipts {
       if (this.leaving.size === 0) for (const resolve of this.idlers.splice(0)) resolve();
     };
     const timer = mustWait ? setTimeout(end, LOST_MS) : undefined;
-    if (mustWait) this.leaving.set(client, end);
+    if (mustWait) this.leaving.set(client, { session, end });
     else end();
+  }
+
+  /** A client's session, if that has ended and its `'leave'` is held back. */
+  heldSession(client: string): Session | undefined {
+    return this.leaving.get(client)?.session;
   }
 
   /** Resolves once no client is waiting to leave. */
@@ -67,7 +74,7 @@ export class Receipts {
   /** Waits no more, since a `'leave'` that is still here when the worker has stopped would be lost. */
   stop(): void {
     this.isStopped = true;
-    for (const end of this.leaving.values()) end();
+    for (const { end } of this.leaving.values()) end();
     this.sendOwed();
   }
 

@@ -58,8 +58,6 @@ export class Server<D extends Dimensions = 3> {
   private readonly pending = new Set<Connection>();
   private readonly sessions = new Map<string, Session>();
   private readonly sessionsByTicket = new Map<string, Session>();
-  /** Those that have ended, and whose `'leave'` is still held back. */
-  private readonly leaving = new Map<string, Session>();
   private readonly cleanUps: (() => unknown)[] = [];
   private nextPulse = 0;
   private isClosed = false;
@@ -198,9 +196,7 @@ export class Server<D extends Dimensions = 3> {
       sessions.delete(client.id);
       sessionsByTicket.delete(ticket);
       this.guests.keep(client);
-      this.roll.noteLeft(client.id, session.entity);
-      this.leaving.set(client.id, session);
-      session.end(reason, () => this.leaving.delete(client.id));
+      session.end(reason, () => this.roll.noteLeft(client.id, session.entity));
     };
     sessions.set(client.id, session);
     sessionsByTicket.set(ticket, session);
@@ -223,7 +219,7 @@ export class Server<D extends Dimensions = 3> {
   private read(letter: Letter, entity: AnyEntity | null): void {
     if ('heard' in letter) for (const [client, serial] of letter.heard) this.receipts.take(client, serial);
     else if ('order' in letter)
-      (this.sessions.get(letter.client) ?? this.leaving.get(letter.client))?.obey(letter.order);
+      (this.sessions.get(letter.client) ?? this.receipts.heldSession(letter.client))?.obey(letter.order);
     else if ('asker' in letter) this.answer(letter);
     else {
       // A pulse, or a message that was taken for lost, can come after the letter that says that it has left.

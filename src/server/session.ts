@@ -21,6 +21,8 @@ export class Session {
   readonly ticket = randomName();
   readonly stream: Stream;
   private assignments = 0;
+  /** Whether its `'leave'` has set off, which can be well after its connection has closed. */
+  private hasLeft = false;
   private forwardTo: number | null = null;
   private forwardPulses = 0;
   private lastScope: AnyScope | null = null;
@@ -51,7 +53,7 @@ export class Session {
   obey(order: Order, entity: AnyEntity | null = null): void {
     if (order.kind === 'send') this.connection.send(order.message);
     else if (order.kind === 'drop') this.connection.drop(order.reason, order.mayRetry);
-    else if (order.kind === 'assign') this.assign(order.role, entity).catch(this.onError);
+    else if (order.kind === 'assign') this.assign(order.role, entity).catch((error) => this.hasLeft || this.onError(error));
     else if (order.entity !== this.post.entity) return;
     else if (order.kind === 'party') this.follow(order.party);
     else [this.forwardTo, this.forwardPulses] = [order.address, FORWARD_PULSES];
@@ -94,7 +96,8 @@ export class Session {
   end(reason: string, onLeaving: () => void): void {
     const endedAt = performance.now();
     this.stream.stop();
-    this.receipts.afterLast(this.client.id, () => {
+    this.receipts.afterLast(this, () => {
+      this.hasLeft = true;
       onLeaving();
       this.tell({ kind: 'leave', reason, heldSeconds: (performance.now() - endedAt) / 1000 });
       this.post.tracker?.release();
@@ -103,10 +106,11 @@ export class Session {
 
   /** It takes effect before it returns, unless another process has to be asked. */
   private async assign(role: Role, entity: AnyEntity | null): Promise<void> {
+    if (this.hasLeft) return;
     const assignment = ++this.assignments;
     const { host, client } = this;
     const post = postAtHand(host, client.id, role, entity) ?? (await seekPost(host, client.id, role, entity));
-    const isWanted = assignment === this.assignments && this.connection.closedFor === null;
+    const isWanted = assignment === this.assignments && !this.hasLeft;
     if (isWanted && post.entity !== this.post.entity) this.tell({ kind: 'reassigned' });
     (isWanted ? this.post : post).tracker?.release();
     if (isWanted) this.take(post);
