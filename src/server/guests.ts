@@ -153,6 +153,8 @@ export class Guests implements SceneObserver {
     if (isOver) this.byId.delete(id);
     // One whose entity has gone on to another worker is that one's to miss.
     if (from === null || guest.silentSeconds < DOUBT_SECONDS || (entity?.gone && !isDead)) return;
+    // This worker sent its `'leave'` itself, and has nothing of it to clear away.
+    if (from === this.host.address && entity === null) return;
     if (!isOver) {
       const query = {
         client: id,

@@ -87,7 +87,26 @@ describe("a client's 'leave'", () => {
     expect(heard).toEqual(['b: player says respawn', 'b: heir left']);
   });
 
-  it('fires on the last owner of an entity whose scope is destroyed while it waits', async () => {
+  it.each(['a', 'b'])('has the entity that its last message had it assigned to, if connected to %s', async (id) => {
+    const game = await newGame();
+    const { a, player, heard } = game;
+    const client = await inTime(join(game[id].server, { credentials: player.id }));
+    a.server.on('leave', ({ entity }) => entity.destroy());
+    a.server.on('message', (served) => {
+      player.destroy();
+      served.assign({ entity: addBody(a.world.scope('street'), { name: 'heir' }) });
+    });
+    game[id].inbox.hold();
+    client.send('respawn');
+    client.close();
+    await pass(5);
+    game[id].inbox.release();
+    await pass(2 * 60);
+    expect([heard, game[id].server.errors]).toEqual([['a: player says respawn', 'a: heir left'], []]);
+  });
+
+  /** The player is in a room of b's, and the gateway is slow to hear what becomes of it. */
+  async function enterRoom() {
     const { a, b, player, heard, start } = await newGame();
     const gateway = await start('gateway', []);
     const room = b.world.createScope('room');
@@ -95,6 +114,23 @@ describe("a client's 'leave'", () => {
     a.teleport(player, 'room');
     const client = await inTime(join(gateway.server, { credentials: player.id }));
     gateway.inbox.hold();
+    return { b, gateway, room, client, heard };
+  }
+
+  it('fires once, though its last message was heard where it was connected for want of a scope', async () => {
+    const { gateway, room, client, heard } = await enterRoom();
+    room.destroy();
+    await pass(5);
+    client.send('bye');
+    client.close();
+    await pass(5);
+    gateway.inbox.release();
+    await pass(13 * 60);
+    expect(heard).toEqual(['gateway: undefined says bye', 'b: player left']);
+  });
+
+  it('fires on the last owner of an entity whose scope is destroyed while it waits', async () => {
+    const { b, gateway, room, client, heard } = await enterRoom();
     b.server.on('message', () => room.destroy());
     client.send('bye');
     client.close();
