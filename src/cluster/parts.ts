@@ -133,6 +133,7 @@ export class Parts {
     this.arrivals.onPassed = ({ toScope, entrances }) => {
       for (const { tick } of entrances.values()) this.news.noteVisit(toScope, tick);
     };
+    journal.onGap = () => locator.doubtTracked();
     journal.onEntry = (entry) => {
       const { passage, sender, stamp = 0 } = entry;
       if (passage && sender === context.address) this.inTransit.noteRead(entry.serial, entry.sequence);

@@ -53,7 +53,8 @@ export class Session {
   obey(order: Order, entity: AnyEntity | null = null): void {
     if (order.kind === 'send') this.connection.send(order.message);
     else if (order.kind === 'drop') this.connection.drop(order.reason, order.mayRetry);
-    else if (order.kind === 'assign') this.assign(order.role, entity).catch((error) => this.hasLeft || this.onError(error));
+    else if (order.kind === 'assign')
+      this.assign(order.role, entity).catch((error) => this.hasLeft || this.onError(error));
     else if (order.entity !== this.post.entity) return;
     else if (order.kind === 'party') this.follow(order.party);
     else [this.forwardTo, this.forwardPulses] = [order.address, FORWARD_PULSES];

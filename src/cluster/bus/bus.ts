@@ -14,7 +14,7 @@ export interface Entry {
 export interface LogEntry {
   readonly topic: string;
   readonly value: Uint8Array;
-  /** Its place in the whole log, from 1. */
+  /** Its place in the whole log, from 1. Only entries that have been dropped leave gaps. */
   readonly sequence: number;
 }
 

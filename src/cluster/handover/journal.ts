@@ -70,6 +70,8 @@ const folderOf = (key: string) => `passages from ${key}`;
 export class Journal {
   /** Told of each entry, in order. */
   onEntry: (entry: JournalEntry) => void = () => {};
+  /** Told that entries were trimmed before this worker could read them, as it was cut off. */
+  onGap = () => {};
   /** The entries that some checkpoint does not yet reflect. */
   backlog: JournalEntry[] = [];
   /** The latest sequence read, and the latest that this worker has written. */
@@ -215,6 +217,7 @@ export class Journal {
     const tail = this.tails.get(topic) ?? { epoch, serial };
     if (epoch >= tail.epoch) tail.serial = epoch > tail.epoch ? serial : Math.max(serial, tail.serial);
     this.tails.set(topic, { sequence, sender, epoch: Math.max(epoch, tail.epoch), serial: tail.serial });
+    if (this.isLive && sequence > this.position + 1) this.onGap();
     this.backlog.push(entry);
     this.position = sequence;
     this.onEntry(entry);

@@ -42,6 +42,8 @@ export class Locator {
   /** No change of scope is forgotten while the journal has yet to take it. */
   private forgetsAfterSerial = 0;
   private readonly tracked = new Map<number, Set<{ place: Place }>>();
+  /** The tracked entities that are being looked for again, each with the move that is no longer trusted. */
+  private readonly doubted = new Map<number, Move | undefined>();
   private readonly searching = new Map<number, Promise<Whereabouts | undefined>>();
   private readonly searches: Line<[id: number, timeoutMs: number, claimant: string | null], Whereabouts>;
 
@@ -95,16 +97,33 @@ export class Locator {
     const moved = [...this.tracked.keys()].filter((id) => this.lastMove(id) !== undefined);
     this.recent.clear();
     this.older.clear();
-    for (const id of moved) this.waits.run(this.retrace(id));
+    for (const id of moved) this.doubt(id);
+  }
+
+  /** Call when this worker has missed some moves for good. */
+  doubtTracked(): void {
+    for (const id of this.tracked.keys()) this.doubt(id);
+  }
+
+  private doubt(id: number): void {
+    const isNew = !this.doubted.has(id);
+    this.doubted.set(id, this.lastMove(id));
+    if (isNew) this.waits.run(this.retrace(id));
   }
 
   /** Looks for a tracked entity until there is word of it. */
   private async retrace(id: number): Promise<void> {
     while (this.tracked.has(id)) {
       const found = await this.waits.persist(() => this.locate(id));
-      if (this.lastMove(id) !== undefined) return;
-      if (found !== undefined) return this.redirect(id, found);
+      const move = this.lastMove(id);
+      if (move !== undefined && move !== this.doubted.get(id)) break;
+      if (found === undefined) continue;
+      // Letters go by the latest move, so that has to be put right too.
+      if (move !== undefined) this.recent.set(id, { ...move, ...found });
+      this.redirect(id, found);
+      break;
     }
+    this.doubted.delete(id);
   }
 
   trackHere(id: number, claimant: string): Tracker | undefined {

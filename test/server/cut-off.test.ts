@@ -1,0 +1,84 @@
+// A worker that is out of touch with the bus for some seconds.
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { expect, it } from 'vitest';
+import { addBody, at, join } from '../client/support.js';
+import { holding } from '../cluster/town.js';
+import { inTime, newGame, pass } from './restless.js';
+
+function bytesInBuffers() {
+  setFlagsFromString('--expose-gc');
+  // Buffers that one collection finds dead are only given back by the next.
+  runInNewContext('gc(); gc()');
+  return process.memoryUsage().arrayBuffers;
+}
+
+it('keeps only its latest letters while it cannot renew its leases, and so takes no steps', async () => {
+  const { b, player, heard, bus } = await newGame({ leaseMs: 1000 });
+  player.moveTo(at(0, 0, 4.5));
+  await pass(10);
+  const ghost = b.world.scope('street').find('player');
+  const renewals = holding({ leases: { ...bus.leases } }, 'leases', 'write', (key) => key !== 'street');
+  bus.leases.write = renewals.bus.leases.write;
+  await pass(60);
+
+  const [{ tick }, before] = [b.world, bytesInBuffers()];
+  for (let second = 0; second < 40; second++) {
+    b.send(ghost, new ArrayBuffer(2 ** 20));
+    await pass(60);
+  }
+  const keptMegabytes = (bytesInBuffers() - before) / 2 ** 20;
+  const lastTick = b.world.tick;
+  renewals.release();
+  expect([lastTick, heard.length]).toEqual([tick, 40]);
+  expect(keptMegabytes).toBeLessThan(25);
+});
+
+/** Has the next worker to start read the journal as on NATS, where what is trimmed during an outage never comes. */
+function forgetfulJournal({ handovers }) {
+  const { follow } = handovers;
+  const journal = { cut: null, mend: null };
+  handovers.follow = async (handler) => {
+    handovers.follow = follow;
+    let position = 0;
+    const readOn = (entry) => {
+      if (entry.sequence > position) handler(entry);
+      position = Math.max(position, entry.sequence);
+    };
+    journal.mend = async () => {
+      journal.cut = await follow(readOn);
+    };
+    await journal.mend();
+    return () => journal.cut();
+  };
+  return journal;
+}
+
+it.each([
+  ['its first', []],
+  ['its third', ['attic', 'street']],
+])('finds the entity of a client again, if it has missed %s handover', async (_, earlier) => {
+  const { a, b, player, heard, start, bus } = await newGame();
+  const journal = forgetfulJournal(bus);
+  const gateway = await start('gateway', []);
+  const client = await inTime(join(gateway.server, { credentials: player.id }));
+  for (const scope of earlier) {
+    (a.entity(player.id) ? a : b).teleport(player, scope);
+    await pass(5);
+  }
+  journal.cut();
+  gateway.line.cut();
+  // The latest handover from a scope is never trimmed.
+  for (const entity of [player, addBody(a.world.scope('street'))]) {
+    a.teleport(entity, 'cellar');
+    await pass(5);
+  }
+  await pass(4 * 60);
+  gateway.line.mend();
+  await journal.mend();
+  await pass(30);
+  client.send('back');
+  await pass(20 * 60);
+  client.update();
+  expect([heard, client.scope.id]).toEqual([['b: player says back'], 'cellar']);
+});
