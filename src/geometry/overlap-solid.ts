@@ -73,16 +73,26 @@ function touchesAll(count: number): boolean {
   return true;
 }
 
+/** Whether the triangle at hand lies behind the plane that faces the centre at the nearest point so far, and so is no nearer. */
+function isBehindNearest(center: Vec3): boolean {
+  const { a, b, c } = target;
+  const { x, y, z } = nearest.span;
+  const toA = (center.x - a.x) * x + (center.y - a.y) * y + (center.z - a.z) * z;
+  const toB = (center.x - b.x) * x + (center.y - b.y) * y + (center.z - b.z) * z;
+  const toC = (center.x - c.x) * x + (center.y - c.y) * y + (center.z - c.z) * z;
+  return Math.min(toA, toB, toC) >= (x * x + y * y + z * z) * TIED;
+}
+
 /** Finds the triangle nearest the centre among those touched, and leaves its gap in `toCenter`. */
 function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
   const shape = locals[0];
   const { half } = shape;
+  shape.limit = (shape.radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + GRAZE) ** 2;
   const walk = startMeshWalk(shape, target, mesh, Seek.Nearest);
   walk.scale.copy(target.size);
   // A triangle that need not be touched may lie outside the box around the shape.
   if (count === 0) walk.half.x = walk.half.y = walk.half.z = 1 / 0;
   else if (shape.kind >= ProbeKind.Capsule) fitStanding(shape);
-  walk.limit = (shape.radius + Math.sqrt(half.x * half.x + half.y * half.y + half.z * half.z) + GRAZE) ** 2;
   // A polygon's walls are met as lines, as in a sweep.
   const { size } = target;
   if (mesh.outline !== null) size.z = 0;
@@ -90,6 +100,7 @@ function overlapMesh(mesh: Mesh, count: number, contact: Contact): boolean {
   for (let run = walk.next(); run !== Leaf.None; run = walk.next()) {
     for (let i = run >> Run.CountBits, last = i + (run & Run.CountMask); i <= last; i++) {
       target.loadTriangle(mesh, i);
+      if (found >= 0 && isBehindNearest(shape.center)) continue;
       pointTriangle(toCenter, shape.center, target.a, target.b, target.c);
       const { x, y, z } = toCenter.span;
       const away = x * x + y * y + z * z;

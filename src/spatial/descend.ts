@@ -3,7 +3,9 @@
 // Writing an entry first and then deciding whether to keep it spares a branch that cannot be predicted.
 import { Index } from '../math/constants.js';
 import { Leaf, Node, Sieve, Slot } from './nodes.js';
-import { Bins, Mask, prepare, sift, span } from './sieve.js';
+import * as ordering from './order.js';
+import * as sieve from './sieve.js';
+import { Bins, Mask } from './sieve.js';
 import { Queue, Stack, stack } from './stack.js';
 import type { Walk } from './walk.js';
 
@@ -15,28 +17,13 @@ const WIDE = 4;
 const COARSE = 12;
 
 const { slots: SLOTS, distances: DISTANCES } = stack;
-const SPAN = span;
+// V8 checks an imported function at every call, but not a constant of this module.
+const { prepare, sift } = sieve;
+const { liftNearest, order, reorder } = ordering;
 
 /** The slot that the lowest bit of a mask stands for. */
 const firstSlot = (node: number, mask: number): number =>
   (node + Node.Slots + (31 - Math.clz32(mask & ((0 - mask) | 0))) * Slot.Size) & Index.Any;
-
-/** Sorts the entries from `first` on, so that the nearest is on top. */
-const order = (first: number, top: number): void => {
-  const slots = SLOTS;
-  const distances = DISTANCES;
-  for (let next = first + 1; next < top; next++) {
-    const slot = slots[next & Stack.Last];
-    const distance = distances[next & Stack.Last];
-    let place = next & Stack.Last;
-    for (; place > first && distances[(place - 1) & Stack.Last] < distance; place = (place - 1) & Stack.Last) {
-      slots[place] = slots[(place - 1) & Stack.Last];
-      distances[place] = distances[(place - 1) & Stack.Last];
-    }
-    slots[place] = slot;
-    distances[place] = distance;
-  }
-};
 
 /** Drops the entries from `first` on that the silhouette misses, puts off the others, and returns the new top. */
 const narrow = (walk: Walk, first: number, top: number): number => {
@@ -71,6 +58,7 @@ export function descendAlong(walk: Walk): number {
   const highZ = center.z + half.z;
   const { small } = walk.silhouette;
 
+  if (small > 0 && queueEnd === Queue.None) reorder(walk);
   let { bottom, top } = walk;
   while (top > bottom) {
     const entry = (top < queueEnd ? bottom++ : --top) & Stack.Last;
@@ -122,17 +110,18 @@ export function descendAlong(walk: Walk): number {
       let toX = (x * enter - reachX) * scaleX + Math.max(0, stepX);
       let toY = (y * enter - reachY) * scaleY + Math.max(0, stepY);
       let toZ = (z * enter - reachZ) * scaleZ + Math.max(0, stepZ);
-      const sieve = node + Node.Sieve;
       mask = 0;
-      // `sift` is written out here, as going through `span` makes a cast's whole walk a seventh longer.
       for (let left = stretches; ; ) {
-        mask |=
-          links[sieve + Sieve.UnfinishedX + (Math.max(fromX, 0) & Sieve.LastBin)] &
-          links[sieve + Sieve.UnfinishedY + (Math.max(fromY, 0) & Sieve.LastBin)] &
-          links[sieve + Sieve.UnfinishedZ + (Math.max(fromZ, 0) & Sieve.LastBin)] &
-          links[sieve + Sieve.StartedX + (Math.min(toX, Bins.Span) & Sieve.LastBin)] &
-          links[sieve + Sieve.StartedY + (Math.min(toY, Bins.Span) & Sieve.LastBin)] &
-          links[sieve + Sieve.StartedZ + (Math.min(toZ, Bins.Span) & Sieve.LastBin)];
+        mask |= sift(
+          links,
+          node,
+          Math.max(fromX, 0) & Sieve.LastBin,
+          Math.max(fromY, 0) & Sieve.LastBin,
+          Math.max(fromZ, 0) & Sieve.LastBin,
+          Math.min(toX, Bins.Span) & Sieve.LastBin,
+          Math.min(toY, Bins.Span) & Sieve.LastBin,
+          Math.min(toZ, Bins.Span) & Sieve.LastBin,
+        );
         if (--left === 0) break;
         fromX += stepX;
         fromY += stepY;
@@ -198,13 +187,16 @@ export function descendTouching(walk: Walk): number {
       const scaleX = Bins.Span / (boxes[holder + Slot.MaxX] - minX);
       const scaleY = Bins.Span / (boxes[holder + Slot.MaxY] - minY);
       const scaleZ = Bins.Span / (boxes[holder + Slot.MaxZ] - minZ);
-      SPAN.fromX = (lowX - rounding - minX) * scaleX;
-      SPAN.fromY = (lowY - rounding - minY) * scaleY;
-      SPAN.fromZ = (lowZ - rounding - minZ) * scaleZ;
-      SPAN.toX = (highX + rounding - minX) * scaleX;
-      SPAN.toY = (highY + rounding - minY) * scaleY;
-      SPAN.toZ = (highZ + rounding - minZ) * scaleZ;
-      mask = sift(links, node);
+      mask = sift(
+        links,
+        node,
+        Math.max((lowX - rounding - minX) * scaleX, 0) & Sieve.LastBin,
+        Math.max((lowY - rounding - minY) * scaleY, 0) & Sieve.LastBin,
+        Math.max((lowZ - rounding - minZ) * scaleZ, 0) & Sieve.LastBin,
+        Math.min((highX + rounding - minX) * scaleX, Bins.Span) & Sieve.LastBin,
+        Math.min((highY + rounding - minY) * scaleY, Bins.Span) & Sieve.LastBin,
+        Math.min((highZ + rounding - minZ) * scaleZ, Bins.Span) & Sieve.LastBin,
+      );
     }
 
     for (; mask !== 0; mask &= (mask - 1) | 0) {
@@ -228,7 +220,12 @@ export function descendNearest(walk: Walk): number {
   const { x: halfX, y: halfY, z: halfZ } = walk.half;
   const { x: growX, y: growY, z: growZ } = walk.scale;
   const { small } = silhouette;
+  // Only the part of the box that is within the limit of its centre is sifted with.
+  const reachX = Math.min(halfX, Math.sqrt(limit) / Math.abs(growX));
+  const reachY = Math.min(halfY, Math.sqrt(limit) / Math.abs(growY));
+  const reachZ = Math.min(halfZ, Math.sqrt(limit) / Math.abs(growZ));
 
+  reorder(walk);
   let top = walk.top & Stack.Last;
   while (top > bottom) {
     top = (top - 1) & Stack.Last;
@@ -242,30 +239,23 @@ export function descendNearest(walk: Walk): number {
     const node = child & Index.Any;
     let mask = prepare(nodes, links, holder, node);
     if (mask === Mask.Unsifted) {
-      // The centre, seen from the node's low and high sides.
+      // The centre, seen from the node's low corner.
       const pastX = x - boxes[holder + Slot.MinX];
       const pastY = y - boxes[holder + Slot.MinY];
       const pastZ = z - boxes[holder + Slot.MinZ];
-      const width = boxes[holder + Slot.MaxX] - boxes[holder + Slot.MinX];
-      const height = boxes[holder + Slot.MaxY] - boxes[holder + Slot.MinY];
-      const depth = boxes[holder + Slot.MaxZ] - boxes[holder + Slot.MinZ];
-      // Only the part of the box that is within the limit of its centre, and in the node, is sifted with.
-      const offX = (Math.max(-pastX, pastX - width, 0) * growX) ** 2;
-      const offY = (Math.max(-pastY, pastY - height, 0) * growY) ** 2;
-      const offZ = (Math.max(-pastZ, pastZ - depth, 0) * growZ) ** 2;
-      const reachX = Math.min(halfX, Math.sqrt(Math.max(0, limit - offY - offZ)) / Math.abs(growX));
-      const reachY = Math.min(halfY, Math.sqrt(Math.max(0, limit - offX - offZ)) / Math.abs(growY));
-      const reachZ = Math.min(halfZ, Math.sqrt(Math.max(0, limit - offX - offY)) / Math.abs(growZ));
-      const scaleX = Bins.Span / width;
-      const scaleY = Bins.Span / height;
-      const scaleZ = Bins.Span / depth;
-      SPAN.fromX = (pastX - reachX) * scaleX;
-      SPAN.fromY = (pastY - reachY) * scaleY;
-      SPAN.fromZ = (pastZ - reachZ) * scaleZ;
-      SPAN.toX = (pastX + reachX) * scaleX;
-      SPAN.toY = (pastY + reachY) * scaleY;
-      SPAN.toZ = (pastZ + reachZ) * scaleZ;
-      mask = sift(links, node);
+      const scaleX = Bins.Span / (boxes[holder + Slot.MaxX] - boxes[holder + Slot.MinX]);
+      const scaleY = Bins.Span / (boxes[holder + Slot.MaxY] - boxes[holder + Slot.MinY]);
+      const scaleZ = Bins.Span / (boxes[holder + Slot.MaxZ] - boxes[holder + Slot.MinZ]);
+      mask = sift(
+        links,
+        node,
+        Math.max((pastX - reachX) * scaleX, 0) & Sieve.LastBin,
+        Math.max((pastY - reachY) * scaleY, 0) & Sieve.LastBin,
+        Math.max((pastZ - reachZ) * scaleZ, 0) & Sieve.LastBin,
+        Math.min((pastX + reachX) * scaleX, Bins.Span) & Sieve.LastBin,
+        Math.min((pastY + reachY) * scaleY, Bins.Span) & Sieve.LastBin,
+        Math.min((pastZ + reachZ) * scaleZ, Bins.Span) & Sieve.LastBin,
+      );
     }
 
     const first = top;
@@ -280,7 +270,8 @@ export function descendNearest(walk: Walk): number {
       distances[top] = away;
       top = (top + +(excess <= 0)) & Stack.Last;
     }
-    if (top > first + 1) order(first, top);
+    // The first leaf mostly puts all but a few of the others beyond the limit, so sorting waits until then.
+    if (top > first + 1) liftNearest(first, top);
   }
   return walk.pause(bottom, top, Leaf.None);
 }

@@ -1,7 +1,6 @@
 // A sieve tests a box against all of a node's slots at once. The node's own box is cut into bins along each axis, and
 // each bin has a mask of the slots that have started by there and one of those that have not finished before it. Six
 // masks ANDed together leave the few slots that a box may touch. A sieve is made when a walk first needs it.
-import { ownLayout } from '../math/scratch.js';
 import { Node, type Nodes, Sieve, Slot } from './nodes.js';
 
 export const enum Bins {
@@ -48,19 +47,27 @@ export function prepare(nodes: Nodes, links: Int32Array, holder: number, node: n
   return Mask.Unsifted;
 }
 
-const SPAN = ownLayout({ fromX: NaN, fromY: NaN, fromZ: NaN, toX: NaN, toY: NaN, toZ: NaN });
-/** The box that `sift` tests, in bins from the node's low corner. It must touch the node's box. */
-export const span = SPAN;
-
-/** A mask of at least the slots that `span` touches. */
-export function sift(links: Int32Array, node: number): number {
+/**
+ * A mask of at least the slots that a box touches, given the bins that its low and high corners fall in. It must touch
+ * the node's box. Callers round to whole bins, so that no double crosses the call.
+ */
+export function sift(
+  links: Int32Array,
+  node: number,
+  fromX: number,
+  fromY: number,
+  fromZ: number,
+  toX: number,
+  toY: number,
+  toZ: number,
+): number {
   const sieve = node + Node.Sieve;
   return (
-    links[sieve + Sieve.UnfinishedX + (Math.max(SPAN.fromX, 0) & Sieve.LastBin)] &
-    links[sieve + Sieve.UnfinishedY + (Math.max(SPAN.fromY, 0) & Sieve.LastBin)] &
-    links[sieve + Sieve.UnfinishedZ + (Math.max(SPAN.fromZ, 0) & Sieve.LastBin)] &
-    links[sieve + Sieve.StartedX + (Math.min(SPAN.toX, Bins.Span) & Sieve.LastBin)] &
-    links[sieve + Sieve.StartedY + (Math.min(SPAN.toY, Bins.Span) & Sieve.LastBin)] &
-    links[sieve + Sieve.StartedZ + (Math.min(SPAN.toZ, Bins.Span) & Sieve.LastBin)]
+    links[sieve + Sieve.UnfinishedX + fromX] &
+    links[sieve + Sieve.UnfinishedY + fromY] &
+    links[sieve + Sieve.UnfinishedZ + fromZ] &
+    links[sieve + Sieve.StartedX + toX] &
+    links[sieve + Sieve.StartedY + toY] &
+    links[sieve + Sieve.StartedZ + toZ]
   );
 }

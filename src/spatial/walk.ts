@@ -41,6 +41,8 @@ export class Walk {
   bottom = 0;
   top = 0;
   queueEnd = Queue.None as number;
+  /** The limit at which those entries were last put in order. */
+  orderedWithin = NaN;
   private base = 0;
   private seek = Seek.Touching;
 
@@ -53,6 +55,7 @@ export class Walk {
     if (seek === Seek.Touching) this.limit = 0;
     else if (seek !== Seek.Nearest) this.inverse.reciprocal(this.direction);
     this.seek = seek;
+    this.orderedWithin = this.limit;
     this.base = this.bottom = base;
     this.top = base + +(nodes.links[Slot.Top + Slot.Child] !== Child.Empty);
     this.queueEnd = seek <= Seek.AllAlong ? base + Queue.Length : Queue.None;
