@@ -16,8 +16,8 @@ const WIDE = 4;
 /** A node this many times larger than what is small beside a shape has few small slots, and is not narrowed. */
 const COARSE = 12;
 
+// V8 checks what is imported at every use, but not a constant of this module.
 const { slots: SLOTS, distances: DISTANCES } = stack;
-// V8 checks an imported function at every call, but not a constant of this module.
 const { prepare, sift } = sieve;
 const { liftNearest, order, reorder } = ordering;
 
@@ -58,7 +58,8 @@ export function descendAlong(walk: Walk): number {
   const highZ = center.z + half.z;
   const { small } = walk.silhouette;
 
-  if (small > 0 && queueEnd === Queue.None) reorder(walk);
+  // Only a shape in a mesh has enough entries waiting for this to pay.
+  if (small > 0) reorder(walk);
   let { bottom, top } = walk;
   while (top > bottom) {
     const entry = (top < queueEnd ? bottom++ : --top) & Stack.Last;
