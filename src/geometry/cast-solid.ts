@@ -27,6 +27,7 @@ const localClips = [new Clip()];
 
 function castMesh(mesh: Mesh, clip: Clip | null, contact: Contact): boolean {
   const { outline } = mesh;
+  target.outline = outline;
   if (outline !== null && startsWithin(local, outline, clip)) return contact.startInside(local);
   const isRay = local.kind === ProbeKind.Point;
   const hit = isRay ? rayMesh(local, target, mesh, contact) : sweepMesh(local, target, mesh, clip, contact);

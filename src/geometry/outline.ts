@@ -27,12 +27,12 @@ function findWinding(points: readonly Vec3[]): number {
     const to = points[(i + 1) % points.length];
     area += (from.x - first.x) * (to.y - first.y) - (from.y - first.y) * (to.x - first.x);
   }
-  return Math.sign(area) | 0;
+  return area < 0 ? -1 : 1;
 }
 
 /** The edge of a 2D polygon. The kernel meets it as a mesh of upright walls that also has an inside. */
 export class Outline {
-  /** 1 if its points run counter-clockwise around most of its area, -1 if clockwise, and else 0. */
+  /** -1 if its points run clockwise around most of its area, and else 1. */
   readonly winding: number;
   /** The box of each long chain of walls. Chain 1 is all of them, and the halves of chain n are 2n and 2n + 1. */
   private readonly boxes: Float64Array;
@@ -61,10 +61,8 @@ export class Outline {
   }
 
   /** Whether a wall, where it is nearest to a point, has the inside on the wrong side. That takes an edge which crosses itself. */
-  isInsideOut(wall: number, { x, y }: Vec3): boolean {
-    const { points } = this;
-    const from = points[wall];
-    const { x: spanX, y: spanY } = sample.difference(points[(wall + 1) % points.length], from);
+  isInsideOut(from: Vec3, to: Vec3, { x, y }: Vec3): boolean {
+    const { x: spanX, y: spanY } = sample.difference(to, from);
     const length = Math.sqrt(spanX * spanX + spanY * spanY);
     // At a sharp corner both sides are outside.
     const along = Math.max(SKIN, Math.min(length - SKIN, ((x - from.x) * spanX + (y - from.y) * spanY) / length));

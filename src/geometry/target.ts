@@ -3,6 +3,7 @@ import { Vec3 } from '../math/vec3.js';
 import type { Clip } from './clip.js';
 import { type Hull, HullAt } from './hull.js';
 import { Corner, type Mesh } from './mesh.js';
+import type { Outline } from './outline.js';
 import { Kind } from './shapes.js';
 import { Solid, type SolidRef } from './solid.js';
 import { GRAZE } from './tolerances.js';
@@ -20,6 +21,8 @@ export class Target {
   readonly c = new Vec3();
   /** For a wall of a polygon: that mesh's `outerSide`. Else 0. */
   outerSide = 0;
+  /** The outline of the mesh that is being cast against, if that is a polygon. */
+  outline: Outline | null = null;
   /** The planes that cut it, while a sweep looks at only a part of it. */
   clip: Clip | null = null;
 
@@ -34,7 +37,7 @@ export class Target {
   }
 
   release(): void {
-    this.hull = null;
+    this.hull = this.outline = null;
   }
 
   /** Becomes one triangle of the mesh that was loaded. */
@@ -55,10 +58,15 @@ export class Target {
     c.z = corners[at + Corner.CZ] * z;
   }
 
-  /** For a wall of a polygon: whether a direction leads out through it. */
+  /** For a wall of a polygon: whether a direction leads out through it, unless it is inside out. */
   facesToward({ x, y }: Vec3): boolean {
     const { a, b } = this;
     return ((b.y - a.y) * x - (b.x - a.x) * y) * this.outerSide > GRAZE;
+  }
+
+  /** Whether it is a wall of a polygon, and inside out where it is nearest to a point. */
+  isInsideOut(point: Vec3): boolean {
+    return this.outline?.isInsideOut(this.a, this.b, point) === true;
   }
 
   /** Writes a point that is on it, or in the middle of its bounds. */

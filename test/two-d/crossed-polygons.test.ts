@@ -20,6 +20,11 @@ it('a polygon that crosses itself is met on its near side in both halves', () =>
   for (const x of [-1, 1]) expectHit(cast(scope, POINT, from(x, 3), xy(0, -1), 9), { distance: 2.5 });
 });
 
+it('a ray that leaves either half of it at once hits nothing', () => {
+  const scope = scopeWith([xy(-2, -1), xy(2, 1), xy(2, -1), xy(-2, 1)]);
+  for (const x of [-2, 2]) expect(cast(scope, POINT, from(x, 0), xy(x, 1), 9)).toBeNull();
+});
+
 /** The notch in its top is so deep that it comes out of the bottom, as a spike that reaches y = -2. */
 const NOTCHED = [xy(-4, 0), xy(4, 0), xy(4, 2), xy(2, 2), xy(0, -2), xy(-2, 2), xy(-4, 2)];
 
@@ -31,6 +36,24 @@ describe.each([
     const normal = unit(vec(-2, -1));
     expectHit(cast(scopeWith(points), POINT, from(-3, -1), xy(1, 0), 9), { distance: 2.5, normal });
     expectHit(cast(scopeWith(points), POINT, from(-0.5, -1), xy(1, 0), 9), { distance: 0, normal });
+  });
+
+  it('lets go of a ray that starts on its side and leaves', () => {
+    expect(cast(scopeWith(points), POINT, from(-0.5, -1), xy(-1, 0), 9)).toBeNull();
+  });
+
+  it.each([0, 5e-5])('stops a rectangle that slides along that edge, %f deep in it', (depth) => {
+    for (const side of [-1, 1]) {
+      const hit = cast(scopeWith(points), rectangle(0.25), from(3 * side, depth - 0.25), xy(-side, 0), 9);
+      expectNear(hit?.distance, 1.75, SWEEP_ACCURACY);
+    }
+  });
+
+  it('lets a line that lies along its side leave, but not go in', () => {
+    const [scope, line] = [scopeWith(points), capsule(0, 0.25)];
+    const pose = { ...from(-0.5, -1), rotation: Math.atan(0.5) };
+    expect(cast(scope, line, pose, xy(1, 0), 9)?.distance).toBe(0);
+    expect(cast(scope, line, pose, xy(-1, 0), 9)).toBeNull();
   });
 
   it.each([circle(0.5), rectangle(0.5), capsule(0.25, 0.25)])('stops a $type at its tip', (shape) => {

@@ -8,7 +8,6 @@ import { Run } from '../bundles.js';
 import type { Contact } from '../contact.js';
 import { Corner, type Mesh } from '../mesh.js';
 import { startMeshWalk } from '../mesh-walk.js';
-import type { Outline } from '../outline.js';
 import type { Probe } from '../probe.js';
 import type { Target } from '../target.js';
 import { AHEAD, GRAZE } from '../tolerances.js';
@@ -35,15 +34,10 @@ function runsAlong(ray: Probe, target: Target, mesh: Mesh, triangle: number, con
 }
 
 /** Whether a polygon's wall is inside out where the ray is at `contact.distance`. */
-function isInsideOut(
-  { center, direction }: Probe,
-  mesh: Mesh,
-  triangle: number,
-  { distance, point }: Contact,
-): boolean {
+function isInsideOut({ center, direction }: Probe, target: Target, { distance, point }: Contact): boolean {
   point.x = center.x + direction.x * distance;
   point.y = center.y + direction.y * distance;
-  return (mesh.outline as Outline).isInsideOut(mesh.indexOf(triangle) >> 1, point);
+  return target.isInsideOut(point);
 }
 
 export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact): boolean {
@@ -120,7 +114,11 @@ export function rayMesh(ray: Probe, target: Target, mesh: Mesh, contact: Contact
       if (distance < -GRAZE || distance > walk.limit + NEAR_MISS) continue;
       if (distance > walk.limit && found >= 0) continue;
       contact.distance = Math.max(0, Math.min(distance, walk.limit));
-      if (isFromBehind && !isInsideOut(ray, mesh, i, contact)) continue;
+      // A wall that the ray leaves by is no hit. One that seems to face it can be such a wall only at its start.
+      if (isFromBehind || distance < AHEAD) {
+        target.loadTriangle(mesh, i);
+        if (isFromBehind !== isInsideOut(ray, target, contact)) continue;
+      }
       // Just past the ray's end, just beside a triangle, or on one seen all but edge-on, the distance is not to be trusted.
       const isBeside = Math.min(areaA, areaB, areaC) * Math.max(areaA, areaB, areaC) < 0;
       const isDoubtful = distance > walk.limit || isBeside || Math.abs(area) <= margin;

@@ -11,6 +11,8 @@ import type { Target } from '../target.js';
 const HANDICAP = 1e-6;
 /** A normal with a smaller share along the wall is the wall's own. */
 const SQUARE = 1e-6;
+/** A contact this near (metres) to where two walls cross may belong to either side of the crossing. */
+const NEAR_CROSSING = 0.01;
 
 const sample = new Vec3();
 
@@ -35,9 +37,15 @@ export function rankWall(probe: Probe, wall: Target, outline: Outline, contact: 
   const { distance, point, normal, inside, triangle } = contact;
   rank.distance = distance;
   if (inside) return true;
-  // The probe could only leave by this wall.
-  if (wall.facesToward(probe.direction) && !outline.isInsideOut(triangle >> 1, point)) return false;
   const { x, y } = sample.difference(wall.b, wall.a).normalize();
+  let canOnlyLeave = wall.facesToward(probe.direction);
+  // A corner that slides along one wall meets the next just where they cross, so both sides of the contact are asked.
+  for (let side = -1; canOnlyLeave && side <= 1; side++) {
+    sample.x = point.x + x * side * NEAR_CROSSING;
+    sample.y = point.y + y * side * NEAR_CROSSING;
+    canOnlyLeave = !wall.isInsideOut(sample);
+  }
+  if (canOnlyLeave) return false;
   if (Math.abs(normal.x * x + normal.y * y) <= SQUARE) return true;
   // It is met at a corner, where the next wall may reach across the plane of the contact.
   wayOn(sample, outline, triangle >> 1, point);

@@ -55,7 +55,7 @@ export function hitsFromCore(probe: Probe, target: Target, contact: Contact): bo
     // A polygon is solid behind its walls, so that way is no way to get free.
     if (
       target.kind === Kind.Triangle &&
-      (!isSquareTo(target) || target.facesToward(edge.opposite(gap.span).normalize()))
+      (!isSquareTo(target) || target.facesToward(edge.opposite(gap.span).normalize()) !== target.isInsideOut(gap.point))
     )
       continue;
     const approach = -(x * direction.x + y * direction.y + z * direction.z) / distance;
