@@ -20,8 +20,6 @@ const LOOK_AHEAD = 10 * MARGIN;
 /** The radius (metres) of the ball that feels for the top of a ledge, and how far above that it starts. */
 const LEDGE_BALL = 0.01;
 const LEDGE_RANGE = 0.05;
-/** How far a ledge must go on, as a share of the capsule's radius. */
-const TREAD = 0.25;
 /** A centre this close (metres) to a mesh, as at a ray's hit on it, is on neither side. */
 const ON_SURFACE = 1e-8;
 /** A normal no higher than this is level but for rounding. */
@@ -75,6 +73,8 @@ export class Scout {
   contactHeight = NaN;
   /** For `findLedge`: how far above the contact the top of a slanted face may be. 0 looks for a sharp edge. */
   ledgeRise = NaN;
+  /** For `hasTread`: how far a ledge must go on. */
+  tread = NaN;
 
   private readonly query: Query;
   private readonly hit = createHit();
@@ -229,7 +229,7 @@ export class Scout {
     aim.y = y * LEDGE_BALL;
     aim.z = z * LEDGE_BALL;
     query.begin(this.entity, sideHit.scope as AnyScope, this.options);
-    query.maxDistance = this.radius * TREAD;
+    query.maxDistance = this.tread;
     query.sphere(aim.sum(aim, sideHit.pointInScope as Vec3));
     return !query.castNearest(aim.rotated(uphill, this.contactTurn), sideHit);
   }

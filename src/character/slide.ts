@@ -15,6 +15,9 @@ const SHORTEST_STEP = 3 * MARGIN;
 const EDGE_LIKE = 0.02;
 /** A surface whose normal is no higher than this hardly turns a fall. */
 const SHEER = 0.02;
+/** A ledge must go on for this share of the capsule's radius, or of a step's height if that is less. */
+const TREAD_OF_RADIUS = 1 / 4;
+const TREAD_OF_STEP = 1 / 3;
 /** As `levelEnough`: no normal is this high, so every surface is a wall. */
 export const NO_GROUND = 2;
 
@@ -270,6 +273,7 @@ export class Slide {
     const { scout, levelEnough } = this;
     if (scout.contactHeight > this.highest) return false;
     makeUpright(uphill.opposite(scout.normal)).y = Math.tan(Math.acos(levelEnough));
+    scout.tread = Math.min(scout.radius * TREAD_OF_RADIUS, this.stepHeight * TREAD_OF_STEP);
     // First at the contact, then up to the highest top that counts.
     for (let i = 0; i < 2; i++) {
       scout.ledgeRise = i * (this.highest - scout.contactHeight);
@@ -327,7 +331,9 @@ export class Slide {
       gained -= (forward.x * wall.x + forward.z * wall.z) * scout.share;
       keepRemainder(forward, scout);
       if (!met || gained > MARGIN) break;
-      slideAlong(forward, makeUpright(surface.copy(scout.normal)));
+      // It was raised by a whole step, so it ducks under a lintel that leaves room for less.
+      surface.copy(scout.normal).y = Math.min(0, scout.normal.y);
+      slideAlong(forward, surface.normalize());
     }
     return gained > NEGLIGIBLE;
   }

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { expectNear } from '../support/expectations.js';
 import { along, dot, ORIGIN, range, rotate, turn, unit, vec, Y, Z } from '../support/math.js';
-import { cylinder, gridMesh, hull } from '../support/shapes.js';
+import { capsule, cylinder, gridMesh, hull } from '../support/shapes.js';
 import { BODY, CLOSE, degrees, MATERIALS, RADIUS, Site, WAIST } from './course.js';
 
 const SPEEDS = [0.004, 0.07, 0.3, 2];
@@ -97,6 +97,13 @@ describe.each(MATERIALS)('on %s', (_, make) => {
         .stand(vec(-1, 0, 0), { stepHeight })
         .cover(4, speed);
       expectAt(walker, vec(-Math.sqrt(RADIUS ** 2 - Math.max(0, RADIUS - height) ** 2), 0, 0), 0.01);
+    });
+
+    it.each([0.15, 0.29])('crosses a threshold of %f in a doorway that leaves 2 cm of headroom', (height) => {
+      const site = field();
+      site.block([0, 0.2], [0, height]);
+      site.block([0, 0.2], [height + 2 * WAIST + 0.02, 9]);
+      expect(site.stand(vec(-1, 0, 0)).cover(3, speed).feet.x).toBeGreaterThan(1);
     });
 
     it.each([
@@ -397,6 +404,16 @@ describe.each(SPEEDS)('at %f a tick', (speed) => {
     site.place(hull([-9, 9].flatMap((z) => [vec(-half, 0, z), vec(0, height, z), vec(half, 0, z)])));
     expect(site.stand(vec(-1, 0, 0)).cover(2, speed).feet.x > 0.9).toBe(getsOver);
   });
+});
+
+it.each([
+  [1.2, 0.25, 5],
+  [2, 0.41, 15],
+])('a capsule of radius %f climbs treads of %f with a slope limit of %i degrees', (radius, tread, limit) => {
+  const site = new Site().floor().stairs(6, 0.2, tread);
+  const walker = site.spawn(vec(-3, radius + 0.5 - WAIST, 0), { slopeLimit: degrees(limit) });
+  walker.entity.colliders[0].setShape(capsule(radius, 0.5));
+  expectNear(walker.cover(8, 0.07).entity.position.y, 1.2 + radius + 0.5, CLOSE);
 });
 
 it('slides round a pillar', () => {
