@@ -15,24 +15,16 @@ const spot = new Vec3();
 const middleLine = new Clip();
 middleLine.slack = 0;
 
-function holdsCenter({ center, direction: { x, y }, kind }: Probe, outline: Outline): boolean {
+/** Whether a point of a probe is in what is kept of the polygon, and does not leave it at once. */
+function holds(point: Vec3, { direction: { x, y }, kind }: Probe, outline: Outline, clip: Clip | null): boolean {
+  if (clip?.keeps(point) === false) return false;
   // A shape may also slide along the edge, so the polygon must reach to each side of it.
   for (let i = 0; i < (kind === ProbeKind.Point ? 2 : 4); i++) {
     const ahead = i === 1 ? -BEHIND : i === 0 ? AHEAD : 0;
     const aside = i < 2 ? 0 : i === 2 ? BEHIND : -BEHIND;
-    sample.x = center.x + x * ahead + y * aside;
-    sample.y = center.y + y * ahead - x * aside;
+    sample.x = point.x + x * ahead + y * aside;
+    sample.y = point.y + y * ahead - x * aside;
     if (!outline.contains(sample)) return false;
-  }
-  return true;
-}
-
-/** Whether a point is more than skin deep in what is kept of the polygon. */
-function holdsDeep(point: Vec3, outline: Outline, clip: Clip | null): boolean {
-  for (let i = 0; i < 4; i++) {
-    sample.x = point.x + (i & 1 ? SKIN : -SKIN);
-    sample.y = point.y + (i & 2 ? SKIN : -SKIN);
-    if (clip?.keeps(sample) === false || !outline.contains(sample)) return false;
   }
   return true;
 }
@@ -40,7 +32,7 @@ function holdsDeep(point: Vec3, outline: Outline, clip: Clip | null): boolean {
 /** Whether a cast starts within the part of a polygon that `clip` keeps. */
 export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null): boolean {
   const { center, half } = probe;
-  if (clip?.keeps(center) !== false && holdsCenter(probe, outline)) return true;
+  if (holds(center, probe, outline, clip)) return true;
   if (probe.kind < ProbeKind.Capsule || probe.radius + Math.min(half.x, half.y) > SKIN) return false;
   // A thin probe can get in at a corner, without cutting either wall there. So each stretch between corners is sampled.
   const isUpright = half.y >= half.x;
@@ -58,7 +50,8 @@ export function startsWithin(probe: Probe, outline: Outline, clip: Clip | null):
     }
     spot.x = center.x + (x * (from + to)) / 2;
     spot.y = center.y + (y * (from + to)) / 2;
-    if (holdsDeep(spot, outline, clip)) return true;
+    // A short stretch may be a tip that only touches.
+    if (to - from > BESIDE && holds(spot, probe, outline, clip)) return true;
   }
   return false;
 }

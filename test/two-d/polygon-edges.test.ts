@@ -306,6 +306,14 @@ it.each([rectangle(0, 45), capsule(0, 45)])(
   },
 );
 
+it.each([rectangle(0, 0.5), capsule(0, 0.5)])(
+  'a thin $type that is in by a spike, just behind a wall, is inside',
+  (shape) => {
+    const scope = scopeWith(outline([1.5, -1.5], [0, -1], [-1e-4, 0], [0, 0.5], [1e-6, 0]));
+    expectHit(cast(scope, shape, from(0, 0), xy(1, 0), 8), { distance: 0, flags: ['StartedInside'] });
+  },
+);
+
 describe.each([0, 0.3])('a ray that starts on the edge of a square polygon turned by %d', (rotation) => {
   const turned = (x, y) => rotate(turn(Z, rotation), vec(x, y));
   function shoot(x, y, alongX, alongY) {
