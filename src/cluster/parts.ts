@@ -1,5 +1,6 @@
 // Makes the parts of a worker and ties them together.
 import { Broadcast } from '../replication/broadcast.js';
+import { dropOldClaims } from '../replication/claims.js';
 import { Describer } from '../replication/state.js';
 import { Post } from './bus/post.js';
 import type { Context } from './context.js';
@@ -118,8 +119,8 @@ export class Parts {
     const { scene } = context.world;
     scene.elsewhere = createElsewhere(this);
     const observers = [this.census, layout, this.bands, checkpoints, departures, this.arrivals, mail, this.excursions];
-    for (const observer of [...observers, this.news, this.inTransit, this.volumes, { packing: packVolumeBaggage }])
-      scene.observers.add(observer);
+    const packers = [this.volumes, { packing: packVolumeBaggage }, { packing: dropOldClaims }];
+    for (const observer of [...observers, this.news, this.inTransit, ...packers]) scene.observers.add(observer);
     ownership.keeper = this.keeper;
     contents.onBuilt = (entities) => checkpoints.noteBuilt(entities);
     contents.onVolumeDue = (entity) => this.volumes.add(entity);

@@ -17,6 +17,12 @@ export class Farewells {
   ) {}
 
   seeOff(client: Client, reason: string): void {
+    // Only the last to leave an entity has it, as the game may clear it away.
+    for (const [earlier, itsReason] of this.waiting) {
+      if (earlier.entity !== client.entity) continue;
+      earlier.entity = null;
+      this.settle(earlier, itsReason);
+    }
     this.waiting.set(client, reason);
     this.settle(client, reason);
   }

@@ -40,4 +40,9 @@ export interface QueryLetter {
   readonly isLive: boolean;
 }
 
-export type Letter = NewsLetter | OrderLetter | QueryLetter | ReceiptLetter;
+/** To the owner of an entity that was found for a client, which has no use for it after all. */
+export interface WaiverLetter {
+  readonly claimant: string;
+}
+
+export type Letter = NewsLetter | OrderLetter | QueryLetter | ReceiptLetter | WaiverLetter;

@@ -4,6 +4,7 @@ import { invalid, requireObject } from '../math/checks.js';
 import { Emitter } from '../replication/emitter.js';
 import type { Host } from '../replication/host.js';
 import { type Hello, packJson, Say, unpackGameMessage, type Welcome } from '../replication/protocol.js';
+import { removeTag } from '../replication/tags.js';
 import { requireTransport, type Transport } from '../replication/transport.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { Connection } from './connection.js';
@@ -221,7 +222,9 @@ export class Server<D extends Dimensions = 3> {
     else if ('order' in letter)
       (this.sessions.get(letter.client) ?? this.receipts.heldSession(letter.client))?.obey(letter.order);
     else if ('asker' in letter) this.answer(letter);
-    else {
+    else if ('claimant' in letter) {
+      if (entity !== null) removeTag(entity, 'claims', letter.claimant);
+    } else {
       // A pulse, or a message that was taken for lost, can come after the letter that says that it has left.
       if (!this.guests.turnAway(letter, entity)) this.readNews(letter, entity);
       if (letter.serial !== undefined) this.receipts.give(letter.from, letter.client, letter.serial);

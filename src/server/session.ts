@@ -5,7 +5,7 @@ import type { AnyEntity } from '../scene/entity.js';
 import type { AnyScope } from '../scene/scope.js';
 import type { Connection } from './connection.js';
 import { diedHere } from './deaths.js';
-import type { News, NewsLetter } from './letters.js';
+import type { News, NewsLetter, WaiverLetter } from './letters.js';
 import { LoneHost, randomName } from './lone-host.js';
 import { type Post, postAtHand, seekPost } from './post.js';
 import type { Receipts } from './receipts.js';
@@ -20,7 +20,8 @@ export class Session {
   /** A secret by which the client ends this session when it has had to connect again. */
   readonly ticket = randomName();
   readonly stream: Stream;
-  private assignments = 0;
+  /** The latest that it has been assigned, which overrules any whose search is still under way. */
+  private wantedRole: Role | null = null;
   /** Whether its `'leave'` has set off, which can be well after its connection has closed. */
   private hasLeft = false;
   private forwardTo: number | null = null;
@@ -108,13 +109,21 @@ export class Session {
   /** It takes effect before it returns, unless another process has to be asked. */
   private async assign(role: Role, entity: AnyEntity | null): Promise<void> {
     if (this.hasLeft) return;
-    const assignment = ++this.assignments;
+    this.wantedRole = role;
     const { host, client } = this;
     const post = postAtHand(host, client.id, role, entity) ?? (await seekPost(host, client.id, role, entity));
-    const isWanted = assignment === this.assignments && !this.hasLeft;
-    if (isWanted && post.entity !== this.post.entity) this.tell({ kind: 'reassigned' });
-    (isWanted ? this.post : post).tracker?.release();
-    if (isWanted) this.take(post);
+    if (role !== this.wantedRole || this.hasLeft) return this.waive(post);
+    if (post.entity !== this.post.entity) this.tell({ kind: 'reassigned' });
+    this.post.tracker?.release();
+    this.take(post);
+  }
+
+  /** Gives up a post that was found too late, so that no other client's `'leave'` waits for this one. */
+  private waive({ entity, tracker }: Post): void {
+    if (tracker === null) return;
+    const isStillWanted = !this.hasLeft && (entity === this.post.entity || entity === this.wantedRole?.target);
+    if (!isStillWanted) this.host.sendToOwner<WaiverLetter>(tracker, { claimant: this.client.id });
+    tracker.release();
   }
 
   /** A player who changes sides must stop seeing the old side's rooms. */

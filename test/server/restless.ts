@@ -6,6 +6,11 @@ import { breakable, holding, lagging, startForTest, townLevel } from '../cluster
 
 export const pass = (ticks) => vi.advanceTimersByTimeAsync(Math.ceil(ticks * TICK_MS));
 
+export function useFakeTime() {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+}
+
 export async function inTime(promise) {
   let isSettled = false;
   void Promise.allSettled([promise]).then(() => {
@@ -20,8 +25,7 @@ export async function inTime(promise) {
 export async function newGame(options = {}, aheadMsOfB = 0) {
   const scopes = ['cellar', 'attic', 'porch'].map((id) => ({ id }));
   const [bus, level, heard] = [memoryBus(), await townLevel({ scopes }), []];
-  vi.useFakeTimers();
-  onTestFinished(() => void vi.useRealTimers());
+  useFakeTime();
   const start = async (id, scopes, aheadMs = 0) => {
     let isHeld = false;
     const line = breakable({ ...bus, now: async () => (await bus.now()) + aheadMs });

@@ -1,7 +1,7 @@
 // Which scope an entity is in, on whichever worker: from the changes of scope that this one has heard of, or by asking all.
 import type { Party } from '../../index.js';
+import { addClaim } from '../../replication/claims.js';
 import type { Tracker } from '../../replication/host.js';
-import { addTimedTag } from '../../replication/tags.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Line, Post } from '../bus/post.js';
 import type { LayoutSync } from '../layout/layout-sync.js';
@@ -13,8 +13,6 @@ import type { Journal } from './journal.js';
 export const MEMORY_MS = 5000;
 /** How long (ms) each question of a search waits, as a bus may be slow. The last is for workers that have just started. */
 const SEARCHES_MS = [100, 200, 400, 800, 100];
-/** How long (s) an entity that was found for a client is kept for it, with no further word. */
-const CLAIM_SECONDS = 10;
 
 /** A scope by its id and its key. The id alone may come to be another's, which a client must not be shown. */
 interface Place {
@@ -180,8 +178,7 @@ export class Locator {
     const entity = this.census.find(id);
     if (entity !== undefined && claimant !== null) {
       if (this.refusesClaims) return undefined;
-      const { tick, tickRate } = entity.home.world;
-      addTimedTag(entity, 'claims', claimant, tick + CLAIM_SECONDS * tickRate);
+      addClaim(entity, claimant);
     }
     return this.findHere(id);
   }

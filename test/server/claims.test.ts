@@ -1,0 +1,95 @@
+// An owner keeps an entity for the client that it has found it for, who may then never come.
+import { memoryBus } from 'portalcast/cluster';
+import { expect, it } from 'vitest';
+import { at, join, serve } from '../client/support.js';
+import { solid, startForTest, townLevel } from '../cluster/town.js';
+import { sphere } from '../support/shapes.js';
+import { inTime, newGame, pass, useFakeTime } from './restless.js';
+
+async function playerAndSpectator() {
+  const game = await newGame();
+  const gateway = await game.start('gateway', []);
+  const client = await inTime(join(gateway.server, { credentials: game.player.id }));
+  await inTime(join(gateway.server));
+  return { ...game, gateway, client, spectator: gateway.server.clients[1] };
+}
+
+it('keeps nothing for an assignment that a later one has overruled', async () => {
+  const { a, player, heard, client, spectator } = await playerAndSpectator();
+  spectator.assign({ entity: player.id });
+  spectator.assign({ scope: 'hall' });
+  await pass(5);
+  client.close();
+  await pass(5);
+  a.teleport(player, 'cellar');
+  await pass(5);
+  expect(heard).toEqual(['a: player left']);
+});
+
+it("gives the entity to only the last 'leave', if the player who comes back hangs up before being let in", async () => {
+  const { a, player, heard, client, start } = await playerAndSpectator();
+  const other = await start('other', []);
+  a.server.on('leave', ({ entity }) => entity?.destroy());
+  other.server.on('join', (served) => served.drop());
+  other.inbox.hold();
+  const joining = join(other.server, { credentials: player.id, reconnect: false }).catch(() => {});
+  await pass(1);
+  client.close();
+  await pass(1);
+  other.inbox.release();
+  await inTime(joining);
+  expect(heard).toEqual(['a: undefined left', 'a: player left']);
+});
+
+/** Starts and stops a street whose statue is found for a client, and whose gateway never hears so. */
+async function claimInVain(seconds) {
+  const bus = memoryBus();
+  const levelWith = (x) => townLevel({ street: [solid('statue', at(x), sphere(1))] });
+  const [level, edited] = [await levelWith(1), await levelWith(2)];
+  useFakeTime();
+  const start = (id, scopes, level, bus, options) => inTime(startForTest(id, scopes, level, bus, options));
+  const a = await start('a', ['street'], level, bus);
+  const { id } = a.world.scope('street').find('statue');
+  const deaf = { ...bus, messages: { ...bus.messages, subscribe: () => () => {} } };
+  const gateway = await start('gateway', [], level, deaf);
+  await pass(20 * 60);
+  const server = serve(gateway, { admit: () => ({ entity: id }), onError() {} });
+  await expect(inTime(join(server))).rejects.toThrow('not admitted');
+  await pass(seconds * 60);
+  await inTime(Promise.all([a.stop(), gateway.stop()]));
+  return { id, restart: (options) => start('a', ['street'], edited, bus, options) };
+}
+
+it('leaves no mark on an entity of the level, which so follows a later edit', async () => {
+  const { id, restart } = await claimInVain(11);
+  const a = await restart();
+  const { x } = a.entity(id).position;
+  await inTime(a.stop());
+  expect(x).toBe(2);
+});
+
+it('keeps nothing after a restart at another tick rate, where ticks count anew', async () => {
+  const { id, restart } = await claimInVain(0);
+  const a = await restart({ tickRate: 30 });
+  const left = [];
+  const server = serve(a, { admit: () => ({ entity: id }) });
+  server.on('leave', ({ entity }) => left.push(entity?.name));
+  (await inTime(join(server))).close();
+  await pass(11 * 60);
+  const leftInTime = [...left];
+  await inTime(a.stop());
+  expect(leftInTime).toEqual(['statue']);
+});
+
+it('shows no client the id of another', async () => {
+  const { a, player, client, gateway, spectator } = await playerAndSpectator();
+  spectator.assign({ entity: player.id });
+  await pass(5);
+  a.teleport(player, 'hall');
+  await pass(30);
+  const received = Buffer.concat(client.wire.received);
+  expect([received.includes('player'), gateway.server.clients.some(({ id }) => received.includes(id))]).toEqual([
+    true,
+    false,
+  ]);
+});
