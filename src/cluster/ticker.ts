@@ -70,14 +70,23 @@ export class Ticker {
   }
 
   private wake(): void {
-    const { context, ownership, ghosts } = this.parts;
+    const { context, ownership } = this.parts;
     const behind = Math.floor(this.clock.tick) - context.world.tick;
-    if (ownership.isOverdue) ghosts.distrustAll();
+    if (ownership.isOverdue) context.guard(() => this.standStill());
     else if (behind > 0) {
       if (behind > MAX_CATCH_UP) context.guard(() => this.skip(behind - 1));
       if (!ownership.isOverdue) context.guard(() => this.runTick());
     }
     this.schedule();
+  }
+
+  /** Takes the place of a step, since letters and news go on coming and would otherwise pile up. */
+  private standStill(): void {
+    const { context, ghosts, mail, arrivals, excursions } = this.parts;
+    ghosts.distrustAll();
+    mail.update();
+    arrivals.skim();
+    excursions.forgetBefore(Math.floor(this.clock.tick) - context.world.historyTicks);
   }
 
   /** The latest tick is left to be run as usual, so that the neighbours get a frame that is not already old. */

@@ -96,7 +96,7 @@ export class Worker {
       trackHere: (entity, client) => locator.trackHere(typeof entity === 'number' ? entity : entity.id, client),
       seek: (id, client) => locator.seek(id, client),
       isRevived: ({ id }) => census.find(id) !== undefined,
-      sendToOwner: ({ id, scope }, letter) => mail.send('client', id, scope, letter),
+      sendToOwner: ({ id, scope }, letter, postage) => mail.send('client', id, scope, letter, postage),
       sendTo: (to, letter) => mail.sendToWorker('client', to, letter),
       onLetter: (handler) => {
         this.letterHandlers.add(handler);

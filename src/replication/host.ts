@@ -13,6 +13,12 @@ export interface Tracker {
   release(): void;
 }
 
+/** How a letter to an entity is sent. */
+export interface Postage {
+  /** Keeps it for however long this process is cut off. Other letters wait only so long. */
+  readonly isVital?: boolean;
+}
+
 /** Gets a letter, with the entity that it was sent to. That is `null` if it is nowhere, or the letter went to an address. */
 export type LetterHandler<Letter> = (letter: Letter, entity: AnyEntity | null) => void;
 
@@ -46,7 +52,7 @@ export interface Host {
   /** Whether an entity that is gone has been brought back here, as another object, by a checkpoint. */
   isRevived(entity: AnyEntity): boolean;
   /** Sends a letter to the process that owns an entity. If it no longer exists, that is the owner of its last scope. */
-  sendToOwner<Letter>(tracker: Tracker, letter: Letter): void;
+  sendToOwner<Letter>(tracker: Tracker, letter: Letter, postage?: Postage): void;
   sendTo<Letter>(address: number, letter: Letter): void;
   /** @returns a function that stops it */
   onLetter<Letter>(handler: LetterHandler<Letter>): () => void;

@@ -74,7 +74,7 @@ export class Session {
     const letter: NewsLetter = { client: client.id, from: host.address, party, news, serial };
     if (forwardTo !== null && (tracker.scope.destroyed || host.ownerOf(tracker.scope) === forwardTo))
       host.sendTo(forwardTo, letter);
-    else host.sendToOwner(tracker, letter);
+    else host.sendToOwner(tracker, letter, { isVital: news.kind === 'leave' });
   }
 
   /** Call before a step's frames are picked, so that none of them is for a party that its entity has left. */

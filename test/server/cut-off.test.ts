@@ -34,6 +34,50 @@ it('keeps only its latest letters while it cannot renew its leases, and so takes
   expect(keptMegabytes).toBeLessThan(25);
 });
 
+it("drops its old letters while it is wholly cut off, but no client's 'leave'", async () => {
+  const { a, b, player, heard } = await newGame({ leaseMs: 1000 });
+  // The cut line would keep its renewals, which are packed into the same buffers as the letters.
+  await inTime(b.stop());
+  const client = await inTime(join(a.server, { credentials: player.id }));
+  a.line.cut();
+  await pass(2 * 60);
+  client.send('bye');
+  client.close();
+  const before = bytesInBuffers();
+  for (let second = 0; second < 40; second++) {
+    a.send(player, new ArrayBuffer(2 ** 20));
+    await pass(60);
+  }
+  const keptMegabytes = (bytesInBuffers() - before) / 2 ** 20;
+  a.send(player, 'news');
+  a.line.mend();
+  await pass(2 * 60);
+  expect(keptMegabytes).toBeLessThan(20);
+  expect(heard.filter((line) => !line.includes('ArrayBuffer'))).toEqual(['a: player left', 'a: player gets news']);
+});
+
+it("keeps no handovers between others' scopes while it takes no steps, and loses none to its own", async () => {
+  const { a, b, player, bus } = await newGame({ leaseMs: 1000 });
+  const load = addBody(b.world.scope('cellar'), { data: new Uint8Array(2 ** 20) });
+  const visitor = addBody(b.world.scope('cellar'), { name: 'visitor' });
+  const renewals = holding({ leases: { ...bus.leases } }, 'leases', 'write', (key) => key === 'street');
+  bus.leases.write = renewals.bus.leases.write;
+  await pass(60);
+  b.teleport(visitor, 'street');
+
+  const [{ tick }, before] = [a.world, bytesInBuffers()];
+  for (let i = 0; i < 40; i++) {
+    b.teleport(load, i % 2 ? 'cellar' : 'attic');
+    await pass(10);
+  }
+  await pass(4 * 60);
+  const [lastTick, keptMegabytes] = [a.world.tick, (bytesInBuffers() - before) / 2 ** 20];
+  renewals.release();
+  await pass(60);
+  expect([lastTick, a.entity(visitor.id)?.name, player.destroyed]).toEqual([tick, 'visitor', false]);
+  expect(keptMegabytes).toBeLessThan(20);
+});
+
 /** Has the next worker to start read the journal as on NATS, where what is trimmed during an outage never comes. */
 function forgetfulJournal({ handovers }) {
   const { follow } = handovers;

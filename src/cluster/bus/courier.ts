@@ -40,10 +40,7 @@ export class Courier<Item> {
   /** @returns `false` if that worker is known to have stopped */
   send(address: number, item: Item): boolean {
     if (this.closed.has(address)) return false;
-    const now = performance.now();
-    // A worker that is cut off goes on sending, but takes no steps and so never calls `forgetOld`.
-    forgetBefore(this.sent, now - KEEP_MS);
-    this.sent.set(++this.serial, { address, item, since: now });
+    this.sent.set(++this.serial, { address, item, since: performance.now() });
     this.items.send(address, [this.serial, item]);
     return true;
   }

@@ -45,7 +45,7 @@ export class Excursions implements SceneObserver {
   }
 
   stepEnding(): void {
-    const { changed, notices } = this;
+    const { changed } = this;
     const { moved, clock } = this.parts.context.world.scene;
     let visits: Map<AnyEntity, AnyScope[]> | undefined;
     for (let i = 0; i < moved.length; i++) {
@@ -57,7 +57,12 @@ export class Excursions implements SceneObserver {
       for (const member of withDescendants([entity])) visits.set(member, [...(visits.get(member) ?? []), ...scopes]);
     }
     if (visits || changed.size > 0) this.announce(visits ?? new Map());
-    if (notices.size > 0) for (const tick of notices.keys()) if (tick < clock.oldestTick) notices.delete(tick);
+    this.forgetBefore(clock.oldestTick);
+  }
+
+  forgetBefore(oldestTick: number): void {
+    const { notices } = this;
+    if (notices.size > 0) for (const tick of notices.keys()) if (tick < oldestTick) notices.delete(tick);
   }
 
   /** Adds those who answer for entities in a scope at a time. A worker that has gone has taken its history with it. */

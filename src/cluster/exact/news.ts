@@ -37,7 +37,8 @@ export class News implements SceneObserver {
     const scope = world.scope<2 | 3>(scopeId);
     if (scope === undefined) return;
     const latest = this.ofScopes.get(scope) ?? new Timeline(0);
-    latest.set(++this.count, tick, world.oldestTick);
+    // No query under way is of a later tick, and a worker that takes no steps would keep an entry for each.
+    latest.set(++this.count, Math.min(tick, world.tick + 1), world.oldestTick);
     this.ofScopes.set(scope, latest);
   }
 

@@ -50,15 +50,29 @@ export class Arrivals implements SceneObserver {
     const { queue, context } = this;
     while (queue.length > 0) {
       const { passage, sequence } = queue[0];
-      const tenure = passage && this.running(passage.to);
-      const isNews = tenure && passage.toTenure !== tenure.id && sequence > tenure.replayed;
-      const lead = isNews ? passage.sentAt - context.world.tick : 0;
+      const tenure = this.recipientOf(queue[0]);
+      const lead = passage && tenure ? passage.sentAt - context.world.tick : 0;
       if (lead > 0 && lead <= MAX_LEAD) return;
       queue.shift();
       this.position = sequence;
       if (passage) this.onPassed(passage);
-      if (isNews) this.receive(tenure.scope, passage);
+      if (passage && tenure) this.receive(tenure.scope, passage);
     }
+  }
+
+  /** While none may be acted on, lets go of the entries that bring nobody here. The last stays, to set `position`. */
+  skim(): void {
+    const last = this.queue.at(-1);
+    for (const entry of this.queue.splice(0)) {
+      if (entry === last || this.recipientOf(entry)) this.queue.push(entry);
+      else if (entry.passage) this.onPassed(entry.passage);
+    }
+  }
+
+  /** The tenure to which an entry brings entities that it does not yet have. */
+  private recipientOf({ passage, sequence }: JournalEntry): Tenure | undefined {
+    const tenure = passage && this.running(passage.to);
+    return tenure && passage.toTenure !== tenure.id && sequence > tenure.replayed ? tenure : undefined;
   }
 
   /** Brings a scope from its checkpoint up to the end of the journal. Call it inside `scene.mirror`. */

@@ -1,6 +1,7 @@
 // Letters to entities. Each goes to the owner of the scope where its entity was last seen, and follows it from there.
 import { packValue, unpackValue } from '../../replication/encoding.js';
 import { forgetBefore } from '../../replication/expiry.js';
+import type { Postage } from '../../replication/host.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { SceneObserver } from '../../scene/observer.js';
 import type { AnyScope } from '../../scene/scope.js';
@@ -28,6 +29,8 @@ interface Letter {
   readonly scope: string;
   readonly body: Uint8Array | null;
   readonly hops: number;
+  /** Whether it waits for as long as this worker takes no steps. Only what is rare and small may. */
+  readonly isVital: boolean;
   /** That of the move which took its entity to `scope`, if a worker that passed it on knew of one. */
   readonly stamp?: number;
 }
@@ -72,8 +75,8 @@ export class Mail implements SceneObserver {
   }
 
   /** Sends to an entity, which is looked for everywhere if there is no word of its `scope`. */
-  send(purpose: Purpose, id: number, scope: AnyScope | null, value: unknown): void {
-    this.dispatch({ purpose, id, scope: scope?.id ?? '', body: packValue(value, () => 'message'), hops: 0 });
+  send(purpose: Purpose, id: number, scope: AnyScope | null, value: unknown, { isVital = false }: Postage = {}): void {
+    this.dispatch({ purpose, id, scope: scope?.id ?? '', body: packValue(value, () => 'message'), hops: 0, isVital });
   }
 
   private dispatch(draft: Letter): void {
@@ -121,7 +124,7 @@ export class Mail implements SceneObserver {
     for (const item of this.waiting.splice(0)) if (!this.deliver(item.letter)) this.waiting.push(item);
   }
 
-  /** Call once a tick. By then the journal has had time to say where the rest should go. */
+  /** Call once a tick, even one with no step. By then the journal has had time to say where the rest should go. */
   update(): void {
     const now = performance.now();
     if (this.locator.forgetOldMoves(now)) {
@@ -133,7 +136,8 @@ export class Mail implements SceneObserver {
     this.deliverWaiting();
     this.waitingIds.clear();
     for (const item of this.waiting.splice(0)) {
-      const { letter, since } = item;
+      const { letter } = item;
+      const since = letter.isVital && this.ownership.isOverdue ? now : item.since;
       if (this.passOn(letter)) continue;
       const isForHere = this.isForHere(letter);
       const isLate =

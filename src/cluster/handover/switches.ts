@@ -30,7 +30,9 @@ export class Switches {
   }
 
   send(id: number, order: Order): void {
-    this.mail.send('switch', id, null, [this.context.address, ++this.sent, order] satisfies SwitchOrder);
+    this.mail.send('switch', id, null, [this.context.address, ++this.sent, order] satisfies SwitchOrder, {
+      isVital: true,
+    });
   }
 
   /** Carries out an order for an entity that is owned here. */
