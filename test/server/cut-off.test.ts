@@ -126,3 +126,23 @@ it.each([
   client.update();
   expect([heard, client.scope.id]).toEqual([['b: player says back'], 'cellar']);
 });
+
+it('asks only now and then after an entity that is nowhere, once it has missed a handover', async () => {
+  const { a, player, start, bus } = await newGame();
+  const journal = forgetfulJournal(bus);
+  const gateway = await start('gateway', []);
+  await inTime(join(gateway.server, { credentials: player.id }));
+  player.destroy();
+  journal.cut();
+  for (let i = 0; i < 2; i++) {
+    a.teleport(addBody(a.world.scope('street')), 'cellar');
+    await pass(5);
+  }
+  await pass(4 * 60);
+  await journal.mend();
+  await pass(8 * 60);
+  let questions = 0;
+  bus.messages.subscribe('workers', () => questions++);
+  await pass(8 * 60);
+  expect(questions).toBe(2);
+});

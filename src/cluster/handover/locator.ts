@@ -13,6 +13,8 @@ import type { Journal } from './journal.js';
 export const MEMORY_MS = 5000;
 /** How long (ms) each question of a search waits, as a bus may be slow. The last is for workers that have just started. */
 const SEARCHES_MS = [100, 200, 400, 800, 100];
+/** The longest (ms) that a question waits for an entity that was lost track of. It may be destroyed, and so never be found. */
+const MAX_RETRACE_MS = 4000;
 
 /** A scope by its id and its key. The id alone may come to be another's, which a client must not be shown. */
 interface Place {
@@ -111,8 +113,8 @@ export class Locator {
 
   /** Looks for a tracked entity until there is word of it. */
   private async retrace(id: number): Promise<void> {
-    while (this.tracked.has(id)) {
-      const found = await this.waits.persist(() => this.locate(id));
+    for (let ms = SEARCHES_MS[0]; this.tracked.has(id); ms = Math.min(2 * ms, MAX_RETRACE_MS)) {
+      const found = this.findHere(id) ?? (await this.waits.persist(() => this.searches.askAll([id, ms, null], ms)));
       const move = this.lastMove(id);
       if (move !== undefined && move !== this.doubted.get(id)) break;
       if (found === undefined) continue;
