@@ -17,6 +17,8 @@ export interface Tracker {
 export interface Postage {
   /** Keeps it for however long this process is cut off. Other letters wait only so long. */
   readonly isVital?: boolean;
+  /** The address of the process where its entity was destroyed. That gets it, with no entity, unless it has stopped. */
+  readonly lastOwner?: number;
 }
 
 /** Gets a letter, with the entity that it was sent to. That is `null` if it is nowhere, or the letter went to an address. */

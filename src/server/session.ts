@@ -72,9 +72,11 @@ export class Session {
     const canBeOvertaken = news.kind === 'message' && !(host instanceof LoneHost);
     const serial = canBeOvertaken ? this.receipts.expect(client.id) : undefined;
     const letter: NewsLetter = { client: client.id, from: host.address, party, news, serial };
-    if (forwardTo !== null && (tracker.scope.destroyed || host.ownerOf(tracker.scope) === forwardTo))
-      host.sendTo(forwardTo, letter);
-    else host.sendToOwner(tracker, letter, { isVital: news.kind === 'leave' });
+    const isForwarded = forwardTo !== null && (tracker.scope.destroyed || host.ownerOf(tracker.scope) === forwardTo);
+    host.sendToOwner(tracker, letter, {
+      isVital: news.kind === 'leave',
+      lastOwner: isForwarded ? forwardTo : undefined,
+    });
   }
 
   /** Call before a step's frames are picked, so that none of them is for a party that its entity has left. */

@@ -105,6 +105,22 @@ describe("a client's 'leave'", () => {
     expect([heard, game[id].server.errors]).toEqual([['a: player says respawn', 'a: heir left'], []]);
   });
 
+  it('is not lost on its way to an owner that has destroyed its entity, and then stops', async () => {
+    const { a, b, player, heard, start } = await newGame();
+    await start('standby', ['street']);
+    const client = await inTime(join(b.server, { credentials: player.id }));
+    player.destroy();
+    await pass(5);
+    client.send('hello');
+    await pass(5);
+    a.inbox.hold();
+    client.close();
+    await pass(2);
+    await inTime(a.stop());
+    await pass(2 * 60);
+    expect(heard).toEqual(['a: player says hello', 'standby: undefined left']);
+  });
+
   /** The player is in a room of b's, and the gateway is slow to hear what becomes of it. */
   async function enterRoom() {
     const { a, b, player, heard, start } = await newGame();

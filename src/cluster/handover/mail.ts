@@ -22,15 +22,13 @@ const MAX_BEQUESTS = 3;
 /** Who a letter is from: the game, the server for a client, or a volume that switches its target. */
 export type Purpose = 'game' | 'client' | 'switch';
 
-interface Letter {
+interface Letter extends Postage {
   readonly purpose: Purpose;
   readonly id: number;
   /** Empty while its entity is being looked for. */
   readonly scope: string;
   readonly body: Uint8Array | null;
   readonly hops: number;
-  /** Whether it waits for as long as this worker takes no steps. Only what is rare and small may. */
-  readonly isVital: boolean;
   /** That of the move which took its entity to `scope`, if a worker that passed it on knew of one. */
   readonly stamp?: number;
 }
@@ -61,7 +59,7 @@ export class Mail implements SceneObserver {
     this.courier = new Courier(
       post,
       context.address,
-      (letter) => (letter.scope ? this.deliver(letter) || this.hold(letter) : this.dispatch(letter)),
+      (letter) => this.receive(letter),
       (returned) => {
         const later = this.waiting.splice(0);
         for (const letter of returned) this.hold(letter);
@@ -75,8 +73,22 @@ export class Mail implements SceneObserver {
   }
 
   /** Sends to an entity, which is looked for everywhere if there is no word of its `scope`. */
-  send(purpose: Purpose, id: number, scope: AnyScope | null, value: unknown, { isVital = false }: Postage = {}): void {
-    this.dispatch({ purpose, id, scope: scope?.id ?? '', body: packValue(value, () => 'message'), hops: 0, isVital });
+  send(purpose: Purpose, id: number, scope: AnyScope | null, value: unknown, postage: Postage = {}): void {
+    const letter = {
+      purpose,
+      id,
+      scope: scope?.id ?? '',
+      body: packValue(value, () => 'message'),
+      hops: 0,
+      ...postage,
+    };
+    if (letter.lastOwner === undefined || !this.courier.send(letter.lastOwner, letter)) this.dispatch(letter);
+  }
+
+  private receive(letter: Letter): void {
+    if (letter.lastOwner === this.context.address) this.open(letter, null);
+    else if (!letter.scope) this.dispatch(letter);
+    else if (!this.deliver(letter)) this.hold(letter);
   }
 
   private dispatch(draft: Letter): void {
