@@ -2,7 +2,7 @@
 import type { AnyEntity } from '../scene/entity.js';
 import { setBaggage } from './state.js';
 
-type Kind = 'clients' | 'leavers' | 'claims';
+type Kind = 'clients' | 'leavers' | 'claims' | 'farewells';
 
 /** @returns them by the client's id */
 export const tagsOf = <Tag>({ baggage }: AnyEntity, kind: Kind) => (baggage?.[kind] ?? {}) as Record<string, Tag>;

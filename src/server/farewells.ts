@@ -1,35 +1,59 @@
 // Fires `'leave'`. A player can be back before the old connection is missed, and the game must not then destroy their entity.
-import type { Dimensions } from '../index.js';
+// So it waits while the entity is claimed by a client that may yet fail to come, and goes with it to any later owner.
+import type { Dimensions, Party } from '../index.js';
+import type { Host } from '../replication/host.js';
+import { removeTag, setTags, tagsOf } from '../replication/tags.js';
 import type { AnyEntity } from '../scene/entity.js';
-import type { ServedClient } from './served-client.js';
+import { diedHere } from './deaths.js';
+import { ServedClient } from './served-client.js';
 
 type Client = ServedClient<Dimensions>;
 
+interface Farewell {
+  readonly client: Client;
+  readonly reason: string;
+}
+
+const farewellTagsOf = (entity: AnyEntity) => tagsOf<[party: Party | null, reason: string]>(entity, 'farewells');
+
 export class Farewells {
-  /** With their reasons. Each one's entity is claimed by a client that may yet fail to come. */
-  private readonly waiting = new Map<Client, string>();
+  /** By the client's id. */
+  private readonly waiting = new Map<string, Farewell>();
   private isStopped = false;
 
   constructor(
+    private readonly host: Host,
     private readonly isFollowed: (entity: AnyEntity) => boolean,
     private readonly isClaimed: (entity: AnyEntity) => boolean,
-    private readonly fire: (client: Client, reason: string) => void,
+    private readonly emit: (client: Client, reason: string) => void,
   ) {}
 
   seeOff(client: Client, reason: string): void {
-    // Only the last to leave an entity has it, as the game may clear it away.
-    for (const [earlier, itsReason] of this.waiting) {
-      if (earlier.entity !== client.entity) continue;
-      earlier.entity = null;
-      this.settle(earlier, itsReason);
+    const { entity } = client;
+    if (entity !== null && !entity.departed) {
+      this.takeOver(entity);
+      // Only the last to leave an entity has it, as the game may clear it away.
+      for (const earlier of this.waiting.values()) if (earlier.client.entity === entity) this.fire(earlier, false);
     }
-    this.waiting.set(client, reason);
-    this.settle(client, reason);
+    this.settle({ client, reason });
+  }
+
+  /** Takes over those that an entity has brought from its earlier owner. */
+  takeOver(entity: AnyEntity): void {
+    if (entity.isGhost || (entity.gone && !diedHere(entity, this.host))) return;
+    for (const [id, [party, reason]] of Object.entries(farewellTagsOf(entity))) {
+      const client = this.waiting.get(id)?.client ?? new ServedClient<Dimensions>(id, this.host, () => {});
+      this.waiting.set(id, { client: Object.assign(client, { party, entity }), reason });
+    }
   }
 
   /** Call after each tick. */
   update(): void {
-    if (this.waiting.size > 0) for (const [client, reason] of this.waiting) this.settle(client, reason);
+    if (this.waiting.size === 0) return;
+    for (const [id, farewell] of this.waiting) {
+      if (farewell.client.entity?.departed) this.waiting.delete(id);
+      else this.settle(farewell);
+    }
   }
 
   /** Waits no more, and takes each claim for good. */
@@ -38,13 +62,21 @@ export class Farewells {
     this.update();
   }
 
-  private settle(client: Client, reason: string): void {
-    const { entity } = client;
-    const isFollowed = entity !== null && this.isFollowed(entity);
-    const isClaimed = entity !== null && !isFollowed && this.isClaimed(entity);
-    if (isClaimed && !entity.gone && !this.isStopped) return;
-    if (isFollowed || isClaimed) client.entity = null;
-    this.waiting.delete(client);
-    this.fire(client, reason);
+  private settle(farewell: Farewell): void {
+    const { client, reason } = farewell;
+    const { id, entity, party } = client;
+    if (entity === null || this.isFollowed(entity)) this.fire(farewell, false);
+    else if (!this.isClaimed(entity)) this.fire(farewell, true);
+    else if (entity.gone || this.isStopped) this.fire(farewell, false);
+    else if (!this.waiting.has(id)) {
+      this.waiting.set(id, farewell);
+      setTags(entity, 'farewells', { ...farewellTagsOf(entity), [id]: [party, reason] });
+    }
+  }
+
+  private fire({ client, reason }: Farewell, hasEntity: boolean): void {
+    if (this.waiting.delete(client.id) && client.entity !== null) removeTag(client.entity, 'farewells', client.id);
+    if (!hasEntity) client.entity = null;
+    this.emit(client, reason);
   }
 }

@@ -41,6 +41,7 @@ export class Guests implements SceneObserver {
     private readonly host: Host,
     private readonly isConnectedHere: (client: string) => boolean,
     private readonly onLost: (client: ServedClient<Dimensions>) => void,
+    private readonly onNewcomer: (entity: AnyEntity) => void,
   ) {
     this.leavers = new Leavers(host.world);
     this.newcomers = new Set(host.world.scopes.flatMap(({ entities }) => entities.filter(({ baggage }) => baggage)));
@@ -78,6 +79,7 @@ export class Guests implements SceneObserver {
 
   private expectClientsOf(entity: AnyEntity): void {
     this.leavers.learnFrom(entity);
+    this.onNewcomer(entity);
     if (entity.gone || entity.isGhost) return;
     for (const [id, [from, party]] of Object.entries(nameTagsOf(entity))) {
       if (this.leavers.has(id, entity)) removeNameTag(entity, id);

@@ -75,6 +75,7 @@ export class Server<D extends Dimensions = 3> {
     if (host === undefined) this.cleanUps.push(this.host.broadcast.close);
     this.receipts = new Receipts(this.host);
     this.farewells = new Farewells(
+      this.host,
       (entity) => this.isFollowed(entity),
       (entity) => this.guests.haveClaimed(entity),
       (client, reason) => this.events.emit('leave', client, reason),
@@ -83,6 +84,7 @@ export class Server<D extends Dimensions = 3> {
       this.host,
       (id) => this.sessions.has(id),
       (client) => this.farewells.seeOff(client, 'the worker that it was connected to has gone'),
+      (entity) => this.farewells.takeOver(entity),
     );
     this.streams = new Streams(
       this.host,

@@ -26,6 +26,25 @@ it('keeps nothing for an assignment that a later one has overruled', async () =>
   expect(heard).toEqual(['a: player left']);
 });
 
+it("sends a 'leave' that waits along with its entity, and gives it that if nobody comes", async () => {
+  const { a, b, player, heard, gateway, client, spectator } = await playerAndSpectator();
+  const [{ id }, left] = [gateway.server.clients[0], []];
+  for (const { server } of [a, b]) server.on('leave', (client, reason) => left.push([client.id, reason]));
+  gateway.inbox.hold();
+  spectator.assign({ entity: player.id });
+  spectator.assign({ scope: 'hall' });
+  gateway.server.clients[0].drop('idle');
+  await pass(2);
+  a.teleport(player, 'cellar');
+  await pass(5);
+  expect(heard).toEqual([]);
+  gateway.inbox.release();
+  await pass(5);
+  b.teleport(player, 'street');
+  await pass(5);
+  expect([heard, left, client.state]).toEqual([['b: player left'], [[id, 'idle']], 'closed']);
+});
+
 it("gives the entity to only the last 'leave', if the player who comes back hangs up before being let in", async () => {
   const { a, player, heard, client, start } = await playerAndSpectator();
   const other = await start('other', []);
