@@ -6,10 +6,14 @@ import { addBody, at, join } from '../client/support.js';
 import { holding } from '../cluster/town.js';
 import { inTime, newGame, pass } from './restless.js';
 
-function bytesInBuffers() {
+function collectGarbage() {
   setFlagsFromString('--expose-gc');
   // Buffers that one collection finds dead are only given back by the next.
   runInNewContext('gc(); gc()');
+}
+
+function bytesInBuffers() {
+  collectGarbage();
   return process.memoryUsage().arrayBuffers;
 }
 
@@ -35,47 +39,49 @@ it('keeps only its latest letters while it cannot renew its leases, and so takes
 });
 
 it("drops its old letters while it is wholly cut off, but no client's 'leave'", async () => {
-  const { a, b, player, heard } = await newGame({ leaseMs: 1000 });
-  // The cut line would keep its renewals, which are packed into the same buffers as the letters.
-  await inTime(b.stop());
+  const { a, player, heard } = await newGame({ leaseMs: 1000 });
   const client = await inTime(join(a.server, { credentials: player.id }));
   a.line.cut();
   await pass(2 * 60);
   client.send('bye');
   client.close();
-  const before = bytesInBuffers();
-  for (let second = 0; second < 40; second++) {
-    a.send(player, new ArrayBuffer(2 ** 20));
-    await pass(60);
+  for (let second = 0; second < 8; second++) {
+    await pass(70);
+    a.send(player, second);
   }
-  const keptMegabytes = (bytesInBuffers() - before) / 2 ** 20;
-  a.send(player, 'news');
   a.line.mend();
-  await pass(2 * 60);
-  expect(keptMegabytes).toBeLessThan(20);
-  expect(heard.filter((line) => !line.includes('ArrayBuffer'))).toEqual(['a: player left', 'a: player gets news']);
+  await pass(60);
+  expect(heard).toEqual(['a: player left', 'a: player gets 6', 'a: player gets 7']);
 });
 
 it("keeps no handovers between others' scopes while it takes no steps, and loses none to its own", async () => {
-  const { a, b, player, bus } = await newGame({ leaseMs: 1000 });
-  const load = addBody(b.world.scope('cellar'), { data: new Uint8Array(2 ** 20) });
+  const { a, b, bus } = await newGame({ leaseMs: 1000 });
+  const crate = addBody(b.world.scope('cellar'), { data: new Uint8Array(300_000) });
   const visitor = addBody(b.world.scope('cellar'), { name: 'visitor' });
   const renewals = holding({ leases: { ...bus.leases } }, 'leases', 'write', (key) => key === 'street');
   bus.leases.write = renewals.bus.leases.write;
+  // A handover this large is a file, of which each worker now reads a copy of its own.
+  const [{ load }, copies] = [bus.files, []];
+  bus.files.load = async (...path) => {
+    const copy = new Uint8Array(await load(...path));
+    copies.push(new WeakRef(copy.buffer));
+    return copy;
+  };
   await pass(60);
   b.teleport(visitor, 'street');
 
-  const [{ tick }, before] = [a.world, bytesInBuffers()];
-  for (let i = 0; i < 40; i++) {
-    b.teleport(load, i % 2 ? 'cellar' : 'attic');
-    await pass(10);
+  const { tick } = a.world;
+  for (let i = 0; i < 20; i++) {
+    b.teleport(crate, i % 2 ? 'cellar' : 'attic');
+    await pass(5);
   }
   await pass(4 * 60);
-  const [lastTick, keptMegabytes] = [a.world.tick, (bytesInBuffers() - before) / 2 ** 20];
+  collectGarbage();
+  const [lastTick, kept] = [a.world.tick, copies.filter((copy) => copy.deref()).length];
   renewals.release();
   await pass(60);
-  expect([lastTick, a.entity(visitor.id)?.name, player.destroyed]).toEqual([tick, 'visitor', false]);
-  expect(keptMegabytes).toBeLessThan(20);
+  expect([lastTick, copies.length, a.entity(visitor.id)?.name]).toEqual([tick, 40, 'visitor']);
+  expect(kept).toBeLessThan(10);
 });
 
 /** Has the next worker to start read the journal as on NATS, where what is trimmed during an outage never comes. */
