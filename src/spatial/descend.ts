@@ -3,9 +3,8 @@
 // Writing an entry first and then deciding whether to keep it spares a branch that cannot be predicted.
 import { Index } from '../math/constants.js';
 import { Leaf, Node, Sieve, Slot } from './nodes.js';
-import * as ordering from './order.js';
-import * as sieve from './sieve.js';
-import { Bins, Mask } from './sieve.js';
+import { liftNearest, order, reorder } from './order.js';
+import { Bins, Mask, prepare, sift } from './sieve.js';
 import { Queue, Stack, stack } from './stack.js';
 import type { Walk } from './walk.js';
 
@@ -16,10 +15,7 @@ const WIDE = 4;
 /** A node this many times larger than what is small beside a shape has few small slots, and is not narrowed. */
 const COARSE = 12;
 
-// V8 checks what is imported at every use, but not a constant of this module.
 const { slots: SLOTS, distances: DISTANCES } = stack;
-const { prepare, sift } = sieve;
-const { liftNearest, order, reorder } = ordering;
 
 /** The slot that the lowest bit of a mask stands for. */
 const firstSlot = (node: number, mask: number): number =>

@@ -15,7 +15,7 @@ export const order = (first: number, top: number): void => {
     const slot = slots[next & Stack.Last];
     const distance = distances[next & Stack.Last];
     let place = next & Stack.Last;
-    for (; place > first && distances[(place - 1) & Stack.Last] <= distance; place = (place - 1) & Stack.Last) {
+    for (; place > first && distances[(place - 1) & Stack.Last] < distance; place = (place - 1) & Stack.Last) {
       slots[place] = slots[(place - 1) & Stack.Last];
       distances[place] = distances[(place - 1) & Stack.Last];
     }
