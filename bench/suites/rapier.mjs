@@ -16,7 +16,7 @@ export const summary =
 
 export function plan() {
   return ['flying', 'sliding'].flatMap((motion) => {
-    const row = { scene: { motion }, baseline: { task: 'bare' } };
+    const row = { scene: { motion }, baseline: { label: 'a bare step', task: 'bare' } };
     return [
       cost({ ...row, name: `${motion}: whole tick`, task: 'whole', goal: 1.25 }),
       cost({ ...row, name: `${motion}: mirroring`, task: 'mirroring', goal: 0.25 }),

@@ -27,7 +27,7 @@ export function plan() {
       ...exact,
       name: 'an exact ray, against a bare request',
       task: 'one',
-      baseline: { task: 'bare' },
+      baseline: { label: 'a bare request', task: 'bare' },
       goal: 1.5,
     }),
     limit({ ...exact, name: `an exact ray, in batches of ${spell(BATCH)}`, task: 'batch', goal: 1e9 / 50_000 }),
