@@ -17,6 +17,8 @@ const spot = new Vec3();
 /** A point of the cylinder in the box's axes, and how far it is past the box's sides on each. */
 const guess = new Vec3();
 const past = new Vec3();
+/** The middle of `edge`, in the same axes. */
+const middle = new Vec3();
 const edge = { center: new Vec3(), axisY: new Vec3(), half: new Vec3() };
 
 /** Along a segment the slope of the squared distance only rises, and Newton's method finds where it is 0. */
@@ -60,7 +62,7 @@ function setGuess(box: Probe, point: Vec3): void {
 
 /**
  * With the guess over one side of the box: that side is nearest if the cylinder's farthest point toward it is over it
- * too. If not, this leaves a guess that picks the side's edge toward that point.
+ * too, or goes through it. If not, this leaves a guess that picks the side's edge toward that point.
  */
 function settlesOnSide({ point, span }: Gap, box: Probe, cylinder: Target): boolean {
   // The side's normal, in the box's axes.
@@ -70,9 +72,16 @@ function settlesOnSide({ point, span }: Gap, box: Probe, cylinder: Target): bool
   span.x = -x;
   span.y = -y;
   span.z = -z;
-  setGuess(box, cylinder.support(point, box.fromOwnAxes(span, span)));
-  const { half } = box;
-  const height = Math.max(0, guess.x * x + guess.y * y + guess.z * z - (x !== 0 ? half.x : y !== 0 ? half.y : half.z));
+  // From the guess to that point, or to the side's plane if that comes first.
+  const way = cylinder.support(spot, box.fromOwnAxes(span, span)).difference(spot, point);
+  const above = Math.max(past.x, past.y, past.z);
+  const descent = way.x * span.x + way.y * span.y + way.z * span.z;
+  const share = above / Math.max(above, descent);
+  point.x += way.x * share;
+  point.y += way.y * share;
+  point.z += way.z * share;
+  setGuess(box, point);
+  const height = Math.max(0, above - descent);
   span.x *= height;
   span.y *= height;
   span.z *= height;
@@ -90,22 +99,20 @@ function settlesOnSide({ point, span }: Gap, box: Probe, cylinder: Target): bool
 function pickEdge(box: Probe): void {
   const { center, axisY, half } = edge;
   const axis = past.x <= Math.min(past.y, past.z) ? 0 : past.y <= past.z ? 1 : 2;
-  center.x = axis === 0 ? 0 : guess.x < 0 ? -box.half.x : box.half.x;
-  center.y = axis === 1 ? 0 : guess.y < 0 ? -box.half.y : box.half.y;
-  center.z = axis === 2 ? 0 : guess.z < 0 ? -box.half.z : box.half.z;
-  box.fromOwnAxes(center, center).sum(center, box.center);
+  middle.x = axis === 0 ? 0 : guess.x < 0 ? -box.half.x : box.half.x;
+  middle.y = axis === 1 ? 0 : guess.y < 0 ? -box.half.y : box.half.y;
+  middle.z = axis === 2 ? 0 : guess.z < 0 ? -box.half.z : box.half.z;
+  box.fromOwnAxes(center, middle).sum(center, box.center);
   axisY.copy(axis === 0 ? box.axisX : axis === 1 ? box.axisY : box.axisZ);
   half.y = axis === 0 ? box.half.x : axis === 1 ? box.half.y : box.half.z;
 }
 
-/** Whether no corner of the box reaches into the gap from one of its edges, which is then the shortest. */
-function holdsForAll({ point, span }: Gap, box: Probe): boolean {
-  const { center, half } = box;
+/** Whether neither side at `edge` slopes into its gap, which is then the shortest. */
+function holdsForAll({ span }: Gap, box: Probe): boolean {
   const { x, y, z } = box.toOwnAxes(spot, span);
   const distance = Math.sqrt(x * x + y * y + z * z);
-  const reach = half.x * Math.abs(x) + half.y * Math.abs(y) + half.z * Math.abs(z);
-  const toCenter = (center.x - point.x) * span.x + (center.y - point.y) * span.y + (center.z - point.z) * span.z;
-  return distance <= GRAZE || toCenter - reach >= (distance - GRAZE) * distance;
+  const intrusion = 2 * (Math.max(0, middle.x * x) + Math.max(0, middle.y * y) + Math.max(0, middle.z * z));
+  return distance <= GRAZE || intrusion <= GRAZE * distance;
 }
 
 /** `gap.point` is a guess on the cylinder. The side or edge of the box that is nearest to it gives the next. */
