@@ -122,12 +122,21 @@ export function advance(probe: Probe, target: Target, contact: Contact): boolean
 
 /** Judges a box by its true depth. Unless it `hasContact` from a step, it starts on the target. */
 function digsIn(box: Probe, target: Target, hasContact: boolean, contact: Contact): boolean {
-  if (findWayOut(way.copy(gap.span).normalize(), box, target, true)) return false;
+  // The way out is mostly across the sweep, between the normals with which the box came and went.
+  const { normal } = contact;
+  const { span } = gap;
+  const { x, y, z } = box.direction;
+  const coming = hasContact ? -(normal.x * x + normal.y * y + normal.z * z) : 1;
+  const going = hasContact ? Math.max(0, span.x * x + span.y * y + span.z * z) : 0;
+  way.x = span.x * coming + normal.x * going;
+  way.y = span.y * coming + normal.y * going;
+  way.z = span.z * coming + normal.z * going;
+  if (findWayOut(way.normalize(), box, target, true)) return false;
   if (hasContact) return true;
   contact.startInside(box);
   if (!findWayOut(way, box, target, false)) return true;
-  contact.normal.copy(way);
+  normal.copy(way);
   contact.point.copy(gap.point);
   contact.inside = false;
-  return way.x * box.direction.x + way.y * box.direction.y + way.z * box.direction.z < 0;
+  return way.x * x + way.y * y + way.z * z < 0;
 }
