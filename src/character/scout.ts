@@ -73,6 +73,8 @@ export class Scout {
   contactHeight = NaN;
   /** For `findLedge`: how far above the contact the top of a slanted face may be. 0 looks for a sharp edge. */
   ledgeRise = NaN;
+  /** How high the top that it found is, on the scale of `contactHeight`. */
+  ledgeHeight = NaN;
   /** For `hasTread`: how far a ledge must go on. */
   tread = NaN;
 
@@ -217,7 +219,9 @@ export class Scout {
     if (!query.castNearest(aim.opposite(UNIT_Y).rotated(aim, contactTurn), sideHit)) return false;
     out.unrotated(sideHit.normal as Vec3, contactTurn);
     // The ball starts above the highest top that counts.
-    const isTooHigh = ledgeRise > 0 && sideHit.distance + LEDGE_BALL * out.y < LEDGE_RANGE;
+    const excess = LEDGE_RANGE - sideHit.distance - LEDGE_BALL * out.y;
+    this.ledgeHeight = this.contactHeight + ledgeRise + excess;
+    const isTooHigh = ledgeRise > 0 && excess > 0;
     return !isTooHigh && (sideHit.flags & Flag.StartedInside) === 0;
   }
 

@@ -83,6 +83,8 @@ export class Slide {
   /** The highest and lowest ground that it may land on, on the scale of the scout's height. */
   private highest = NaN;
   private lowest = NaN;
+  /** What bars a step above this height, a radius over the centre, may be a lintel to duck under. */
+  private overhead = NaN;
   /** Whether a fall ended between surfaces that are each too steep to stand on. */
   private wedged = false;
   private readonly beforeStep: Footing;
@@ -192,7 +194,7 @@ export class Slide {
         if (walking) this.toehold = scout.contactHeight - scout.at.height;
         if (scout.share > 0) climbs++;
         else slides++;
-      } else if (walking && !tooHigh && this.stepUp()) {
+      } else if (walking && !tooHigh && this.stepUp(false)) {
         intended.copy(rest);
         previousWall.clear();
         climbs++;
@@ -282,14 +284,20 @@ export class Slide {
     return false;
   }
 
-  /** Tries going up, on by some of `rest`, and down onto ground no higher than a step. Takes that much off `rest`. */
-  private stepUp(): boolean {
+  /**
+   * Tries going up, on by some of `rest`, and down onto ground no higher than a step. Takes that much off `rest`.
+   * It rises by a whole step, and if a lintel bars that, tries again `ducking`: only to the top of what it met.
+   */
+  private stepUp(ducking: boolean): boolean {
     const { scout, beforeStep, raised, toehold } = this;
     const { at } = scout;
     const into = -(rest.x * wall.x + rest.z * wall.z);
     if (this.stepHeight === 0 || into <= NEGLIGIBLE) return false;
     beforeStep.copy(at);
-    vertical.clear().y = this.highest - at.height + MARGIN;
+    this.overhead = ducking ? 1 / 0 : at.height + Math.abs(scout.halfAxis.y) + 2 * scout.radius;
+    // The first try has spoilt the contact, so it meets the step again.
+    const top = ducking && scout.sweep(rest) && this.isOnLedge() ? scout.ledgeHeight : this.highest;
+    vertical.clear().y = top - at.height + MARGIN;
     scout.sweep(vertical);
     scout.advance();
     raised.copy(at);
@@ -318,7 +326,7 @@ export class Slide {
       at.copy(raised);
     }
     at.copy(beforeStep);
-    return false;
+    return scout.contactHeight > this.overhead && this.stepUp(true);
   }
 
   /** Goes by `forward`, along a wall beside the step too, and leaves the remainder. Returns whether it got nearer. */
@@ -331,7 +339,8 @@ export class Slide {
       gained -= (forward.x * wall.x + forward.z * wall.z) * scout.share;
       keepRemainder(forward, scout);
       if (!met || gained > MARGIN) break;
-      // It was raised by a whole step, so it ducks under a lintel that leaves room for less.
+      if (scout.contactHeight > this.overhead) return false;
+      // An overhang may press it down, but nothing lifts it.
       surface.copy(scout.normal).y = Math.min(0, scout.normal.y);
       slideAlong(forward, surface.normalize());
     }

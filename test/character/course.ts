@@ -57,6 +57,14 @@ export class Site {
     return new Walker(entity, options);
   }
 
+  /** A character of another size, at rest. Read its place from its entity, since `Walker.feet` assumes `BODY`. */
+  standShaped(shape, feet, options) {
+    const walker = this.spawn(along(feet, Y, shape.radius + shape.halfHeight - WAIST + 0.01), options);
+    walker.entity.colliders[0].setShape(shape);
+    walker.mover.move(vec(0, -2, 0));
+    return walker;
+  }
+
   /** A character that has come to rest on what is below `feet`. */
   stand(feet, options, entityOptions) {
     const walker = this.spawn(along(feet, Y, 0.01), options, entityOptions);

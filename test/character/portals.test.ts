@@ -137,6 +137,26 @@ describe.each(MATERIALS)('a door flush on %s', (_, make) => {
     expectNear(walker.feet, vec(0, 0, 1), 0.01);
   });
 
+  it.each([
+    [0.6, 0.45],
+    [0.4, 0.75],
+    [0.1, 0.5],
+  ])(
+    'has a sill climbed by a slim capsule that only just fits, with a halfHeight of %f and a stepHeight of %f',
+    (halfHeight, stepHeight) => {
+      const near = new Site(make).floor();
+      const far = new Site(make, near.world.createScope('far')).floor();
+      near.block([-9, 9], [0, 5], [0, 0.3]);
+      far.block([-9, 9], [0, 5], [-0.3, 0]);
+      const half = 0.15 + halfHeight;
+      const faces = [near, far].map(({ scope }) => ({ scope, position: vec(0, 0.21 + half, 0) }));
+      openPortal(near.world, ...faces, { halfWidth: 1, halfHeight: half + 0.01 });
+      const walker = near.standShaped(capsule(0.15, halfHeight), vec(0, 0, -1), { stepHeight });
+      expectNear(walker.walk(vec(0, 0, 0.02), 100).entity.position, vec(0, half, 1), 0.01);
+      expectSame(walker.entity.scope, far.scope);
+    },
+  );
+
   it('has a wall just behind it met before the centre crosses', () => {
     const { near, far } = rooms(make);
     far.block([-5, 5], [0, 5], [0.1, 1]);

@@ -107,6 +107,28 @@ describe.each(MATERIALS)('on %s', (_, make) => {
     });
 
     it.each([
+      [0.25, 0.5, 0.3, 0.27, 0.1],
+      [0.15, 0.6, 0.45, 0.17, 0],
+      [0.25, 0.5, 0.75, 0.35, 0],
+      [0.15, 0.1, 0.5, 0.25, 0],
+    ])(
+      'with a radius of %f, a halfHeight of %f and a stepHeight of %f, passes a threshold of %f only if it fits',
+      (radius, halfHeight, stepHeight, height, setBack) => {
+        const half = radius + halfHeight;
+        const [fitting, tooTall] = [0.01, -0.01].map((headroom) => {
+          const site = field().stairs(1, height, 1);
+          site.block([setBack, 9], [height + 2 * half + headroom, 9]);
+          return site.standShaped(capsule(radius, halfHeight), vec(-1, 0, 0), { stepHeight }).cover(2, speed).entity
+            .position;
+        });
+        expectNear(fitting.y, height + half, CLOSE);
+        // Brushing the lintel can cost a part of one stride.
+        expectNear(fitting.x, 1, Math.min(speed, 0.15));
+        expect(tooTall.x).toBeLessThan(setBack);
+      },
+    );
+
+    it.each([
       [0.18, 0.28],
       [0.3, 0.25],
       [0.2, 0.1],
@@ -411,8 +433,7 @@ it.each([
   [2, 0.41, 15],
 ])('a capsule of radius %f climbs treads of %f with a slope limit of %i degrees', (radius, tread, limit) => {
   const site = new Site().floor().stairs(6, 0.2, tread);
-  const walker = site.spawn(vec(-3, radius + 0.5 - WAIST, 0), { slopeLimit: degrees(limit) });
-  walker.entity.colliders[0].setShape(capsule(radius, 0.5));
+  const walker = site.standShaped(capsule(radius, 0.5), vec(-3, 0, 0), { slopeLimit: degrees(limit) });
   expectNear(walker.cover(8, 0.07).entity.position.y, 1.2 + radius + 0.5, CLOSE);
 });
 
