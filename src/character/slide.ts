@@ -18,6 +18,12 @@ const SHEER = 0.02;
 /** A ledge must go on for this share of the capsule's radius, or of a step's height if that is less. */
 const TREAD_OF_RADIUS = 1 / 4;
 const TREAD_OF_STEP = 1 / 3;
+/**
+ * Where to feel for a ledge, in shares of the way from a contact up to the highest top that counts. From a bevelled nosing
+ * the whole way runs into the next step. The short one also finds the crests of ribs, so it asks for more tread.
+ */
+const LEDGE_RISES = [0, 1, 1 / 6];
+const LEDGE_TREADS = [1, 1, 2];
 /** As `levelEnough`: no normal is this high, so every surface is a wall. */
 export const NO_GROUND = 2;
 
@@ -275,10 +281,10 @@ export class Slide {
     const { scout, levelEnough } = this;
     if (scout.contactHeight > this.highest) return false;
     makeUpright(uphill.opposite(scout.normal)).y = Math.tan(Math.acos(levelEnough));
-    scout.tread = Math.min(scout.radius * TREAD_OF_RADIUS, this.stepHeight * TREAD_OF_STEP);
-    // First at the contact, then up to the highest top that counts.
-    for (let i = 0; i < 2; i++) {
-      scout.ledgeRise = i * (this.highest - scout.contactHeight);
+    const tread = Math.min(scout.radius * TREAD_OF_RADIUS, this.stepHeight * TREAD_OF_STEP);
+    for (let i = 0; i < LEDGE_RISES.length; i++) {
+      scout.ledgeRise = LEDGE_RISES[i] * (this.highest - scout.contactHeight);
+      scout.tread = LEDGE_TREADS[i] * tread;
       if (scout.findLedge(surface) && surface.y >= levelEnough && scout.hasTread(uphill)) return true;
     }
     return false;

@@ -416,6 +416,24 @@ it('crosses the triangles of a flat mesh in a straight line', () => {
 
 describe.each(SPEEDS)('at %f a tick', (speed) => {
   it.each([
+    [0.25, 35, 0.18, 0.32, 0.025],
+    [0.3, 40, 0.19, 0.3, 0.04],
+    [0.6, 30, 0.18, 0.28, 0.03],
+  ])(
+    'a capsule of radius %f with a slope limit of %i degrees climbs risers of %f and treads of %f, bevelled by %f',
+    (radius, limit, riser, tread, bevel) => {
+      const site = new Site().floor();
+      for (const step of range(6)) {
+        const [x, y] = [step * tread, (step + 1) * riser];
+        const outline = [vec(x, 0), vec(x, y - bevel), vec(x + bevel, y), vec(9, y), vec(9, 0)];
+        site.place(hull([-9, 9].flatMap((z) => outline.map((corner) => along(corner, Z, z)))));
+      }
+      const walker = site.standShaped(capsule(radius, 0.5), vec(-1, 0, 0), { slopeLimit: degrees(limit) });
+      expectNear(walker.cover(4, speed).entity.position, vec(3, 6 * riser + radius + 0.5, 0), 0.02);
+    },
+  );
+
+  it.each([
     [47, 0.15, true],
     [50, 0.2, true],
     [50, 0.29, true],
