@@ -17,6 +17,7 @@ for (const [shape, position, rotation] of [
   [box(9, 9, 0.5), vec(0, 0, 10.5)],
   [boxMesh(9, 9, 0.5), vec(0, 0, -10.5)],
   [boxMesh(3, 0.25, 1), vec(0, 0, -6)],
+  [box(3, 1, 0.2), vec(0, 3.07, -6.8)],
   [box(3, 0.5, 2), vec(0, -0.3, 0), turn(X, -0.3)],
   [boxMesh(0.5, 1, 1), vec(-1.5, 0, 5), turn(X, 0.5)],
   [cylinder(0.3, 3), vec(0.5, 0, 7)],
