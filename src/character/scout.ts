@@ -95,7 +95,7 @@ export class Scout {
   }
 
   /** Sweeps the capsule by `move` without going anywhere, and returns whether it met something. */
-  sweep(move: Vec3): boolean {
+  sweep(move: Vec3, sidling = false): boolean {
     const { query, hit, normal, contactTurn } = this;
     const { scope, center, turn } = this.at;
     const { x, y, z } = this.move.copy(move);
@@ -103,6 +103,7 @@ export class Scout {
     aim.rotated(this.halfAxis, turn);
     query.begin(this.entity, scope, this.options);
     query.caster.sweeps.cameBy = this.at.link;
+    query.caster.sweeps.sidling = sidling;
     query.radius = this.radius;
     query.maxDistance = length + LOOK_AHEAD;
     query.capsule(end1.difference(center, aim), end2.sum(center, aim));
@@ -118,6 +119,8 @@ export class Scout {
     this.atRim = isInside && entrance !== null && entrance.toOwnAxes(aim, hit.normalInScope as Vec3).z < 0.5;
     // A door that closed on the capsule only bars the way in, and so does a rim.
     this.stuck = isInside && hit.distance === 0 && !this.atRim;
+    // Where faces overlap, the centre can leave one while the capsule is still in it, beyond the jamb of the other.
+    if (this.stuck && !sidling) return this.sweep(move, true);
     contactTurn.clear();
     for (let passed = leg; passed.previous !== null; passed = passed.previous)
       contactTurn.product(contactTurn, passed.passage.turn);

@@ -105,11 +105,13 @@ export class Opening {
     return this.extent.x <= half.x + WALL_TOLERANCE && this.extent.y <= half.y + WALL_TOLERANCE;
   }
 
-  /** Whether the shape starts in the doorway: across the plane, with its centre in front of the opening. */
-  startsInDoorway({ half }: Face): boolean {
-    const { x, y, z } = this.start;
+  /** Whether the shape starts in the doorway: across the plane, with its centre, or `anyPart`, in front of the opening. */
+  startsInDoorway({ half }: Face, anyPart: boolean): boolean {
+    const { start, extent } = this;
+    const x = Math.abs(start.x) - (anyPart ? extent.x : 0);
+    const y = Math.abs(start.y) - (anyPart ? extent.y : 0);
     // A walker keeps a gap to the wall, and the face may be sunk into that.
-    return z <= ON_PLANE && z + this.extent.z > -2 * WALL_TOLERANCE && Math.abs(x) <= half.x && Math.abs(y) <= half.y;
+    return start.z <= ON_PLANE && start.z + extent.z > -2 * WALL_TOLERANCE && x <= half.x && y <= half.y;
   }
 
   fitsAtCrossing({ half }: Face): boolean {

@@ -51,6 +51,8 @@ export class SweepTracer {
   walking = false;
   /** The link that a character passed last. While that is open it can walk clear of the doorway, whoever's it is. */
   cameBy: AnyLink | null = null;
+  /** Whether a character is in every doorway that it reaches into, and not only those that its centre is before. */
+  sidling = false;
 
   /** The face that the shape is heading into. */
   readonly ahead = new Opening(this);
@@ -89,7 +91,7 @@ export class SweepTracer {
     if (face !== null) {
       const passes = link !== null && leg.depth < search.criteria.maxPortals;
       probe.limit = Math.min(probe.limit, passes ? ahead.leave : ahead.crossing);
-      const eased = this.walking || (entrance === null && ahead.startsInDoorway(face));
+      const eased = this.walking || (entrance === null && ahead.startsInDoorway(face, false));
       this.fits = eased ? ahead.isSmallEnough(face) : ahead.fitsAtCrossing(face);
       if (this.walking && this.isNextDoor(face)) this.fits = false;
     }
@@ -156,7 +158,7 @@ export class SweepTracer {
     const { search } = this;
     const face = leg.scope.index.owners[record] as Face;
     if (this.linkAcross(leg, face) === null) return false;
-    return this.beyond.measure(face, leg.probe).startsInDoorway(face) && !search.isHidden(leg, record);
+    return this.beyond.measure(face, leg.probe).startsInDoorway(face, this.sidling) && !search.isHidden(leg, record);
   }
 
   /** Where a room is shallower than the part that pokes into it: the nearest face by which that pokes out again. */

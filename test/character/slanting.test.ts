@@ -109,6 +109,28 @@ describe('a slanting walk', () => {
     }
   });
 
+  describe.each(MATERIALS)('in a wall of %s with doors that overlap', (_, make) => {
+    it.each([0.01, -0.01, 0.07, -0.07, 0.2].flatMap((speed) => [0.001, 0.2].map((gap) => [speed, gap])))(
+      'sidles out of the overlap and back at %f a tick, %f before the plane',
+      (speed, gap) => {
+        const { near } = doorInWall(1, make);
+        const other = new Site(make, near.world.createScope('other')).floor();
+        other.block([-9, 9], [0, 5], [-0.3, 0]);
+        const faces = [near, other].map(({ scope }) => ({ scope, position: vec(1.8, 1.2, 0) }));
+        openPortal(near.world, ...faces, { halfWidth: 1, halfHeight: 1.2 });
+        let x = 0.9;
+        const walker = near.stand(vec(x, 0, -gap));
+        // Not so far that it is clear of the jamb, which would then bar the way back.
+        for (const stride of [speed, -speed])
+          walker.walk(vec(stride, 0, 0), Math.round(0.2 / Math.abs(speed)), ({ feet }) => {
+            x += stride;
+            expectNear(feet, vec(x, 0, -gap), CLOSE);
+          });
+        expect(walker.airTicks).toBe(0);
+      },
+    );
+  });
+
   it.each([0.02, -0.02])('slides on to where it fits, at %f sideways between doors that overlap', (aside) => {
     const { near, far } = doorInWall(1);
     const other = new Site(box, near.world.createScope('other')).floor();
