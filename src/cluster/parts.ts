@@ -1,6 +1,5 @@
 // Makes the parts of a worker and ties them together.
 import { Broadcast } from '../replication/broadcast.js';
-import { dropOldClaims } from '../replication/claims.js';
 import { Describer } from '../replication/state.js';
 import { Post } from './bus/post.js';
 import type { Context } from './context.js';
@@ -13,6 +12,7 @@ import { Ghosts } from './ghosts/ghosts.js';
 import { Relay } from './ghosts/relay.js';
 import { Arrivals } from './handover/arrivals.js';
 import { Census } from './handover/census.js';
+import { Claims } from './handover/claims.js';
 import { Departures } from './handover/departures.js';
 import { Journal } from './handover/journal.js';
 import { LevelVolumes } from './handover/level-volumes.js';
@@ -51,6 +51,7 @@ export class Parts {
   readonly departures: Departures;
   readonly arrivals: Arrivals;
   readonly keeper: ScopeKeeper;
+  readonly claims: Claims;
   readonly locator: Locator;
   readonly mail: Mail;
   readonly switches: Switches;
@@ -93,7 +94,8 @@ export class Parts {
       this.ownership.running(key),
     );
     this.keeper = new ScopeKeeper(this);
-    this.locator = new Locator(census, this.layout, this.journal, context.waits, this.post);
+    this.claims = new Claims(world);
+    this.locator = new Locator(census, this.claims, this.layout, this.journal, context.waits, this.post);
     this.mail = new Mail(context, census, this.ownership, this.locator, this.post);
     this.switches = new Switches(context, this.mail, this.post);
     this.excursions = new Excursions(this);
@@ -119,8 +121,9 @@ export class Parts {
     const { scene } = context.world;
     scene.elsewhere = createElsewhere(this);
     const observers = [this.census, layout, this.bands, checkpoints, departures, this.arrivals, mail, this.excursions];
-    const packers = [this.volumes, { packing: packVolumeBaggage }, { packing: dropOldClaims }];
-    for (const observer of [...observers, this.news, this.inTransit, ...packers]) scene.observers.add(observer);
+    const packers = [this.volumes, { packing: packVolumeBaggage }];
+    for (const observer of [...observers, this.news, this.inTransit, this.claims, ...packers])
+      scene.observers.add(observer);
     ownership.keeper = this.keeper;
     contents.onBuilt = (entities) => checkpoints.noteBuilt(entities);
     contents.onVolumeDue = (entity) => this.volumes.add(entity);

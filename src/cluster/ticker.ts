@@ -103,6 +103,7 @@ export class Ticker {
     const startedAt = performance.now();
     this.onTick();
     guard(() => world.step());
+    parts.claims.update();
     parts.keeper.update();
     parts.inTransit.keepGhosts(parts.ghosts.replica);
     parts.ghosts.update();

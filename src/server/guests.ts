@@ -1,7 +1,7 @@
 // The clients whose entities are owned here, but who are connected to other workers.
 import type { Dimensions, Party } from '../index.js';
-import { currentClaimsOn } from '../replication/claims.js';
 import type { Host } from '../replication/host.js';
+import { tagsOf } from '../replication/tags.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { SceneObserver } from '../scene/observer.js';
 import { diedHere } from './deaths.js';
@@ -120,7 +120,7 @@ export class Guests implements SceneObserver {
 
   /** Whether it has lately been found for any that has not left. */
   haveClaimed(entity: AnyEntity): boolean {
-    return Object.keys(currentClaimsOn(entity)).some((client) => !this.leavers.has(client, entity));
+    return Object.keys(tagsOf(entity, 'claims')).some((client) => !this.leavers.has(client, entity));
   }
 
   /** Remembers a client for a while, for the letters about it that are still on their way. */

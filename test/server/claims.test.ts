@@ -112,3 +112,43 @@ it('shows no client the id of another', async () => {
     false,
   ]);
 });
+
+/** The player's client has left, and its 'leave' waits for a spectator whose gateway has yet to hear that it was found. */
+async function waitingLeave(options?) {
+  const game = await newGame(options);
+  const gateway = await game.start('gateway', []);
+  await inTime(join(gateway.server, { credentials: game.player.id }));
+  await inTime(join(gateway.server));
+  const [first, spectator] = gateway.server.clients;
+  gateway.inbox.hold();
+  spectator.assign({ entity: game.player.id });
+  first.drop();
+  await pass(2);
+  return { ...game, gateway };
+}
+
+it('keeps an entity for its new client through a long stall of its owner', async () => {
+  const { a, player, heard, gateway } = await waitingLeave({ leaseMs: 1000 });
+  a.server.on('leave', ({ entity }) => entity?.destroy());
+  a.line.cut();
+  gateway.inbox.release();
+  await pass(15 * 60);
+  a.line.mend();
+  await pass(3 * 60);
+  expect([heard, player.destroyed]).toEqual([['a: undefined left'], false]);
+});
+
+it('keeps an entity for its new client while its scope has no owner', async () => {
+  const { a, heard, gateway, start } = await waitingLeave({ leaseMs: 1000, checkpointMs: 50, onError() {} });
+  await pass(10);
+  a.line.cut();
+  gateway.inbox.release();
+  await pass(15 * 60);
+  gateway.line.cut();
+  await start('standby', ['street']);
+  gateway.line.mend();
+  await pass(3 * 60);
+  const early = [...heard];
+  a.line.mend();
+  expect(early).toEqual(['standby: undefined left']);
+});

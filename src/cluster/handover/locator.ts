@@ -1,12 +1,12 @@
 // Which scope an entity is in, on whichever worker: from the changes of scope that this one has heard of, or by asking all.
 import type { Party } from '../../index.js';
-import { addClaim } from '../../replication/claims.js';
 import type { Tracker } from '../../replication/host.js';
 import type { AnyScope } from '../../scene/scope.js';
 import type { Line, Post } from '../bus/post.js';
 import type { LayoutSync } from '../layout/layout-sync.js';
 import type { Waits } from '../waits.js';
 import type { Census } from './census.js';
+import type { Claims } from './claims.js';
 import type { Journal } from './journal.js';
 
 /** How long (ms) changes of scope are remembered. */
@@ -49,6 +49,7 @@ export class Locator {
 
   constructor(
     private readonly census: Census,
+    private readonly claims: Claims,
     private readonly layout: LayoutSync,
     private readonly journal: Journal,
     private readonly waits: Waits,
@@ -180,7 +181,7 @@ export class Locator {
     const entity = this.census.find(id);
     if (entity !== undefined && claimant !== null) {
       if (this.refusesClaims) return undefined;
-      addClaim(entity, claimant);
+      this.claims.add(entity, claimant);
     }
     return this.findHere(id);
   }
