@@ -2,10 +2,15 @@
 import type { AnyEntity } from '../scene/entity.js';
 import { setBaggage } from './state.js';
 
-type Kind = 'clients' | 'leavers' | 'claims' | 'farewells';
+const KINDS = ['clients', 'leavers', 'claims', 'farewells'] as const;
+type Kind = (typeof KINDS)[number];
 
 /** @returns them by the client's id */
 export const tagsOf = <Tag>({ baggage }: AnyEntity, kind: Kind) => (baggage?.[kind] ?? {}) as Record<string, Tag>;
+
+export function hasOnlyTags({ baggage }: AnyEntity): boolean {
+  return baggage !== null && Object.keys(baggage).every((key) => KINDS.includes(key as Kind));
+}
 
 export function setTags(entity: AnyEntity, kind: Kind, tags: object): void {
   const { [kind]: _earlier, ...baggage } = entity.baggage ?? {};

@@ -152,3 +152,36 @@ it('keeps an entity for its new client while its scope has no owner', async () =
   a.line.mend();
   expect(early).toEqual(['standby: undefined left']);
 });
+
+it.each([0, 15])('lets an entity of the level follow an edit, %i s after its client has left', async (seconds) => {
+  const bus = memoryBus();
+  const levels = await Promise.all([1, 2, 3].map((x) => townLevel({ street: [solid('statue', at(x), sphere(1))] })));
+  useFakeTime();
+  const [places, left] = [[], []];
+  for (const level of levels) {
+    const a = await inTime(startForTest('a', ['street'], level, bus));
+    const entity = a.world.scope('street').find('statue');
+    const server = serve(a, { admit: () => ({ entity }) });
+    server.on('leave', ({ entity }) => left.push(entity?.name));
+    places.push(entity.position.x);
+    (await inTime(join(server))).close();
+    await pass(1 + seconds * 60);
+    await inTime(server.close().then(() => a.stop()));
+  }
+  expect([places, left]).toEqual([
+    [1, 2, 3],
+    ['statue', 'statue', 'statue'],
+  ]);
+});
+
+it("makes up for the 'leave' of a client of an untouched entity, if its gateway has died and its owner then stops", async () => {
+  const { b, heard, start } = await newGame();
+  const [gateway] = [await start('gateway', []), await start('standby', ['hall'])];
+  await inTime(join(gateway.server, { credentials: b.world.scope('hall').find('gong').id }));
+  gateway.line.cut();
+  await inTime(b.stop());
+  await pass(13 * 60);
+  const inSilence = [...heard];
+  gateway.line.mend();
+  expect(inSilence).toEqual(['standby: gong left']);
+});

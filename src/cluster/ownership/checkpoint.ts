@@ -5,6 +5,7 @@ import type { LevelEntity } from '../../level/index.js';
 import { decode, encode, isSameBytes } from '../../replication/encoding.js';
 import type { ShapeTable } from '../../replication/shapes.js';
 import { collectShapes, type EntityState } from '../../replication/state.js';
+import { hasOnlyTags } from '../../replication/tags.js';
 import type { AnyCollider } from '../../scene/collider.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { SceneObserver } from '../../scene/observer.js';
@@ -24,6 +25,8 @@ interface Checkpoint {
   readonly removed: number[];
   /** The ids of those that came after the level's and share a name, oldest first. Older stores have none. */
   readonly namesakes?: number[];
+  /** The baggage of those that differ from the level only by word of clients. Older stores have none. */
+  readonly tagged?: [id: number, baggage: AnyEntity['baggage']][];
 }
 
 /** How the level made an entity. */
@@ -80,11 +83,15 @@ export class Checkpoints implements SceneObserver {
     const entities: EntityState[] = [];
     const shapes: ShapeTable = new Map();
     const newcomers: AnyEntity[] = [];
+    const tagged: Checkpoint['tagged'] = [];
     for (const entity of scope.entities) {
       if (entity.isGhost) continue;
       world.scene.observers.packing(entity, true);
       const original = this.originals.get(entity);
-      if (original && !this.differs(entity, original)) continue;
+      if (original && !this.differs(entity, original)) {
+        if (entity.baggage !== null) tagged.push([entity.id, { ...entity.baggage }]);
+        continue;
+      }
       if (original?.scope !== scope) newcomers.push(entity);
       const { colliders } = entity;
       const state = describer.describe(entity, colliders);
@@ -99,7 +106,7 @@ export class Checkpoints implements SceneObserver {
       await waits.pause(0);
       pages.push(encode(entities.slice(first, first + PAGE_SIZE)));
     }
-    return store<Checkpoint>({ pages, shapes, removed: removed.map(({ id }) => id), namesakes });
+    return store<Checkpoint>({ pages, shapes, removed: removed.map(({ id }) => id), namesakes, tagged });
   }
 
   /** Changes a scope, which is as the level made it, to match a checkpoint. Call it inside `scene.mirror`. */
@@ -109,11 +116,14 @@ export class Checkpoints implements SceneObserver {
       shapes,
       removed,
       namesakes = [],
+      tagged = [],
     } = retrieve<Checkpoint>(bytes, `the checkpoint of scope "${scope.id}"`);
     const entities = pages.flatMap((page) => decode<EntityState[]>(page));
     const present = new Set(entities.map(({ id }) => id));
     const admitted = new Map(this.residents.admit(scope, entities, shapes).map((entity) => [entity.id, entity]));
     for (const entity of namesakes.flatMap((id) => admitted.get(id) ?? [])) scope.scene.names.renew(entity);
+    const baggage = new Map(tagged);
+    for (const entity of this.built.get(scope) ?? []) entity.baggage = baggage.get(entity.id) ?? entity.baggage;
     // One that left and came back is in both lists.
     const gone = new Set(removed.filter((id) => !present.has(id)));
     // An edit to the level may have given children to those that are gone.
@@ -123,6 +133,11 @@ export class Checkpoints implements SceneObserver {
 
   private differs(entity: AnyEntity, { scope, isTouched, secrets, colliders }: Original): boolean {
     if (isTouched || entity.movedAt !== NEVER || entity.home !== scope) return true;
-    return !isSameBytes(this.context.describer.values(entity, colliders).secrets, secrets);
+    // Word of clients is none of the game's doing, so it must not keep an entity from following an edit.
+    const { baggage } = entity;
+    if (hasOnlyTags(entity)) entity.baggage = null;
+    const values = this.context.describer.values(entity, colliders);
+    entity.baggage = baggage;
+    return !isSameBytes(values.secrets, secrets);
   }
 }
