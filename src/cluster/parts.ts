@@ -128,7 +128,11 @@ export class Parts {
     contents.onBuilt = (entities) => checkpoints.noteBuilt(entities);
     contents.onVolumeDue = (entity) => this.volumes.add(entity);
     layout.onScopeMade = (scope) => ownership.adopt(scope);
-    layout.onScopeDestroyed = (scope) => context.waits.run(ownership.retire(scope));
+    layout.onScopeDestroyed = (scope) => {
+      const tenure = ownership.tenureOf(scope);
+      if (tenure?.isRunning) this.arrivals.noteDestroyed(tenure);
+      context.waits.run(ownership.retire(scope));
+    };
     layout.onScopeBeaten = (scope) => context.waits.run(ownership.concede(scope));
     layout.writer.declare = (intents) => ownership.declare(intents);
     leases.onChange = (key) => ownership.verify(key);

@@ -1,6 +1,6 @@
 import type { Dimensions, Entity, Queries, Scope, World } from '../index.js';
 import { Emitter } from '../replication/emitter.js';
-import type { Host, LetterHandler } from '../replication/host.js';
+import type { Host, LetterHandler, LossLetter } from '../replication/host.js';
 import { type AnyEntity, requireEntity } from '../scene/entity.js';
 import { Exact } from './exact/exact.js';
 import { ExactQueries } from './exact/exact-queries.js';
@@ -118,6 +118,7 @@ export class Worker {
       this.handoversIn++;
       this.events.emit('arrived', { entity, from });
     };
+    arrivals.onLost = (lost) => this.openLetter('client', { lost } satisfies LossLetter, null);
     mail.onLetter = (purpose, body, entity) => this.openLetter(purpose, body, entity);
   }
 

@@ -4,7 +4,7 @@ export interface Dated {
 }
 
 /** @param records oldest first */
-export function forgetBefore(records: Map<number, Dated>, time: number): void {
+export function forgetBefore(records: Map<unknown, Dated>, time: number): void {
   for (const [key, { since }] of records) {
     if (since >= time) return;
     records.delete(key);

@@ -21,6 +21,11 @@ export interface Postage {
   readonly lastOwner?: number;
 }
 
+/** From a worker to its own server, of an entity that was handed over to a scope which it no longer has. */
+export interface LossLetter {
+  readonly lost: Pick<AnyEntity, 'baggage'>;
+}
+
 /** Gets a letter, with the entity that it was sent to. That is `null` if it is nowhere, or the letter went to an address. */
 export type LetterHandler<Letter> = (letter: Letter, entity: AnyEntity | null) => void;
 

@@ -6,7 +6,8 @@ const KINDS = ['clients', 'leavers', 'claims', 'farewells'] as const;
 type Kind = (typeof KINDS)[number];
 
 /** @returns them by the client's id */
-export const tagsOf = <Tag>({ baggage }: AnyEntity, kind: Kind) => (baggage?.[kind] ?? {}) as Record<string, Tag>;
+export const tagsOf = <Tag>({ baggage }: Pick<AnyEntity, 'baggage'>, kind: Kind) =>
+  (baggage?.[kind] ?? {}) as Record<string, Tag>;
 
 export function hasOnlyTags({ baggage }: AnyEntity): boolean {
   return baggage !== null && Object.keys(baggage).every((key) => KINDS.includes(key as Kind));

@@ -1,7 +1,7 @@
 // Fires `'leave'`. A player can be back before the old connection is missed, and the game must not then destroy their entity.
 // So it waits while the entity is claimed by a client that may yet fail to come, and goes with it to any later owner.
 import type { Dimensions, Party } from '../index.js';
-import type { Host } from '../replication/host.js';
+import type { Host, LossLetter } from '../replication/host.js';
 import { removeTag, setTags, tagsOf } from '../replication/tags.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { diedHere } from './deaths.js';
@@ -14,7 +14,8 @@ interface Farewell {
   readonly reason: string;
 }
 
-const farewellTagsOf = (entity: AnyEntity) => tagsOf<[party: Party | null, reason: string]>(entity, 'farewells');
+const farewellTagsOf = (entity: Pick<AnyEntity, 'baggage'>) =>
+  tagsOf<[party: Party | null, reason: string]>(entity, 'farewells');
 
 export class Farewells {
   /** By the client's id. */
@@ -41,10 +42,15 @@ export class Farewells {
   /** Takes over those that an entity has brought from its earlier owner. */
   takeOver(entity: AnyEntity): void {
     if (entity.isGhost || (entity.gone && !diedHere(entity, this.host))) return;
-    for (const [id, [party, reason]] of Object.entries(farewellTagsOf(entity))) {
-      const client = this.waiting.get(id)?.client ?? new ServedClient<Dimensions>(id, this.host, () => {});
-      this.waiting.set(id, { client: Object.assign(client, { party, entity }), reason });
+    for (const farewell of this.broughtBy(entity)) {
+      farewell.client.entity = entity;
+      this.waiting.set(farewell.client.id, farewell);
     }
+  }
+
+  /** Fires those that went with an entity which will never arrive. */
+  salvage({ lost }: LossLetter): void {
+    for (const farewell of this.broughtBy(lost)) this.fire(farewell, false);
   }
 
   /** Call after each tick. */
@@ -60,6 +66,13 @@ export class Farewells {
   stop(): void {
     this.isStopped = true;
     this.update();
+  }
+
+  private broughtBy(entity: Pick<AnyEntity, 'baggage'>): Farewell[] {
+    return Object.entries(farewellTagsOf(entity)).map(([id, [party, reason]]) => {
+      const client = this.waiting.get(id)?.client ?? new ServedClient<Dimensions>(id, this.host, () => {});
+      return { client: Object.assign(client, { party }), reason };
+    });
   }
 
   private settle(farewell: Farewell): void {

@@ -1,5 +1,6 @@
 // What servers on different workers say to each other about a client.
 import type { Party } from '../index.js';
+import type { LossLetter } from '../replication/host.js';
 import type { Order } from './served-client.js';
 
 /** What the owner of a client's entity is told. */
@@ -45,4 +46,4 @@ export interface WaiverLetter {
   readonly claimant: string;
 }
 
-export type Letter = NewsLetter | OrderLetter | QueryLetter | ReceiptLetter | WaiverLetter;
+export type Letter = LossLetter | NewsLetter | OrderLetter | QueryLetter | ReceiptLetter | WaiverLetter;

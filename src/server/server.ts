@@ -224,6 +224,7 @@ export class Server<D extends Dimensions = 3> {
     else if ('order' in letter)
       (this.sessions.get(letter.client) ?? this.receipts.heldSession(letter.client))?.obey(letter.order);
     else if ('asker' in letter) this.answer(letter);
+    else if ('lost' in letter) this.farewells.salvage(letter);
     else if ('claimant' in letter) {
       if (entity !== null) removeTag(entity, 'claims', letter.claimant);
     } else {

@@ -185,3 +185,34 @@ it("makes up for the 'leave' of a client of an untouched entity, if its gateway 
   gateway.line.mend();
   expect(inSilence).toEqual(['standby: gong left']);
 });
+
+it.each([
+  ['its owner, before the entity comes', 'b', false],
+  ['another worker, before the entity comes', 'gateway', false],
+  ['its owner, as the entity comes', 'b', true],
+])("fires a 'leave' that waits once, if it is sent to a scope that is destroyed by %s", async (_, id, comes) => {
+  const game = await waitingLeave();
+  const { a, b, player, heard } = game;
+  const destroy = () => game[id].world.scope('cellar').destroy();
+  a.appends.hold();
+  a.teleport(player, 'cellar');
+  await pass(2);
+  if (comes) b.on('arrived', destroy);
+  else destroy();
+  await pass(5);
+  a.appends.release();
+  await pass(15 * 60);
+  expect([heard, game.gateway.server.errors.splice(0).length]).toEqual([['b: undefined left'], 1]);
+});
+
+it("leaves a 'leave' that waits to the standby, if the destruction of its entity's next scope is undone", async () => {
+  const { a, b, player, heard, gateway, start } = await waitingLeave({ leaseMs: 1000, onError() {} });
+  await start('standby', ['hall', 'cellar', 'attic']);
+  b.line.cut();
+  b.world.scope('cellar').destroy();
+  a.teleport(player, 'cellar');
+  await pass(3 * 60);
+  b.line.mend();
+  await pass(15 * 60);
+  expect([heard, gateway.server.errors.splice(0).length]).toEqual([['standby: player left'], 1]);
+});

@@ -81,6 +81,7 @@ export class ScopeKeeper implements Keeper {
     });
     if (isFenced) {
       this.parts.inTransit.forget();
+      this.parts.arrivals.forgetDestroyed();
       this.parts.locator.doubtMoves();
     }
     scene.calls.post(this.parts.volumes.inherited, 0, null);
