@@ -114,7 +114,14 @@ export class Playback {
     }
   };
 
-  private readonly isInStaleScope = ({ home }: AnyEntity): boolean => this.view?.stale.includes(home.id) === true;
+  /** The scopes that the client's entity has left are kept until it is shown again, and so go stale with its new one. */
+  private readonly isStale = ({ id }: AnyScope): boolean => {
+    const { view } = this;
+    if (view === null || view.stale.length === 0) return false;
+    return view.stale.includes(view.scopes.some(([held]) => held === id) ? id : view.scopes[0][0]);
+  };
+
+  private readonly isInStaleScope = ({ home }: AnyEntity): boolean => this.isStale(home);
 
   private readonly blend = (): void => this.replica.blend(this.share);
 
@@ -133,7 +140,7 @@ export class Playback {
     replica.close();
     scenery.emptyStandIns(this.entity);
     for (const [id, { isSnapshot }] of round?.frames ?? []) if (isSnapshot) scenery.noteFilled(id);
-    if (round !== null && this.view !== null && scenery.trustAllBut(this.view.stale)) this.layoutVersion++;
+    if (round !== null && this.view !== null && scenery.trustAllBut(this.isStale)) this.layoutVersion++;
     if (this.view === null || this.isArranged || this.isInTransit(this.view)) return;
     scenery.arrange(this.view);
     this.isArranged = true;
@@ -143,7 +150,7 @@ export class Playback {
   /** Whether the client's entity has left all that a view holds, and its new owner has yet to show it. */
   private isInTransit({ scopes, tick }: View): boolean {
     const { entity } = this;
-    if (entity === null || scopes.length === 0 || this.world.tick > tick + this.patience) return false;
-    return !scopes.some(([id]) => id === entity.home.id);
+    if (entity === null || scopes.length === 0 || scopes.some(([id]) => id === entity.home.id)) return false;
+    return this.world.tick <= tick + this.patience || this.isStale(entity.home);
   }
 }

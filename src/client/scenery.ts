@@ -44,10 +44,10 @@ export class Scenery {
    * Lets queries into the filled scopes, except those whose replicas are out of date.
    * @returns whether that changed anything
    */
-  trustAllBut(staleIds: readonly string[]): boolean {
+  trustAllBut(isStale: (scope: AnyScope) => boolean): boolean {
     let hasChanged = false;
     for (const scope of this.filled) {
-      if (scope.remote === staleIds.includes(scope.id)) continue;
+      if (scope.remote === isStale(scope)) continue;
       scope.custody = scope.remote ? null : new Custody(0);
       hasChanged = true;
     }

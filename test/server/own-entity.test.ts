@@ -58,8 +58,8 @@ describe('a client finds its entity', () => {
 
 describe("a client's own entity", () => {
   /** The client has the player, or else the hat that rides on it. */
-  async function play(own = 'player', gateway = 'a') {
-    const game = await newGame();
+  async function play(own = 'player', gateway = 'a', options = {}) {
+    const game = await newGame(options);
     const { player } = game;
     const hat = addBody(player.scope, { name: 'hat', body: 'none', parent: player });
     const client = await inTime(join(game[gateway].server, { credentials: { player, hat }[own].id }));
@@ -179,6 +179,36 @@ describe("a client's own entity", () => {
     b.inbox.release();
     await pass(20);
     expect([removed, client.entity.scope.id]).toEqual([[], 'attic']);
+  });
+
+  /** The player teleports to the cellar just as its owner dies, and a standby starts well after that. */
+  async function outlastOwner(own) {
+    const { a, b, player, client, removed, start } = await play(own, 'a', QUICK);
+    b.line.cut();
+    a.teleport(player, 'cellar');
+    await pass(6 * 60);
+    const meanwhile = [client.entity?.name, client.scope.id, client.scope.remote];
+    await start('standby', ['hall', 'cellar', 'attic']);
+    await pass(3 * 60);
+    b.line.mend();
+    return { client, removed, meanwhile };
+  }
+
+  it.each(['player', 'hat'])('is held through a failover of the scope that it teleports to, as the %s', async (own) => {
+    const { client, removed, meanwhile } = await outlastOwner(own);
+    expect([meanwhile, removed]).toEqual([[own, 'street', true], []]);
+    expect([client.world.scopes.map(({ id }) => id), client.scope.remote]).toEqual([['cellar'], false]);
+  });
+
+  it('is removed if the scope that it waits for is destroyed', async () => {
+    const { a, b, player, client, removed } = await play('player', 'a', QUICK);
+    b.line.cut();
+    a.teleport(player, 'cellar');
+    await pass(3 * 60);
+    a.world.scope('cellar').destroy();
+    await pass(10);
+    b.line.mend();
+    expect([removed.sort(), client.entity, client.world.scopes]).toEqual([['hat', 'player'], null, []]);
   });
 
   it.each(['player', 'hat'])('is held through two slow handovers in a row, as the %s', async (own) => {
