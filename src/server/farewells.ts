@@ -20,7 +20,6 @@ const farewellTagsOf = (entity: Pick<AnyEntity, 'baggage'>) =>
 export class Farewells {
   /** By the client's id. */
   private readonly waiting = new Map<string, Farewell>();
-  private isStopped = false;
 
   constructor(
     private readonly host: Host,
@@ -53,19 +52,13 @@ export class Farewells {
     for (const farewell of this.broughtBy(lost)) this.fire(farewell, false);
   }
 
-  /** Call after each tick. */
+  /** Call after each tick, and as the server stops. Those that still wait then are left to their entities' next owners. */
   update(): void {
     if (this.waiting.size === 0) return;
     for (const [id, farewell] of this.waiting) {
       if (farewell.client.entity?.departed) this.waiting.delete(id);
       else this.settle(farewell);
     }
-  }
-
-  /** Waits no more, and takes each claim for good. */
-  stop(): void {
-    this.isStopped = true;
-    this.update();
   }
 
   private broughtBy(entity: Pick<AnyEntity, 'baggage'>): Farewell[] {
@@ -80,7 +73,7 @@ export class Farewells {
     const { id, entity, party } = client;
     if (entity === null || this.isFollowed(entity)) this.fire(farewell, false);
     else if (!this.isClaimed(entity)) this.fire(farewell, true);
-    else if (entity.gone || this.isStopped) this.fire(farewell, false);
+    else if (entity.gone) this.fire(farewell, false);
     else if (!this.waiting.has(id)) {
       this.waiting.set(id, farewell);
       setTags(entity, 'farewells', { ...farewellTagsOf(entity), [id]: [party, reason] });

@@ -267,10 +267,10 @@ export class Server<D extends Dimensions = 3> {
     return this.guests.follow(entity) || [...this.sessions.values()].some((session) => session.follows(entity));
   }
 
-  /** Fires or sends each `'leave'` that is held back, since it would be lost once this server has stopped. */
+  /** Fires or sends each `'leave'` that would be lost once this server has stopped. */
   private stopWaiting(): void {
     this.receipts.stop();
-    this.farewells.stop();
+    this.farewells.update();
   }
 
   private followParties(): void {

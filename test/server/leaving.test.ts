@@ -225,17 +225,34 @@ describe("a client's 'leave'", () => {
       expect([player.destroyed, heard]).toEqual([true, ['a: player says bye', 'a: player left']]);
     });
 
-    it('is not lost if the owner stops while it waits for the player to be let in', async () => {
-      const { a, gateway, other, player, heard } = await leave();
+    /** The owner stops while the old 'leave' waits for the player to be let in. */
+    async function stopOwner() {
+      const game = await leave();
+      const { a, gateway, other, player, start } = game;
+      await start('standby', ['street']);
       other.inbox.hold();
       const joining = join(other.server, { credentials: player.id });
       await pass(1);
       gateway.inbox.release();
       await pass(1);
       void a.stop();
+      return { ...game, joining };
+    }
+
+    it('fires on the next owner if its own stops, with no entity if the player is let in', async () => {
+      const { other, joining, heard } = await stopOwner();
       other.inbox.release();
       await inTime(joining);
-      expect(heard).toEqual(['a: player says bye', 'a: undefined left']);
+      await pass(15 * 60);
+      expect(heard).toEqual(['a: player says bye', 'standby: undefined left']);
+    });
+
+    it('fires on the next owner if its own stops, with the entity if the player never is', async () => {
+      const { other, joining, heard } = await stopOwner();
+      await expect(inTime(joining)).rejects.toThrow('not admitted');
+      other.server.errors.pop();
+      await pass(15 * 60);
+      expect(heard).toEqual(['a: player says bye', 'standby: player left']);
     });
 
     it('takes the entity from nobody who asks for it after the last checkpoint of an owner that stops', async () => {
