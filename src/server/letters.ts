@@ -27,6 +27,11 @@ export interface ReceiptLetter {
   readonly heard: [client: string, serial: number][];
 }
 
+/** To the worker that a client was connected to: that its `'leave'` has been heard, so that nobody need make up for it. */
+export interface LeftLetter {
+  readonly left: string;
+}
+
 export interface OrderLetter {
   readonly client: string;
   readonly order: Order;
@@ -46,4 +51,4 @@ export interface WaiverLetter {
   readonly claimant: string;
 }
 
-export type Letter = LossLetter | NewsLetter | OrderLetter | QueryLetter | ReceiptLetter | WaiverLetter;
+export type Letter = LeftLetter | LossLetter | NewsLetter | OrderLetter | QueryLetter | ReceiptLetter | WaiverLetter;

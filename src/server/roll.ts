@@ -7,7 +7,7 @@ const MEMORY_SECONDS = 60;
 interface Leaver {
   /** The id of its last entity. */
   readonly entity: number | null;
-  /** Whether its `'leave'` fired here. */
+  /** Whether its `'leave'` has been heard, here or by another worker. */
   wasHeard: boolean;
   seconds: number;
 }

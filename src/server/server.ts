@@ -11,7 +11,7 @@ import { Connection } from './connection.js';
 import { deathWatch } from './deaths.js';
 import { Farewells } from './farewells.js';
 import { Guests } from './guests.js';
-import type { Letter, News, NewsLetter, QueryLetter } from './letters.js';
+import type { LeftLetter, Letter, News, NewsLetter, QueryLetter } from './letters.js';
 import { type Limits, readLimits } from './limits.js';
 import { type Listener, type ListenOptions, listen } from './listen.js';
 import { LoneHost, randomName } from './lone-host.js';
@@ -224,6 +224,7 @@ export class Server<D extends Dimensions = 3> {
     else if ('order' in letter)
       (this.sessions.get(letter.client) ?? this.receipts.heldSession(letter.client))?.obey(letter.order);
     else if ('asker' in letter) this.answer(letter);
+    else if ('left' in letter) this.roll.noteHeard(letter.left);
     else if ('lost' in letter) this.farewells.salvage(letter);
     else if ('claimant' in letter) {
       if (entity !== null) removeTag(entity, 'claims', letter.claimant);
@@ -240,11 +241,14 @@ export class Server<D extends Dimensions = 3> {
     const client = session?.client ?? this.guests.find(letter);
     // A letter may be about the entity that it had before.
     if (entity !== null && (session?.follows(entity) ?? true)) client.entity = entity;
+    else if (client.entity?.departed) client.entity = null;
     const { kind } = letter.news;
     if (entity !== null && (kind === 'leave' || kind === 'reassigned')) removeNameTag(entity, client.id);
     // A lone world has no later owner, and a second server on it would miss the first one's clients.
     else if (entity !== null && !(this.host instanceof LoneHost)) addNameTag(entity, letter);
     if (assigned !== undefined) client.entity = assigned;
+    if (kind === 'leave' && letter.from !== this.host.address)
+      this.host.sendTo<LeftLetter>(letter.from, { left: client.id });
     this.hear(client, letter.news);
   }
 

@@ -156,6 +156,21 @@ describe("a client's 'leave'", () => {
     expect(heard).toEqual(['b: player says bye', 'b: player left']);
   });
 
+  it('fires once, with no entity, if it reaches a worker that has handed that over to a scope which has gone', async () => {
+    const { a, b, player, heard } = await newGame();
+    const room = b.world.createScope('room');
+    const client = await inTime(join(b.server, { credentials: player.id }));
+    a.inbox.hold();
+    a.teleport(player, 'room');
+    client.close();
+    await pass(2);
+    room.destroy();
+    await pass(5);
+    a.inbox.release();
+    await pass(14 * 60);
+    expect(heard).toEqual(['a: undefined left']);
+  });
+
   describe('that is waiting as the player comes back', () => {
     async function leave() {
       const game = await newGame();

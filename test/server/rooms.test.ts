@@ -1,0 +1,46 @@
+// Players who leave while the rooms that they are sent to come and go.
+import { expect, it } from 'vitest';
+import { addBody, join } from '../client/support.js';
+import { range } from '../support/math.js';
+import { Random, seeds } from '../support/random.js';
+import { inTime, newGame, pass } from './restless.js';
+
+const PLAYERS = 150;
+
+it.each(seeds(3))('each player leaves once, and never with an entity that was handed over (seed %i)', async (seed) => {
+  const random = new Random('rooms', seed);
+  const { a, b, start } = await newGame();
+  const workers = [a, b, await start('gateway', [])];
+  const [joined, left, handedOver] = [[], [], []];
+  for (const { server } of workers) {
+    server.on('join', (client) => joined.push(client.id));
+    server.on('leave', (client) => left.push(client.id));
+    server.on('leave', ({ entity }) => entity?.handedOver && handedOver.push(entity.id));
+  }
+
+  const ids = range(PLAYERS).map(() => addBody(a.world.scope('street')).id);
+  const clients = await inTime(Promise.all(ids.map((id) => join(random.pick(workers).server, { credentials: id }))));
+  const holding = new Set();
+  const stir = setInterval(() => {
+    const { inbox } = random.pick(workers);
+    if (holding.delete(inbox)) inbox.release();
+    else if (holding.add(inbox)) inbox.hold();
+  }, 70);
+  const later = (ms, action) => new Promise((resolve) => setTimeout(resolve, random.below(ms))).then(action);
+
+  async function visitRoom(id, client) {
+    const room = random.pick(workers).world.createScope(`room ${id}`);
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    await later(1000, () => a.teleport({ id }, room.id));
+    await Promise.all([
+      later(80, () => room.destroy()),
+      later(80, () => random.chance(0.5) && client.send('bye')).then(() => later(20, () => client.close())),
+    ]);
+  }
+  await inTime(Promise.all(ids.map((id, i) => visitRoom(id, clients[i]))));
+  clearInterval(stir);
+  for (const inbox of holding) inbox.release();
+  await pass(15 * 60);
+
+  expect([left.sort(), handedOver]).toEqual([joined.sort(), []]);
+});
