@@ -24,6 +24,8 @@ const TREAD_OF_STEP = 1 / 3;
  */
 const LEDGE_RISES = [0, 1, 1 / 6];
 const LEDGE_TREADS = [1, 1, 2];
+/** Along a wall beside a step, each unit of height may set a walk back by this share of its way into the step. More would circle. */
+const MAX_SETBACK = 0.5;
 /** As `levelEnough`: no normal is this high, so every surface is a wall. */
 export const NO_GROUND = 2;
 
@@ -292,7 +294,7 @@ export class Slide {
 
   /**
    * Tries going up, on by some of `rest`, and down onto ground no higher than a step. Takes that much off `rest`.
-   * It rises by a whole step, and if a lintel bars that, tries again `ducking`: only to the top of what it met.
+   * It rises by a whole step. If a lintel or a leaning wall bars that, it tries again `ducking`: only to the step's top.
    */
   private stepUp(ducking: boolean): boolean {
     const { scout, beforeStep, raised, toehold } = this;
@@ -302,9 +304,13 @@ export class Slide {
     beforeStep.copy(at);
     this.overhead = ducking ? 1 / 0 : at.height + Math.abs(scout.halfAxis.y) + 2 * scout.radius;
     // The first try has spoilt the contact, so it meets the step again.
-    const top = ducking && scout.sweep(rest) && this.isOnLedge() ? scout.ledgeHeight : this.highest;
-    vertical.clear().y = top - at.height + MARGIN;
-    scout.sweep(vertical);
+    const knowsTop = ducking && scout.sweep(rest) && this.isOnLedge();
+    vertical.clear().y = (knowsTop ? scout.ledgeHeight : this.highest) - at.height + MARGIN;
+    const isBarred = scout.sweep(vertical) && this.isBesideStep();
+    if (isBarred && knowsTop) {
+      this.veer();
+      scout.sweep(vertical);
+    }
     scout.advance();
     raised.copy(at);
     this.lowest = beforeStep.height - 2 * MARGIN;
@@ -318,7 +324,7 @@ export class Slide {
       forward.z = (rest.z * stride) / length;
       if (!this.strideOver()) break;
       vertical.clear().y = beforeStep.height - at.height - 2 * MARGIN;
-      const landed = this.land(true);
+      const landed = this.landOnStep();
       if (landed && scout.contactHeight <= this.highest) {
         const left = Math.max(0, 1 - stride / length);
         rest.x = rest.x * left + forward.x;
@@ -332,7 +338,35 @@ export class Slide {
       at.copy(raised);
     }
     at.copy(beforeStep);
-    return scout.contactHeight > this.overhead && this.stepUp(true);
+    return !ducking && (isBarred || scout.contactHeight > this.overhead) && this.stepUp(true);
+  }
+
+  /** Whether the latest sweep met a leaning wall that it can follow up or down the step. Leaves that way in `crease`. */
+  private isBesideStep(): boolean {
+    const { scout } = this;
+    const { x, y, z } = crease.cross(makeUpright(surface.copy(wall)), scout.normal);
+    const setback = Math.abs((x * intended.x + z * intended.z) / y);
+    const into = -(surface.x * intended.x + surface.z * intended.z);
+    return scout.share < 1 && x * x + z * z < y * y && setback < MAX_SETBACK * into;
+  }
+
+  /** Goes by `vertical` as far as that wall, and turns the remainder along it. */
+  private veer(): void {
+    const { scout } = this;
+    scout.sweep(vertical);
+    scout.advance();
+    const along = (vertical.y * (1 - scout.share)) / crease.y;
+    vertical.x = crease.x * along;
+    vertical.y = crease.y * along;
+    vertical.z = crease.z * along;
+  }
+
+  /** Comes down by `vertical` onto a step, also along a wall beside it that leans away. */
+  private landOnStep(): boolean {
+    if (this.land(true)) return true;
+    if (!this.isBesideStep()) return false;
+    this.veer();
+    return this.land(true);
   }
 
   /** Goes by `forward`, along a wall beside the step too, and leaves the remainder. Returns whether it got nearer. */

@@ -148,6 +148,18 @@ describe.each(MATERIALS)('on %s', (_, make) => {
       expectAt(walker, vec(5, 1, 0), 0.05);
     });
 
+    it.each([-15, -3, 0.5, 3, 25])(
+      'climbs stairs while pressed against a wall that leans %f degrees over them',
+      (lean) => {
+        const site = field().stairs(5, 0.2, 0.3);
+        addSide(site, vec(0, -Math.sin(degrees(lean)), -Math.cos(degrees(lean))));
+        const walker = site.stand(vec(-6, 0, -1.3)).walk(vec(speed, 0, speed / 3), Math.round(12 / speed));
+        expectNear(walker.feet.y, 1, CLOSE);
+        // Each push from the wall is a slide, and one move has only so many.
+        expect(walker.feet.x).toBeGreaterThan(speed < 1 ? 5 : 3);
+      },
+    );
+
     it.each([0.03, 0.002])('steps over a rail %f thick', (thickness) => {
       const site = field();
       site.block([0, thickness], [0, 0.25]);
