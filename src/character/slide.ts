@@ -131,20 +131,18 @@ export class Slide {
     this.lowest = at.height + this.toehold - drop;
     this.highest = at.height + this.toehold + this.stepHeight + MARGIN;
     vertical.clear().y = -drop;
-    return this.land(true) || (!this.stuck && this.landAside());
+    return this.land(true) || (!this.stuck && this.landAside(move));
   }
 
-  /** A walk that grazes a steep slope ends nearer to it than to the floor, which it finds again from a gap away. */
-  private landAside(): boolean {
+  /** A walk that grazes a steep slope ends above its foot, and so finds the ground again by going down along it. */
+  private landAside(move: Vec3): boolean {
     const { scout, beforeStep } = this;
-    const { normal } = scout;
-    if (scout.share > 0 || normal.y <= 0) return false;
+    const { x, y, z } = scout.normal;
+    const walksOff = scout.share > 0 && move.x * x + move.z * z > 0;
+    if (scout.share === 1 || y <= 0 || y >= this.levelEnough || walksOff) return false;
     beforeStep.copy(scout.at);
-    makeUpright(forward.copy(normal));
-    forward.x *= 2 * MARGIN;
-    forward.z *= 2 * MARGIN;
-    scout.sweep(forward);
-    scout.advance();
+    crease.copy(scout.normal).y = -(x * x + z * z) / y;
+    this.veer();
     if (this.land(true)) return true;
     scout.at.copy(beforeStep);
     return false;
@@ -232,12 +230,11 @@ export class Slide {
 
   /** Slides along a surface that cannot be walked on. A push into a steep slope neither lifts it nor slows its fall. */
   private deflect(): void {
-    if (this.scout.hasUp && wall.y > 0) {
-      slideAlong(rest, makeUpright(surface.copy(wall)));
-      // Unless it falls, the slope is an upright wall.
-      if (intended.y >= 0) wall.copy(surface);
-    }
+    const isSlope = this.scout.hasUp && wall.y > 0;
+    if (isSlope) slideAlong(rest, makeUpright(surface.copy(wall)));
     slideAlong(rest, wall);
+    // Unless it falls, the slope is an upright wall from here on.
+    if (isSlope && intended.y >= 0) wall.copy(surface);
   }
 
   /** Keeps to the line where the last two surfaces meet. */
@@ -350,7 +347,7 @@ export class Slide {
     return scout.share < 1 && x * x + z * z < y * y && setback < MAX_SETBACK * into;
   }
 
-  /** Goes by `vertical` as far as that wall, and turns the remainder along it. */
+  /** Goes by `vertical` as far as it can, and turns the remainder along `crease`. */
   private veer(): void {
     const { scout } = this;
     scout.sweep(vertical);

@@ -1,6 +1,6 @@
 // A small level and a character to walk it. Places are those of the character's feet.
 import { CharacterMover, World } from 'portalcast';
-import { add, along, NO_TURN, ORIGIN, range, rotate, turn, vec, X, Y, Z } from '../support/math.js';
+import { add, along, NO_TURN, ORIGIN, range, rotate, turn, unit, vec, X, Y, Z } from '../support/math.js';
 import { box, boxMesh, capsule } from '../support/shapes.js';
 
 export const RADIUS = 0.4;
@@ -41,6 +41,14 @@ export class Site {
     const rotation = turn(Z, degrees(angle));
     const position = add(foot, rotate(rotation, vec(length / 2, angle > 90 ? 0.05 : -0.05, 0)));
     this.place(this.make(length / 2, 0.05, 50), { position, rotation });
+    return this;
+  }
+
+  /** A slab whose near side passes through the origin. */
+  side(outward) {
+    const normal = unit(outward);
+    const rotation = turn(vec(normal.z, 0, -normal.x), Math.acos(normal.y));
+    this.place(this.make(30, 0.05, 30), { position: along(ORIGIN, normal, -0.05), rotation });
     return this;
   }
 

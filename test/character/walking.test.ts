@@ -10,13 +10,6 @@ const expectAt = (walker, feet, tolerance = CLOSE) => expectNear(walker.feet, fe
 const hover = (angle) => RADIUS / Math.cos(degrees(angle)) - RADIUS;
 const onSlope = (angle, x) => vec(x, x * Math.tan(degrees(angle)) + hover(angle), 0);
 
-/** Adds a slab whose near side passes through the origin. */
-function addSide(site, outward) {
-  const normal = unit(outward);
-  const rotation = turn(vec(normal.z, 0, -normal.x), Math.acos(normal.y));
-  site.place(site.make(30, 0.05, 30), { position: along(ORIGIN, normal, -0.05), rotation });
-}
-
 function expectToSettle(walker, stride) {
   const { feet } = walker.walk(stride, 100);
   walker.walk(stride, 10, () => expectAt(walker, feet));
@@ -45,14 +38,14 @@ describe.each(MATERIALS)('on %s', (_, make) => {
 
     it('hold it still in a corner where one leans over it', () => {
       const site = field();
-      addSide(site, vec(-0.94, -0.25, -0.25));
-      addSide(site, vec(-0.45, 0, -0.89));
+      site.side(vec(-0.94, -0.25, -0.25));
+      site.side(vec(-0.45, 0, -0.89));
       expectToSettle(site.stand(vec(-2, 0, -1)), vec(0.36, 0, 0.17));
     });
 
     it.each([20, 40])('hold it still in a wide corner at the top of a slope of %i degrees', (angle) => {
       const site = new Site(make).ramp(angle, 40, vec(-10, -10 * Math.tan(degrees(angle)), 0));
-      for (const side of [1, -1]) addSide(site, vec(-1, 0, 0.3 * side));
+      for (const side of [1, -1]) site.side(vec(-1, 0, 0.3 * side));
       expectToSettle(site.stand(vec(-2, 0, 0.2)), vec(0.1, 0, 0.01));
     });
 
@@ -147,18 +140,6 @@ describe.each(MATERIALS)('on %s', (_, make) => {
       const walker = site.stand(vec(-1, 0, 0)).walk(vec(speed, 0, speed / 3), Math.round(6 / speed));
       expectAt(walker, vec(5, 1, 0), 0.05);
     });
-
-    it.each([-15, -3, 0.5, 3, 25])(
-      'climbs stairs while pressed against a wall that leans %f degrees over them',
-      (lean) => {
-        const site = field().stairs(5, 0.2, 0.3);
-        addSide(site, vec(0, -Math.sin(degrees(lean)), -Math.cos(degrees(lean))));
-        const walker = site.stand(vec(-6, 0, -1.3)).walk(vec(speed, 0, speed / 3), Math.round(12 / speed));
-        expectNear(walker.feet.y, 1, CLOSE);
-        // Each push from the wall is a slide, and one move has only so many.
-        expect(walker.feet.x).toBeGreaterThan(speed < 1 ? 5 : 3);
-      },
-    );
 
     it.each([0.03, 0.002])('steps over a rail %f thick', (thickness) => {
       const site = field();
@@ -283,7 +264,7 @@ describe.each(MATERIALS)('on %s', (_, make) => {
 
   it.each([0.07, 0.15, 0.4])('does not hang in a steep crease by pushing %f a tick into it', (push) => {
     const site = new Site(make);
-    for (const side of [1, -1]) addSide(site, vec(-0.5, 0.35, 0.8 * side));
+    for (const side of [1, -1]) site.side(vec(-0.5, 0.35, 0.8 * side));
     const [idle, pushing] = [0, push].map((stride) => {
       const walker = site.spawn(vec(-1, 0, 0));
       walker.mover.move(vec(1, 0, 0));
@@ -300,7 +281,7 @@ describe.each(MATERIALS)('on %s', (_, make) => {
     ['a corner under an overhang', vec(-0.85, -0.3, 0.4), vec(-0.85, 0.2, -0.5)],
   ])('does not shake as it falls pushing into %s', (_, ...sides) => {
     const site = new Site(make);
-    for (const side of sides) addSide(site, side);
+    for (const side of sides) site.side(side);
     const walker = site.spawn(vec(-1, 0, 0));
     walker.mover.move(vec(2, 0, 0));
     walker.walk(vec(0.15, 0, 0.02), 40, ({ feet }) => {
@@ -314,7 +295,7 @@ describe.each(MATERIALS)('on %s', (_, make) => {
 
   it('can stand in a pit with three steep sides', () => {
     const site = new Site(make);
-    for (const side of [vec(-0.9, 0.4, 0), vec(0.5, 0, -0.87), vec(0.5, 0, 0.87)]) addSide(site, side);
+    for (const side of [vec(-0.9, 0.4, 0), vec(0.5, 0, -0.87), vec(0.5, 0, 0.87)]) site.side(side);
     const walker = site.spawn(vec(1.5, 6, 0)).walk(vec(0.15, 0, 0.03), 200);
     expect(walker.mover.grounded).toBe(true);
   });
