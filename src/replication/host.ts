@@ -21,7 +21,7 @@ export interface Postage {
   readonly lastOwner?: number;
 }
 
-/** From a worker to its own server, of an entity that was handed over to a scope which it no longer has. */
+/** @internal From a worker to its own server, of an entity that was handed over to a scope which it no longer has. */
 export interface LossLetter {
   readonly lost: Pick<AnyEntity, 'baggage'>;
 }
