@@ -26,6 +26,8 @@ const LEDGE_RISES = [0, 1, 1 / 6];
 const LEDGE_TREADS = [1, 1, 2];
 /** Along a wall beside a step, each unit of height may set a walk back by this share of its way into the step. More would circle. */
 const MAX_SETBACK = 0.5;
+/** A rail or board beside a step may nudge it aside by this share of its radius. More would shake it among rocks. */
+const NUDGE_OF_RADIUS = 1 / 32;
 /** As `levelEnough`: no normal is this high, so every surface is a wall. */
 export const NO_GROUND = 2;
 
@@ -38,6 +40,7 @@ const previousWall = new Vec3();
 const crease = new Vec3();
 const uphill = new Vec3();
 const surface = new Vec3();
+const detour = new Vec3();
 
 const isNegligible = ({ x, y, z }: Vec3): boolean => x * x + y * y + z * z < NEGLIGIBLE * NEGLIGIBLE;
 const goesInto = (move: Vec3, { x, y, z }: Vec3): boolean => move.x * x + move.y * y + move.z * z < -NEGLIGIBLE;
@@ -303,10 +306,12 @@ export class Slide {
     // The first try has spoilt the contact, so it meets the step again.
     const knowsTop = ducking && scout.sweep(rest) && this.isOnLedge();
     vertical.clear().y = (knowsTop ? scout.ledgeHeight : this.highest) - at.height + MARGIN;
-    const isBarred = scout.sweep(vertical) && this.isBesideStep();
-    if (isBarred && knowsTop) {
+    let isBarred = scout.sweep(vertical) && this.isBesideStep();
+    const veers = isBarred && knowsTop;
+    if (veers) {
       this.veer();
       scout.sweep(vertical);
+      detour.opposite(vertical);
     }
     scout.advance();
     raised.copy(at);
@@ -320,8 +325,17 @@ export class Slide {
       forward.y = 0;
       forward.z = (rest.z * stride) / length;
       if (!this.strideOver()) break;
+      // It goes back down along the wall, which thus pushes it aside only for the height that it gains.
+      if (veers) {
+        scout.sweep(detour);
+        scout.advance();
+      }
       vertical.clear().y = beforeStep.height - at.height - 2 * MARGIN;
-      const landed = this.landOnStep();
+      let landed = this.land(true);
+      if (!landed && this.isBesideStep()) {
+        isBarred = true;
+        landed = this.landAlongWall();
+      }
       if (landed && scout.contactHeight <= this.highest) {
         const left = Math.max(0, 1 - stride / length);
         rest.x = rest.x * left + forward.x;
@@ -358,12 +372,14 @@ export class Slide {
     vertical.z = crease.z * along;
   }
 
-  /** Comes down by `vertical` onto a step, also along a wall beside it that leans away. */
-  private landOnStep(): boolean {
-    if (this.land(true)) return true;
-    if (!this.isBesideStep()) return false;
+  /** Comes down by `vertical` onto a step, along a wall that leans away. That may only take back the walk's push into it. */
+  private landAlongWall(): boolean {
+    const { scout } = this;
     this.veer();
-    return this.land(true);
+    const { x, z } = vertical;
+    const aside = Math.sqrt(x * x + z * z);
+    const pushed = -(x * rest.x + z * rest.z) / aside;
+    return this.land(true) && aside * scout.share <= pushed + NUDGE_OF_RADIUS * scout.radius;
   }
 
   /** Goes by `forward`, along a wall beside the step too, and leaves the remainder. Returns whether it got nearer. */

@@ -42,4 +42,13 @@ describe.each(MATERIALS)('stairs of %s', (_, make) => {
       expect(airTicks).toBe(0);
     });
   });
+
+  it('push a character aside only as fast as it rises, beside a wall that leans over them', () => {
+    const site = new Site(make).floor().stairs(STEPS, RISER, TREAD);
+    wallThatLeansOver(20)(site);
+    const walker = site.stand(vec(-3, 0, -1.5)).walk(vec(0, 0, 0.1), 20);
+    const { z } = walker.feet;
+    walker.walk(vec(0.03, 0, 0.015), 250, ({ feet }) => expectNear(feet.z, z - feet.y * Math.tan(degrees(20)), 0.02));
+    expectNear(walker.feet.y, STEPS * RISER, CLOSE);
+  });
 });
