@@ -9,8 +9,14 @@ type Kind = (typeof KINDS)[number];
 export const tagsOf = <Tag>({ baggage }: Pick<AnyEntity, 'baggage'>, kind: Kind) =>
   (baggage?.[kind] ?? {}) as Record<string, Tag>;
 
-export function hasOnlyTags({ baggage }: AnyEntity): boolean {
-  return baggage !== null && Object.keys(baggage).every((key) => KINDS.includes(key as Kind));
+/** Parts an entity's baggage into word of clients and all else. An empty part is `null`. */
+export function splitBaggage({ baggage }: AnyEntity): Record<'tags' | 'rest', AnyEntity['baggage']> {
+  const parts: ReturnType<typeof splitBaggage> = { tags: null, rest: null };
+  for (const key in baggage) {
+    const part = KINDS.includes(key as Kind) ? 'tags' : 'rest';
+    parts[part] = { ...parts[part], [key]: baggage[key] };
+  }
+  return parts;
 }
 
 export function setTags(entity: AnyEntity, kind: Kind, tags: object): void {

@@ -1,8 +1,11 @@
 // An owner keeps an entity for the client that it has found it for, who may then never come.
 import { memoryBus } from 'portalcast/cluster';
+import { RapierPhysics } from 'portalcast/rapier';
 import { expect, it } from 'vitest';
 import { at, join, serve } from '../client/support.js';
 import { solid, startForTest, townLevel } from '../cluster/town.js';
+import { glb, load } from '../level/fixtures.js';
+import { RAPIER } from '../rapier/scenes.js';
 import { sphere } from '../support/shapes.js';
 import { inTime, newGame, pass, useFakeTime } from './restless.js';
 
@@ -172,6 +175,32 @@ it.each([0, 15])('lets an entity of the level follow an edit, %i s after its cli
     [1, 2, 3],
     ['statue', 'statue', 'statue'],
   ]);
+});
+
+it.each([
+  ['kinematic', 'dynamic', 'no client'],
+  ['kinematic', 'dynamic', 'a client'],
+  ['dynamic', 'kinematic', 'a client'],
+])('lets a %s body of the level follow an edit that makes it %s, after it has had %s', async (before, after, had) => {
+  const levelWith = (type, x) => {
+    const extensions = { OMI_physics_body: { motion: { type }, collider: { shape: 0 } } };
+    const lift = { name: 'lift', translation: [x, 0, 0], extensions };
+    return load(glb([lift], { extensions: { OMI_physics_shape: { shapes: [{ type: 'box' }] } } }));
+  };
+  const [bus, level, edited] = [memoryBus(), await levelWith(before, 1), await levelWith(after, 2)];
+  useFakeTime();
+  const first = await inTime(startForTest('a', ['main'], level, bus));
+  const server = serve(first, { admit: () => ({ entity: first.world.scope('main').find('lift') }) });
+  if (had === 'a client') await inTime(join(server, { reconnect: false }));
+  await inTime(server.close().then(() => first.stop()));
+
+  const second = await inTime(startForTest('a', ['main'], edited, bus));
+  const physics = new RapierPhysics(second.world, RAPIER);
+  second.on('tick', () => physics.step());
+  await pass(10);
+  const { x, y } = second.world.scope('main').find('lift').position;
+  await inTime(second.stop());
+  expect([x, y < 0]).toEqual([2, after === 'dynamic']);
 });
 
 it("makes up for the 'leave' of a client of an untouched entity, if its gateway has died and its owner then stops", async () => {

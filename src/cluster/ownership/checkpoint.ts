@@ -5,7 +5,7 @@ import type { LevelEntity } from '../../level/index.js';
 import { decode, encode, isSameBytes } from '../../replication/encoding.js';
 import type { ShapeTable } from '../../replication/shapes.js';
 import { collectShapes, type EntityState } from '../../replication/state.js';
-import { hasOnlyTags } from '../../replication/tags.js';
+import { splitBaggage } from '../../replication/tags.js';
 import type { AnyCollider } from '../../scene/collider.js';
 import type { AnyEntity } from '../../scene/entity.js';
 import type { SceneObserver } from '../../scene/observer.js';
@@ -25,8 +25,8 @@ interface Checkpoint {
   readonly removed: number[];
   /** The ids of those that came after the level's and share a name, oldest first. Older stores have none. */
   readonly namesakes?: number[];
-  /** The baggage of those that differ from the level only by word of clients. Older stores have none. */
-  readonly tagged?: [id: number, baggage: AnyEntity['baggage']][];
+  /** Word of clients, for those that differ from the level by nothing else. Older stores have none. */
+  readonly tagged?: [id: number, tags: AnyEntity['baggage']][];
 }
 
 /** How the level made an entity. */
@@ -89,7 +89,8 @@ export class Checkpoints implements SceneObserver {
       world.scene.observers.packing(entity, true);
       const original = this.originals.get(entity);
       if (original && !this.differs(entity, original)) {
-        if (entity.baggage !== null) tagged.push([entity.id, { ...entity.baggage }]);
+        const { tags } = splitBaggage(entity);
+        if (tags !== null) tagged.push([entity.id, tags]);
         continue;
       }
       if (original?.scope !== scope) newcomers.push(entity);
@@ -122,8 +123,10 @@ export class Checkpoints implements SceneObserver {
     const present = new Set(entities.map(({ id }) => id));
     const admitted = new Map(this.residents.admit(scope, entities, shapes).map((entity) => [entity.id, entity]));
     for (const entity of namesakes.flatMap((id) => admitted.get(id) ?? [])) scope.scene.names.renew(entity);
-    const baggage = new Map(tagged);
-    for (const entity of this.built.get(scope) ?? []) entity.baggage = baggage.get(entity.id) ?? entity.baggage;
+    const tags = new Map(tagged);
+    // The rest of their baggage is the level's, which may have been edited.
+    for (const entity of this.built.get(scope) ?? [])
+      if (tags.has(entity.id)) entity.baggage = { ...entity.baggage, ...tags.get(entity.id) };
     // One that left and came back is in both lists.
     const gone = new Set(removed.filter((id) => !present.has(id)));
     // An edit to the level may have given children to those that are gone.
@@ -135,7 +138,7 @@ export class Checkpoints implements SceneObserver {
     if (isTouched || entity.movedAt !== NEVER || entity.home !== scope) return true;
     // Word of clients is none of the game's doing, so it must not keep an entity from following an edit.
     const { baggage } = entity;
-    if (hasOnlyTags(entity)) entity.baggage = null;
+    entity.baggage = splitBaggage(entity).rest;
     const values = this.context.describer.values(entity, colliders);
     entity.baggage = baggage;
     return !isSameBytes(values.secrets, secrets);
