@@ -204,6 +204,8 @@ export class Server<D extends Dimensions = 3> {
     sessions.set(client.id, session);
     sessionsByTicket.set(ticket, session);
     streams.all.add(stream);
+    // The owner can miss only a client that it has heard of, and this worker may take no further step.
+    session.tell({ kind: 'pulse' });
     // Over a transport that delivers at once, an answer to the welcome comes before the game has heard of the client.
     const early: Uint8Array[] = [];
     connection.handler.message = (message) => early.push(message);
