@@ -242,7 +242,8 @@ export class Server<D extends Dimensions = 3> {
     const assigned = this.guests.lastAssigned(letter);
     const client = session?.client ?? this.guests.find(letter);
     // A letter may be about the entity that it had before.
-    if (entity !== null && (session?.follows(entity) ?? true)) client.entity = entity;
+    const sender = session ?? this.receipts.heldSession(letter.client);
+    if (entity !== null && (sender?.follows(entity) ?? true)) client.entity = entity;
     else if (client.entity?.departed) client.entity = null;
     const { kind } = letter.news;
     if (entity !== null && (kind === 'leave' || kind === 'reassigned')) removeNameTag(entity, client.id);

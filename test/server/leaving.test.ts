@@ -105,6 +105,21 @@ describe("a client's 'leave'", () => {
     expect([heard, game[id].server.errors]).toEqual([['a: player says respawn', 'a: heir left'], []]);
   });
 
+  it('has the entity that it was assigned to, though a later message was sent to the one before', async () => {
+    const { a, player, heard } = await newGame();
+    const client = await inTime(join(a.server, { credentials: player.id }));
+    a.server.on('message', (served, message) => {
+      if (message !== 'respawn') return;
+      player.destroy();
+      served.assign({ entity: addBody(a.world.scope('street'), { name: 'heir' }) });
+    });
+    client.send('respawn');
+    client.send('bye');
+    client.close();
+    await pass(13 * 60);
+    expect(heard).toEqual(['a: player says respawn', 'a: heir says bye', 'a: heir left']);
+  });
+
   it('is not lost on its way to an owner that has destroyed its entity, and then stops', async () => {
     const { a, b, player, heard, start } = await newGame();
     await start('standby', ['street']);
