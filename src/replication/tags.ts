@@ -5,11 +5,14 @@ import { setBaggage } from './state.js';
 const KINDS = ['clients', 'leavers', 'claims', 'farewells'] as const;
 type Kind = (typeof KINDS)[number];
 
-/** @returns them by the client's id */
+/**
+ * @internal
+ * @returns them by the client's id
+ */
 export const tagsOf = <Tag>({ baggage }: Pick<AnyEntity, 'baggage'>, kind: Kind) =>
   (baggage?.[kind] ?? {}) as Record<string, Tag>;
 
-/** Parts an entity's baggage into word of clients and all else. An empty part is `null`. */
+/** @internal Parts an entity's baggage into word of clients and all else. An empty part is `null`. */
 export function splitBaggage({ baggage }: AnyEntity): Record<'tags' | 'rest', AnyEntity['baggage']> {
   const parts: ReturnType<typeof splitBaggage> = { tags: null, rest: null };
   for (const key in baggage) {

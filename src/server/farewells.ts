@@ -47,7 +47,7 @@ export class Farewells {
     }
   }
 
-  /** Fires those that went with an entity which will never arrive. */
+  /** @internal Fires those that went with an entity which will never arrive. */
   salvage({ lost }: LossLetter): void {
     for (const farewell of this.broughtBy(lost)) this.fire(farewell, false);
   }

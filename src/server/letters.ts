@@ -51,4 +51,5 @@ export interface WaiverLetter {
   readonly claimant: string;
 }
 
+/** @internal */
 export type Letter = LeftLetter | LossLetter | NewsLetter | OrderLetter | QueryLetter | ReceiptLetter | WaiverLetter;

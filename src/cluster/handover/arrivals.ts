@@ -30,7 +30,7 @@ const isNewTo = (intake: Intake | undefined, { passage, sequence }: JournalEntry
 export class Arrivals implements SceneObserver {
   /** Told of each root once it is in place. */
   onArrived: (root: AnyEntity, from: string) => void = () => {};
-  /** Told of each entity that comes too late, to a scope that was destroyed while it was run here. */
+  /** @internal Told of each entity that comes too late, to a scope that was destroyed while it was run here. */
   onLost: (entity: Pick<AnyEntity, 'baggage'>) => void = () => {};
   /** Told of each passage as its turn comes, whoever's scope it leads to. */
   onPassed: (passage: Passage) => void = () => {};
