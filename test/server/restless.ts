@@ -55,3 +55,28 @@ export async function newGame(options = {}, aheadMsOfB = 0) {
   const player = addBody(a.world.scope('street'), { name: 'player' });
   return { a, b, player, heard, start, bus };
 }
+
+/** Lists the ids of the clients that join and leave on any of the workers. */
+export function takeRoll(workers) {
+  const [joined, left] = [[], []];
+  for (const { server } of workers) {
+    server.on('join', (client) => joined.push(client.id));
+    server.on('leave', (client) => left.push(client.id));
+  }
+  return { joined, left };
+}
+
+/** Holds up or releases some worker's inbox every so often. Returns a function that ends that, and releases them all. */
+export function stirInboxes(workers, random, everyMs, afterEach = () => {}) {
+  const held = new Set();
+  const timer = setInterval(() => {
+    const { inbox } = random.pick(workers);
+    if (held.delete(inbox)) inbox.release();
+    else if (held.add(inbox)) inbox.hold();
+    afterEach();
+  }, everyMs);
+  return () => {
+    clearInterval(timer);
+    for (const inbox of held) inbox.release();
+  };
+}

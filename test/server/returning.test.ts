@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { addBody, join } from '../client/support.js';
 import { range } from '../support/math.js';
 import { Random, seeds } from '../support/random.js';
-import { inTime, newGame, pass } from './restless.js';
+import { inTime, newGame, pass, stirInboxes, takeRoll } from './restless.js';
 
 const PLAYERS = 20;
 
@@ -12,22 +12,15 @@ it.each(seeds(3))('no player is given an entity and then loses it to an old leav
   const { a, b, start } = await newGame();
   const workers = [a, b, await start('gateway', []), await start('other', [])];
   const ownerOf = (id) => workers.find((worker) => worker.entity(id));
-  const [joined, left] = [[], []];
-  for (const { server } of workers) {
-    server.on('join', (client) => joined.push(client.id));
-    server.on('leave', (client) => left.push(client.id) && client.entity?.destroy());
-  }
+  const { joined, left } = takeRoll(workers);
+  for (const { server } of workers) server.on('leave', ({ entity }) => entity?.destroy());
 
   const ids = range(PLAYERS).map(() => addBody(a.world.scope('street')).id);
   const firsts = await inTime(Promise.all(ids.map((id) => join(random.pick(workers).server, { credentials: id }))));
-  const holding = new Set();
-  const stir = setInterval(() => {
-    const { inbox } = random.pick(workers);
-    if (holding.delete(inbox)) inbox.release();
-    else if (holding.add(inbox)) inbox.hold();
+  const settle = stirInboxes(workers, random, 3, () => {
     const id = random.pick(ids);
     ownerOf(id)?.teleport({ id }, random.pick(['street', 'cellar']));
-  }, 3);
+  });
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, random.below(ms)));
 
   async function comeBack(id, first) {
@@ -42,8 +35,7 @@ it.each(seeds(3))('no player is given an entity and then loses it to an old leav
     return spectator;
   }
   const seconds = await inTime(Promise.all(ids.map((id, i) => comeBack(id, firsts[i]))));
-  clearInterval(stir);
-  for (const inbox of holding) inbox.release();
+  settle();
   await pass(2 * 60);
 
   const refusals = workers.flatMap(({ server }) => server.errors.splice(0).map(({ message }) => message));

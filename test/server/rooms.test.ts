@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { addBody, join } from '../client/support.js';
 import { range } from '../support/math.js';
 import { Random, seeds } from '../support/random.js';
-import { inTime, newGame, pass } from './restless.js';
+import { inTime, newGame, pass, stirInboxes, takeRoll } from './restless.js';
 
 const PLAYERS = 150;
 
@@ -11,21 +11,14 @@ it.each(seeds(3))('each player leaves once, and never with an entity that was ha
   const random = new Random('rooms', seed);
   const { a, b, start } = await newGame();
   const workers = [a, b, await start('gateway', [])];
-  const [joined, left, handedOver] = [[], [], []];
-  for (const { server } of workers) {
-    server.on('join', (client) => joined.push(client.id));
-    server.on('leave', (client) => left.push(client.id));
+  const { joined, left } = takeRoll(workers);
+  const handedOver = [];
+  for (const { server } of workers)
     server.on('leave', ({ entity }) => entity?.handedOver && handedOver.push(entity.id));
-  }
 
   const ids = range(PLAYERS).map(() => addBody(a.world.scope('street')).id);
   const clients = await inTime(Promise.all(ids.map((id) => join(random.pick(workers).server, { credentials: id }))));
-  const holding = new Set();
-  const stir = setInterval(() => {
-    const { inbox } = random.pick(workers);
-    if (holding.delete(inbox)) inbox.release();
-    else if (holding.add(inbox)) inbox.hold();
-  }, 70);
+  const settle = stirInboxes(workers, random, 70);
   const later = (ms, action) => new Promise((resolve) => setTimeout(resolve, random.below(ms))).then(action);
 
   async function visitRoom(id, client) {
@@ -38,8 +31,7 @@ it.each(seeds(3))('each player leaves once, and never with an entity that was ha
     ]);
   }
   await inTime(Promise.all(ids.map((id, i) => visitRoom(id, clients[i]))));
-  clearInterval(stir);
-  for (const inbox of holding) inbox.release();
+  settle();
   await pass(15 * 60);
 
   expect([left.sort(), handedOver]).toEqual([joined.sort(), []]);
