@@ -1,5 +1,6 @@
 // A small level and a character to walk it. Places are those of the character's feet.
 import { CharacterMover, World } from 'portalcast';
+import { expectNear } from '../support/expectations.js';
 import { add, along, NO_TURN, ORIGIN, range, rotate, turn, unit, vec, X, Y, Z } from '../support/math.js';
 import { box, boxMesh, capsule } from '../support/shapes.js';
 
@@ -12,6 +13,10 @@ export const CLOSE = 0.003;
 export const GRAVITY = 9.81 / 60 ** 2;
 export const MATERIALS = Object.entries({ boxes: box, meshes: boxMesh });
 export const degrees = (angle) => (angle * Math.PI) / 180;
+export const expectAt = (walker, feet, tolerance = CLOSE) => expectNear(walker.feet, feet, tolerance);
+/** How far above a slope a round foot's lowest point is. */
+export const hover = (angle) => RADIUS / Math.cos(degrees(angle)) - RADIUS;
+export const onSlope = (angle, x) => vec(x, x * Math.tan(degrees(angle)) + hover(angle), 0);
 
 export class Site {
   constructor(make = box, scope = new World().createScope('site'), frame = { position: ORIGIN, rotation: NO_TURN }) {
