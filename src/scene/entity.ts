@@ -110,6 +110,8 @@ export class Entity<D extends Dimensions = 3> {
   parents: Timeline<AnyEntity | null> | null = null;
   /** @internal The version of the world's leeways that its own was measured in. */
   leewayVersion = -1;
+  /** @internal Whether the moves of volumes use that up too. */
+  isWary = false;
   /** @internal */
   volumes: TriggerVolume<Dimensions>[] | null = null;
   /** @internal The point whose path counts at portals, if that has been worked out since its colliders changed. */

@@ -86,6 +86,20 @@ export class Tree {
     else while (this.growSlot(slot, spare, 0) && slot !== Slot.Top) slot = nodes.links[nodeOf(slot) + Node.Parent];
   }
 
+  /** Gives a leaf a new box. It stays in its node if that has room for it. */
+  move(leaf: number, bounds: Bounds): void {
+    const { nodes } = this;
+    const slot = this.slots[leaf];
+    this.reshape(leaf, bounds);
+    if (slot < 0) return;
+    const node = nodeOf(slot);
+    nodes.links[node + Node.IsSieved] = 0;
+    spare.copySlot(0, nodes, nodes.links[node + Node.Parent]);
+    if (!spare.growSlot(0, nodes, slot)) return;
+    this.remove(leaf);
+    this.add(leaf, bounds);
+  }
+
   /** Replaces a leaf's box. Call `refit` after a batch of these. */
   reshape(leaf: number, bounds: Bounds): void {
     const slot = this.slots[leaf];

@@ -1,4 +1,5 @@
 import { List } from '../math/list.js';
+import type { AnyEntity } from '../scene/entity.js';
 import type { Presence } from './presence.js';
 import type { Zone } from './zone.js';
 
@@ -6,6 +7,9 @@ import type { Zone } from './zone.js';
 export class Agenda {
   readonly zones = new List<Zone>();
   readonly colliders = new List<Presence>();
+  /** The wary entities, and what this step charges them: the farthest that a point of a volume has drifted. */
+  readonly wary = new List<AnyEntity>();
+  drift = NaN;
   /** How many zones are on, and how many of those have a body. */
   zoneCount = 0;
   bodyCount = 0;
@@ -18,5 +22,10 @@ export class Agenda {
   addCollider(presence: Presence): void {
     if (!presence.queued) this.colliders.push(presence);
     presence.queued = true;
+  }
+
+  addWary(entity: AnyEntity): void {
+    if (!entity.isWary) this.wary.push(entity);
+    entity.isWary = true;
   }
 }

@@ -16,8 +16,8 @@ import { SKIN } from '../geometry/tolerances.js';
 import { Bounds } from '../math/bounds.js';
 import type { Dimensions } from '../math/input.js';
 import { Pose } from '../math/pose.js';
-import { scratch } from '../math/scratch.js';
-import { Vec3 } from '../math/vec3.js';
+import { ownLayout, scratch } from '../math/scratch.js';
+import { ORIGIN, Vec3 } from '../math/vec3.js';
 import type { AnyCollider } from '../scene/collider.js';
 
 const probe = new Probe();
@@ -32,6 +32,7 @@ const otherPose = new Pose();
 const contact = new Contact();
 const core = new Bounds();
 const end = new Vec3();
+const measured = ownLayout({ reach: NaN });
 
 function becomeProbe(form: Form, { position, rotation }: Pose): void {
   const { kind } = form;
@@ -142,14 +143,37 @@ export class Figure {
     measureGap(gap, local, target);
     const { x, y, z } = gap.span;
     this.clearance = Math.sqrt(x * x + y * y + z * z) - local.radius - target.radius;
-    if (target.kind !== Kind.Box || this.form.kind === Kind.Hull) return true;
-    // It also stays in a box for as long as its centre does.
+    if (target.kind === Kind.Hull || this.form.kind === Kind.Hull) return true;
+    // It also stays in a box or cylinder for as long as its centre does.
     const { center } = local;
     const { size } = target;
-    const level = Math.min(size.x - Math.abs(center.x), size.y - Math.abs(center.y));
+    const aside = target.kind === Kind.Cylinder ? Math.sqrt(center.x ** 2 + center.z ** 2) : Math.abs(center.x);
+    const level = Math.min(size.x - aside, size.y - Math.abs(center.y));
     const depth = dimensions === 2 ? level : Math.min(level, size.z - Math.abs(center.z));
     if (depth > 0) this.clearance -= depth;
     return true;
+  }
+
+  /**
+   * The same, but it also tries what that leaves open: a mesh, or flat-sided shapes that cut each other. Its point nearest
+   * the sensor's origin is then mostly well inside the sensor, or beyond its reach.
+   */
+  boundClearance(sensor: SolidRef, dimensions: Dimensions): boolean {
+    const isMeasured = this.measureClearance(sensor, dimensions);
+    if ((isMeasured && Math.abs(this.clearance) > SKIN) || sensor.kind >= Kind.Hull) return isMeasured;
+    const { form, pose } = witness;
+    sensor.getForm(otherForm).measureReach(measured, ORIGIN);
+    solid.setForm(this.form);
+    solid.setPose(this.pose);
+    form.radius = 2 * measured.reach;
+    becomeProbe(form, sensor.getPose(pose));
+    this.clearance = measured.reach;
+    if (!witness.test(solid, 1)) return true;
+    form.radius = 0;
+    pose.position.copy(contact.point);
+    witness.measureClearance(sensor, dimensions);
+    this.clearance = witness.clearance < 0 ? witness.clearance : Math.max(0, contact.distance - measured.reach);
+    return this.clearance !== 0;
   }
 
   /** Two polygons meet if an edge of the simpler one meets the other, or if it holds the other's first edge. */
@@ -197,3 +221,6 @@ export class Figure {
     return true;
   }
 }
+
+/** A ball that looks for a figure's nearest point, and then that point. */
+const witness = new Figure();

@@ -1,6 +1,9 @@
 // An entity's leeway is how far it can move before any volume could notice its own colliders. Its moves use that up,
 // and so do those of the entities that carry it. Until then a step skips it. A volume that moves has one too: how far
 // it can go within its leaf before it could notice any collider that stays put.
+//
+// An entity's leeway mostly ends at the leaf of a moving volume. One that travels in or near such a leaf is wary instead:
+// its leeway goes up to the volume itself, which takes no account of it, and is used up by the drift of volumes too.
 
 import { Stance } from '../history/stance.js';
 import { Bounds } from '../math/bounds.js';
@@ -25,6 +28,8 @@ import type { Zone } from './zone.js';
 const LOOKING = 16;
 const SURVEYING = 8;
 const ALLOWANCE = 256;
+/** Once in this many ticks, entities that are standing still stop being wary. */
+const WARY_TICKS = 32;
 
 /** Per level of the hierarchy at hand: the most that its frame has moved in this step, and a point 1 m out has by turning. */
 const ways = new Float64Array(MAX_DEPTH + 1);
@@ -54,10 +59,28 @@ export class Leeways {
     const { agenda } = this;
     const { moved } = this.scene;
     this.budget = ALLOWANCE + SURVEYING * moved.length;
+    agenda.drift = 0;
     for (let i = 0; i < moved.length && agenda.zoneCount > 0; i++) {
       const entity = moved.at(i);
       if (isOnTheMove(entity.above)) continue;
-      if (entity.volumes !== null || entity.below.length > 0 || !this.isExcused(entity)) this.carry(entity, 0);
+      if (entity.volumes !== null || entity.isWary || entity.below.length > 0 || !this.isExcused(entity))
+        this.carry(entity, 0);
+    }
+  }
+
+  /** The same for the wary. Call once every sensor is in place. */
+  spendDrift(): void {
+    const { wary, drift } = this.agenda;
+    const isRollCall = this.scene.clock.tick % WARY_TICKS === 0;
+    for (let i = wary.length - 1; i >= 0; i--) {
+      const entity = wary.at(i);
+      const { stance } = entity;
+      stance[Stance.Leeway] -= drift;
+      if ((!isRollCall || isOnTheMove(entity)) && this.keepsLeeway(entity)) continue;
+      wary.removeAt(i);
+      entity.isWary = false;
+      if (!isOnTheMove(entity)) stance[Stance.Pace] = 0;
+      if (entity.live) this.reopen(entity);
     }
   }
 
@@ -85,7 +108,8 @@ export class Leeways {
     this.budget -= LOOKING;
     for (let collider = lookout.next(); collider !== null && --this.budget >= 0; collider = lookout.next()) {
       const { presence } = collider;
-      if (presence !== null && senses(zone.self, presence.visitor, collider)) this.cut(presence, sensor);
+      if (presence === null || (zone.hasDrifted && collider.entity.isWary)) continue;
+      if (senses(zone.self, presence.visitor, collider)) this.cut(presence, sensor);
     }
     if (this.budget >= 0) return;
     sensors.longestLeeway = 0;
@@ -110,6 +134,10 @@ export class Leeways {
     return stance[Stance.Leeway] > 0 && leewayVersion === this.version;
   }
 
+  private keepsLeeway(entity: AnyEntity): boolean {
+    return this.isExcused(entity) || (entity.leewayVersion === this.version && survey.renew(figure, entity));
+  }
+
   /** Charges an entity for the moves above it, and then its children for those and its own. */
   private carry(entity: AnyEntity, depth: number): void {
     if (!entity.live || entity.colliderCount === 0) return;
@@ -119,30 +147,36 @@ export class Leeways {
     const lever = Math.sqrt(stance[Place.X] ** 2 + stance[Place.Y] ** 2 + stance[Place.Z] ** 2) + travel;
     const carried = ways[depth] + turns[depth] * lever;
     stance[Stance.Leeway] -= carried + turns[depth] * stance[Stance.Reach];
-    ways[depth + 1] = hasJumped(entity) ? 1 / 0 : carried + travel;
+    stance[Stance.Pace] = ways[depth + 1] = hasJumped(entity) ? 1 / 0 : carried + travel;
     turns[depth + 1] = turns[depth] + (hasMoved ? stance[Stance.Turn] : 0);
     for (let i = 0; volumes !== null && i < volumes.length; i++) this.carryZone(volumes[i][ZONE], depth + 1);
-    if (!this.isExcused(entity) && !(entity.leewayVersion === this.version && survey.renew(figure, entity)))
-      this.reopen(entity, depth + 1);
+    if (!entity.isWary && !this.keepsLeeway(entity)) this.reopen(entity);
     for (let i = 0; i < below.length; i++) this.carry(below.at(i), depth + 1);
   }
 
   private carryZone(zone: Zone, depth: number): void {
+    const { agenda } = this;
+    const swing = ways[depth] + turns[depth] * zone.reach;
     zone.way = ways[depth];
-    zone.leeway -= ways[depth] + turns[depth] * zone.reach;
-    if (zone.leeway > 0 && !zone.queued && isStraight(zone.entity)) zone.poseSensors();
-    else this.agenda.addZone(zone);
+    zone.leeway -= swing;
+    // One that dashes looks for the wary itself, or it would use up their leeway everywhere.
+    const drifts = swing < zone.reach && !zone.queued;
+    if (drifts) agenda.drift = Math.max(agenda.drift, swing);
+    if (drifts && zone.leeway > 0 && isStraight(zone.entity)) zone.poseSensors();
+    else {
+      zone.hasDrifted = drifts;
+      agenda.addZone(zone);
+    }
   }
 
   /** Starts a leeway at no limit, for the survey of each collider to narrow. */
-  private reopen(entity: AnyEntity, depth: number): void {
+  private reopen(entity: AnyEntity): void {
     const { stance, home } = entity;
-    const way = ways[depth];
+    const way = stance[Stance.Pace];
     // After a longer way than any leeway, `cutAround` would miss it where it has ended.
     const wasSafe =
       entity.leewayVersion === this.version && way <= (home.sensors === null ? 0 : home.sensors.longestLeeway);
     stance[Stance.Overdrawn] = wasSafe ? Math.min(way, -stance[Stance.Leeway]) : way;
-    stance[Stance.Pace] = way;
     stance[Stance.Leeway] = 1 / 0;
     stance[Stance.Reach] = stance[Stance.Slack] = 0;
     entity.leewayVersion = this.version;

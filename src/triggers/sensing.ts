@@ -34,7 +34,7 @@ export class Sensing {
     this.visits = new Visits(scene.calls);
     this.lookout = new Lookout(scene);
     this.leeways = new Leeways(scene, this.agenda, this.lookout);
-    this.touching = new Touching(scene, this.visits, this.lookout);
+    this.touching = new Touching(scene, this.visits, this.lookout, this.agenda);
   }
 
   ownerChanged({ volumes }: AnyEntity): void {
@@ -147,10 +147,12 @@ export class Sensing {
 
   /** Queues a step's calls. */
   step(): void {
-    const { zones, colliders } = this.agenda;
-    if (zones.length + colliders.length + this.scene.moved.length === 0 && this.visits.early.isEmpty) return;
+    const { zones, colliders, wary } = this.agenda;
+    if (zones.length + colliders.length + wary.length + this.scene.moved.length === 0 && this.visits.early.isEmpty)
+      return;
     this.leeways.spend();
     for (let i = 0; i < zones.length; i++) this.arrive(zones.at(i));
+    this.leeways.spendDrift();
     this.touching.senseCuts(this.cuts);
     this.visits.early.takeUp(this.visits);
     for (let i = 0; i < zones.length; i++) {
@@ -200,9 +202,10 @@ export class Sensing {
     const { sensors } = zone;
     zone.placeSensors();
     for (let i = 0; i < zone.sensorCount; i++) {
-      if (sensors.at(i).isNew) this.leeways.cutAround(sensors.at(i));
+      if (sensors.at(i).isNew || !zone.hasDrifted) this.leeways.cutAround(sensors.at(i));
       sensors.at(i).isNew = false;
     }
+    zone.hasDrifted = false;
   }
 }
 

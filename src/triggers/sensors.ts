@@ -20,7 +20,7 @@ const LOOSEST_LEAF = 8;
 
 /** The layout of a sensor's row, which starts with the 12 numbers of a `Solid`. */
 export const enum Row {
-  /** 1 if it has moved, and so may be anywhere in its leaf, or has gone. */
+  /** 1 if it has moved, and so may be anywhere in its leaf. */
   Roams = 12,
   /** The box of its leaf: its centre, then its half sizes. */
   X,
@@ -97,13 +97,13 @@ export class Sensor {
 
   private hangIn(home: Sensors): void {
     this.roams ||= this.home !== null || journey.length > 0;
-    this.home?.remove(this);
+    if (this.home !== home) this.home?.remove(this);
     const { half } = swept;
     measured.room = this.roams ? ROOM * Math.max(half.x, half.y, half.z) : 0;
     half.x += measured.room;
     half.y += measured.room;
     half.z += measured.room;
-    home.add(this, swept);
+    home.hang(this, swept);
     this.isNew = true;
   }
 }
@@ -122,8 +122,9 @@ export class Sensors {
     this.longestLeeway = 0;
   }
 
-  add(sensor: Sensor, bounds: Bounds): void {
-    const leaf = this.freeLeaves.take() ?? this.byLeaf.length;
+  /** Gives a sensor a leaf, or moves the one that it has. */
+  hang(sensor: Sensor, bounds: Bounds): void {
+    const leaf = sensor.home === this ? sensor.leaf : (this.freeLeaves.take() ?? this.byLeaf.length);
     const at = leaf * Row.Size;
     if (at >= this.rows.length) this.solid.data = this.rows = enlarged(this.rows, at + Row.Size);
     this.rows[at + Row.Roams] = +sensor.roams;
@@ -131,15 +132,19 @@ export class Sensors {
     sensor.home = this;
     sensor.leaf = leaf;
     this.byLeaf[leaf] = sensor;
-    this.tree.add(leaf, bounds);
+    if (this.has(leaf)) this.tree.move(leaf, bounds);
+    else this.tree.add(leaf, bounds);
   }
 
   remove(sensor: Sensor): void {
     sensor.home = sensor.model = this.solid.model = null;
     this.byLeaf[sensor.leaf] = null;
-    this.rows[sensor.leaf * Row.Size + Row.Roams] = 1;
     this.freeLeaves.push(sensor.leaf);
     this.tree.remove(sensor.leaf);
+  }
+
+  has(leaf: number): boolean {
+    return this.tree.has(leaf);
   }
 
   roams(leaf: number): boolean {

@@ -5,7 +5,9 @@ import { Bounds } from '../math/bounds.js';
 import type { Dimensions } from '../math/input.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
+import type { Agenda } from './agenda.js';
 import type { Figure } from './figure.js';
+import type { Presence } from './presence.js';
 import { Row, type Sensor, type Sensors } from './sensors.js';
 
 /** A survey looks about this many moves ahead, but no more than this many of the collider's own radii past one move. */
@@ -14,6 +16,17 @@ const RADII_AHEAD = 8;
 /** Taken off every leeway (metres), to cover rounding. */
 export const CAUTION = 1e-6;
 
+/** An entity's solid collider, if it has just one. */
+function onlySolid({ ownColliders }: AnyEntity): AnyCollider | null {
+  let only: AnyCollider | null = null;
+  for (let i = 0; i < ownColliders.length; i++) {
+    if (ownColliders.at(i).isTrigger) continue;
+    if (only !== null) return null;
+    only = ownColliders.at(i);
+  }
+  return only;
+}
+
 export class Survey {
   /** The radius about its entity's origin that holds the collider. */
   reach = NaN;
@@ -21,7 +34,11 @@ export class Survey {
   gap = NaN;
   /** Whether the roaming sensor that was taken in last may have touched the figure on its way. */
   isWithinZonesWay = false;
-  /** How far it can go before it may enter or leave the nearest resting sensor, and before it may any other. */
+  /** Whether the leeway goes into the leaf of a roaming sensor. */
+  isWary = false;
+  /** The share of its leeway that the entity's own moves would get, were it wary. */
+  private share = NaN;
+  /** How far it can go before it may enter or leave the nearest sensor, and before it may any other. */
   private toNearest = NaN;
   private toOthers = NaN;
   /** As `Stance.Nearest`. */
@@ -31,16 +48,19 @@ export class Survey {
   private readonly area = new Bounds();
 
   /** Returns the box in which to look for sensors. It looks ahead only for an entity whose leeway has been reopened. */
-  begin(figure: Figure, { entity: { stance }, offset }: AnyCollider): Bounds {
+  begin(figure: Figure, { entity: { stance }, offset }: AnyCollider, { drift }: Agenda): Bounds {
     figure.form.measureReach(this, offset.position);
     const { reach } = this;
     const { half } = this.area.copy(figure.bounds);
-    const ahead = Math.min(MOVES_AHEAD * stance[Stance.Pace], RADII_AHEAD * reach) + reach / 4;
+    const pace = stance[Stance.Pace];
+    const ahead = Math.min(MOVES_AHEAD * pace, RADII_AHEAD * reach) + reach / 4;
     const range = stance[Stance.Leeway] > 0 ? ahead : 0;
     half.x += range;
     half.y += range;
     half.z += range;
     this.toNearest = this.toOthers = this.toPass = range;
+    this.share = range > 0 && pace > 0 ? pace / (pace + drift) : 0;
+    this.isWary = false;
     return this.area;
   }
 
@@ -48,11 +68,8 @@ export class Survey {
   considerResting(figure: Figure, sensors: Sensors, leaf: number, dimensions: Dimensions): Verdict {
     this.measureToLeaf(figure, sensors, leaf);
     const mayMatter = this.gap < this.toPass || this.gap <= CAUTION;
-    if (mayMatter && figure.measureClearance(sensors.solidAt(leaf), dimensions)) this.gap = figure.clearance;
-    const toEdge = Math.abs(this.gap);
-    if (toEdge < this.toNearest) this.nearest = this.gap < 0 ? ~leaf : leaf;
-    this.toOthers = Math.min(this.toOthers, Math.max(this.toNearest, toEdge));
-    this.toNearest = Math.min(this.toNearest, toEdge);
+    if (mayMatter && figure.boundClearance(sensors.solidAt(leaf), dimensions)) this.gap = figure.clearance;
+    this.stopAtEdge(leaf);
     if (this.gap >= 0) this.toPass = Math.min(this.toPass, this.gap);
     return this.verdict;
   }
@@ -61,25 +78,49 @@ export class Survey {
   considerRoaming(figure: Figure, sensor: Sensor): Verdict {
     this.measureToLeaf(figure, sensor.home as Sensors, sensor.leaf);
     const toLeaf = this.gap;
-    this.toOthers = Math.min(this.toOthers, toLeaf);
     this.isWithinZonesWay = false;
-    if (toLeaf <= CAUTION) this.narrowZone(figure, sensor);
+    if (toLeaf <= CAUTION || (this.share > 0 && toLeaf < this.toPass)) this.measureToSensor(figure, sensor);
+    if (toLeaf < Math.abs(this.gap) * this.share) {
+      this.isWary = true;
+      this.stopAtEdge(sensor.leaf);
+    } else {
+      this.toOthers = Math.min(this.toOthers, toLeaf);
+      if (toLeaf <= CAUTION) this.narrowZone(sensor);
+    }
     if (this.gap >= 0) this.toPass = Math.min(this.toPass, Math.max(toLeaf, this.gap - sensor.zone.way));
     return this.verdict;
   }
 
-  /** Narrows the leeway of a sensor's zone to a figure in its leaf, and tells whether they touch. */
-  narrowZone(figure: Figure, { zone, solid }: Sensor): Verdict {
-    this.gap = figure.measureClearance(solid, zone.entity.home.dimensions) ? figure.clearance : 0;
-    zone.leeway = Math.min(zone.leeway, Math.abs(this.gap) - CAUTION);
-    this.isWithinZonesWay = this.gap <= zone.way + CAUTION;
+  /** Tells whether a sensor touches a collider in its leaf. Its zone's leeway ends there, unless the collider sees to that. */
+  considerInLeaf(figure: Figure, sensor: Sensor, { queued, collider }: Presence): Verdict {
+    this.gap = 0;
+    this.measureToSensor(figure, sensor);
+    if (!queued && !collider.entity.isWary) this.narrowZone(sensor);
     return this.verdict;
   }
 
-  narrow({ stance, ownColliders }: AnyEntity, sensors: Sensors): void {
+  /** Leaves `gap` as it is for shapes that cannot be measured. */
+  private measureToSensor(figure: Figure, { zone, solid }: Sensor): void {
+    if (figure.boundClearance(solid, zone.entity.home.dimensions)) this.gap = figure.clearance;
+    this.isWithinZonesWay = this.gap <= zone.way + CAUTION;
+  }
+
+  private narrowZone({ zone }: Sensor): void {
+    zone.leeway = Math.min(zone.leeway, Math.abs(this.gap) - CAUTION);
+  }
+
+  private stopAtEdge(leaf: number): void {
+    const toEdge = Math.abs(this.gap);
+    if (toEdge < this.toNearest) this.nearest = this.gap < 0 ? ~leaf : leaf;
+    this.toOthers = Math.min(this.toOthers, Math.max(this.toNearest, toEdge));
+    this.toNearest = Math.min(this.toNearest, toEdge);
+  }
+
+  narrow(entity: AnyEntity, sensors: Sensors): void {
+    const { stance } = entity;
     const { toNearest, toOthers } = this;
     stance[Stance.Leeway] = Math.min(stance[Stance.Leeway], Math.min(toNearest, toOthers) - CAUTION);
-    stance[Stance.Slack] = ownColliders.length === 1 ? Math.max(0, toOthers - toNearest) : 0;
+    stance[Stance.Slack] = onlySolid(entity) !== null ? Math.max(0, toOthers - toNearest) : 0;
     stance[Stance.Nearest] = this.nearest;
     stance[Stance.Reach] = Math.max(stance[Stance.Reach], this.reach);
     sensors.longestLeeway = Math.max(sensors.longestLeeway, stance[Stance.Leeway] + stance[Stance.Slack]);
@@ -89,15 +130,16 @@ export class Survey {
    * Most leeways run out near one edge, and far from any other. This measures an entity's one collider against just that sensor,
    * and returns whether it has stayed on its side.
    */
-  renew(figure: Figure, { stance, ownColliders, home }: AnyEntity): boolean {
+  renew(figure: Figure, entity: AnyEntity): boolean {
+    const { stance, home } = entity;
     const sensors = home.sensors as Sensors;
     const overdrawn = -stance[Stance.Leeway];
     const toOthers = stance[Stance.Slack] - overdrawn;
     const nearest = stance[Stance.Nearest] | 0;
     const leaf = nearest < 0 ? ~nearest : nearest;
-    if (!(toOthers > 0) || sensors.roams(leaf)) return false;
-    figure.become(ownColliders.at(0));
-    if (!figure.measureClearance(sensors.solidAt(leaf), home.dimensions)) return false;
+    if (!(toOthers > 0) || !sensors.has(leaf)) return false;
+    figure.become(onlySolid(entity) as AnyCollider);
+    if (!figure.boundClearance(sensors.solidAt(leaf), home.dimensions)) return false;
     const toNearest = (nearest < 0 ? -figure.clearance : figure.clearance) - CAUTION;
     // One that is outside must not have had the time to go through.
     if (toNearest <= (nearest < 0 ? 0 : overdrawn)) return false;

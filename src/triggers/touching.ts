@@ -9,6 +9,7 @@ import type { AnyEntity } from '../scene/entity.js';
 import type { Scene } from '../scene/scene.js';
 import type { AnyScope } from '../scene/scope.js';
 import { Leaf } from '../spatial/nodes.js';
+import type { Agenda } from './agenda.js';
 import type { Cuts } from './cuts.js';
 import { Figure } from './figure.js';
 import type { Lookout } from './lookout.js';
@@ -35,6 +36,7 @@ export class Touching {
     private readonly scene: Scene,
     private readonly visits: Visits,
     private readonly lookout: Lookout,
+    private readonly agenda: Agenda,
   ) {
     this.passes = new Passes(visits);
     this.overruns = new Overruns(visits);
@@ -53,7 +55,7 @@ export class Touching {
       for (let presence = lookout.nextSensed(hasBody); presence !== null; presence = lookout.nextSensed(hasBody)) {
         if (!senses(zone.self, presence.visitor, presence.collider)) continue;
         figure.become(presence.collider);
-        const verdict = survey.narrowZone(figure, sensor);
+        const verdict = survey.considerInLeaf(figure, sensor, presence);
         if (!(counts && presence.queued)) this.confirm(presence, sensor, stamp, counts, verdict);
         needsPath ||= survey.isWithinZonesWay && presence.touchOf(zone) === null;
       }
@@ -72,7 +74,7 @@ export class Touching {
     const touchCount = presence.touches.length;
     const sensors = sensorsOf(entity.home);
     figure.become(collider);
-    const near = sensors.near(survey.begin(figure, collider));
+    const near = sensors.near(survey.begin(figure, collider, this.agenda));
     for (let leaf = near.next(); leaf !== Leaf.None; leaf = near.next()) {
       const verdict = sensors.roams(leaf)
         ? this.meetRoaming(presence, sensors.at(leaf))
@@ -80,6 +82,7 @@ export class Touching {
       if (verdict !== Verdict.Miss) this.confirm(presence, sensors.at(leaf), stamp, true, verdict);
     }
     survey.narrow(entity, sensors);
+    if (survey.isWary) this.agenda.addWary(entity);
     // The path also puts a visitor's arrivals in order, if it may have more than one.
     const arrivals = presence.touches.length - touchCount;
     const needsOrder = arrivals > 1 || (arrivals > 0 && presence.visitor.colliderCount > 1);

@@ -30,6 +30,8 @@ export class Zone implements Recipient<null> {
   changedMark = 0;
   /** Whether it is waiting to look around at the next step. */
   queued = false;
+  /** Whether that is only for a move that wary entities are charged for. */
+  hasDrifted = false;
   /** What counts as itself, and whether that is a body, which lets it sense scenery. */
   self: AnyEntity;
   hasBody = false;
