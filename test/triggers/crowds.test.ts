@@ -113,16 +113,17 @@ describe.each([2, 3])('in %iD', (dimensions) => {
   });
 });
 
-it('a volume that comes at a slow walker is entered on time', () => {
+it.each([6, 15, 20, 25])('a volume and a walker that come at each other meet on time, after %i ticks', (ticks) => {
   const { zone, body, volume, walk } = yard();
   const aura = zone(0, { shape: sphere(8) });
-  const walker = body('walker', 9.665, { shape: sphere(1) });
+  const start = 9 + (ticks - 0.5) * 0.2;
+  const walker = body('walker', start, { shape: sphere(1) });
   volume({}, aura);
-  const calls = range(20).map((tick) => {
-    aura.moveTo(vec(tick * 0.11));
-    return walk(walker, 9.665 - tick * 0.01);
+  const calls = range(30).map((tick) => {
+    aura.moveTo(vec(tick / 10));
+    return walk(walker, start - tick / 10);
   });
-  expect(calls.indexOf('+walker')).toBe(6);
+  expect(calls.indexOf('+walker')).toBe(ticks);
 });
 
 it('a walker goes on through where a moving volume was destroyed', () => {
