@@ -1,13 +1,21 @@
 // Trigger zones 2 to 6 m across, one per 100 m², and as many visitors, who run laps at 5 m/s and ignore each other.
+import { meshColliders } from './mesh.mjs';
 import { PLAYER } from './probes.mjs';
 import { list, Random, UPRIGHT, vector, vector2 } from './random.mjs';
+import { terrainMesh } from './terrain.mjs';
 
 const LAP_TICKS = 300;
 const LAP_RADIUS = 4;
 const SINES = Float64Array.from({ length: LAP_TICKS }, (_, tick) => Math.sin((2 * Math.PI * tick) / LAP_TICKS));
 
-/** The first `carried` visitors each take one of the zones along, which senses all the others. */
-export function makeZones({ count, dimensions = 3, carried = 0 }) {
+/** Nearly level ground that reaches past every lap. */
+function groundOf(half) {
+  const { positions, indices } = terrainMesh(2 * (2 * (half + 2 * LAP_RADIUS)) ** 2);
+  return meshColliders({ positions: positions.map((value, at) => (at % 3 === 1 ? value / 100 : value)), indices });
+}
+
+/** The first `carried` visitors each take one of the zones along, which senses all the others and any ground or crates. */
+export function makeZones({ count, dimensions = 3, carried = 0, hasGround = false, crates = 0 }) {
   const random = new Random('zones');
   const flat = dimensions === 2;
   const half = 5 * Math.sqrt(count);
@@ -38,5 +46,8 @@ export function makeZones({ count, dimensions = 3, carried = 0 }) {
   const shape = flat ? { type: 'circle', radius: PLAYER.radius } : PLAYER;
   const visitors = list(count, (visitor) => ({ shape, position: { ...positionAt(visitor, 0) }, rotation }));
   for (const [visitor, { shape }] of zones.splice(0, carried).entries()) visitors[visitor].zone = shape;
-  return { dimensions, zones, visitors, positionAt };
+  const crate = () => ({ type: 'box', halfExtents: vector(size() / 3, 0.5, size() / 3) });
+  const colliders = list(crates, () => ({ shape: crate(), position: anywhere(), rotation }));
+  if (hasGround) colliders.push(...groundOf(half));
+  return { dimensions, colliders, zones, visitors, positionAt };
 }

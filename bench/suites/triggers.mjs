@@ -1,16 +1,23 @@
 import { SAME_TOTALS } from '../harness/agreement.mjs';
-import { cost, race, spell } from '../harness/rows.mjs';
+import { cost, race } from '../harness/rows.mjs';
 import { triggerRaces, triggerTasks } from '../tasks/triggers.mjs';
 
 export const summary =
   'Time per tick: move every visitor, step, and deliver the events. portalcast also keeps history.';
 
+const CARRYING = {
+  '10 volumes carried': { carried: 10 },
+  'all carried': { carried: 1000 },
+  'all carried over a mesh': { carried: 1000, hasGround: true },
+  'all carried among 5,000 crates': { carried: 1000, crates: 5000 },
+};
+
 export const plan = () => [
   ...triggerRaces({ dimensions: 3, peers: ['Rapier', 'Rapier, next pose', 'Jolt', 'Havok'], goal: 3 }),
-  ...[10, 1000].map((carried) =>
+  ...Object.entries(CARRYING).map(([name, scene]) =>
     race({
-      name: `1,000 x 1,000, with ${spell(carried)} volumes carried`,
-      scene: { count: 1000, carried },
+      name: `1,000 x 1,000, ${name}`,
+      scene: { count: 1000, ...scene },
       task: 'tick',
       peers: ['Rapier', 'Rapier, next pose'],
       goal: 2,

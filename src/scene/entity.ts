@@ -21,7 +21,7 @@ import { Quat, type Rotation } from '../math/quat.js';
 import { Vec3 } from '../math/vec3.js';
 import type { Link } from '../portals/link.js';
 import type { Itinerary } from '../triggers/itinerary.js';
-import type { TriggerVolume } from '../triggers/trigger-volume.js';
+import type { Zone } from '../triggers/zone.js';
 import { type AnyCollider, Collider, type ColliderOptions } from './collider.js';
 import { attach, detach, NO_CHILDREN, refreshSubtree, reparent, requireRoomBelow } from './hierarchy.js';
 import { jump, shift } from './motion.js';
@@ -58,6 +58,8 @@ export interface EntityOptions<D extends Dimensions = 3> extends PoseOptions<D> 
 
 /** An entity of either dimension. */
 export type AnyEntity = Entity<Dimensions>;
+
+const NO_ZONES: readonly Zone[] = [];
 
 const goal = new Pose();
 const shown = new Pose();
@@ -112,8 +114,8 @@ export class Entity<D extends Dimensions = 3> {
   leewayVersion = -1;
   /** @internal Whether the moves of volumes use that up too. */
   isWary = false;
-  /** @internal */
-  volumes: TriggerVolume<Dimensions>[] | null = null;
+  /** @internal Those of its trigger volumes, oldest first. */
+  zones = NO_ZONES;
   /** @internal The point whose path counts at portals, if that has been worked out since its colliders changed. */
   center: Vec3 | null = null;
   /** @internal That point as of its latest move, if that was a `moveTo`. */

@@ -80,7 +80,7 @@ export function refreshSubtree(entity: AnyEntity): void {
   }
   entity.live = live;
   scene.observers.entityChanged(entity);
-  if (entity.volumes !== null) scene.hooks.volumeOwnerChanged(entity);
+  if (entity.zones.length > 0) scene.hooks.volumeOwnerChanged(entity);
   for (let i = 0; i < ownColliders.length; i++) ownColliders.at(i).changed();
   for (let i = 0; i < below.length; i++) {
     below.at(i).gone = entity.gone;

@@ -15,7 +15,6 @@ import { hasJumped, isOnTheMove } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
 import type { Agenda } from './agenda.js';
 import { Figure } from './figure.js';
-import { ZONE } from './hidden.js';
 import { Journey } from './journey.js';
 import type { Lookout } from './lookout.js';
 import { isStraight } from './moves.js';
@@ -63,7 +62,7 @@ export class Leeways {
     for (let i = 0; i < moved.length && agenda.zoneCount > 0; i++) {
       const entity = moved.at(i);
       if (isOnTheMove(entity.above)) continue;
-      if (entity.volumes !== null || entity.isWary || entity.below.length > 0 || !this.isExcused(entity))
+      if (entity.zones.length > 0 || entity.isWary || entity.below.length > 0 || !this.isExcused(entity))
         this.carry(entity, 0);
     }
   }
@@ -86,10 +85,10 @@ export class Leeways {
 
   /** Puts a subtree's volumes and colliders on the agenda, whatever leeway they had. */
   cancel(entity: AnyEntity): void {
-    const { stance, volumes, below } = entity;
+    const { stance, zones, below } = entity;
     if (!entity.live || entity.colliderCount === 0) return;
     stance[Stance.Leeway] = -1 / 0;
-    for (let i = 0; volumes !== null && i < volumes.length; i++) this.agenda.addZone(volumes[i][ZONE]);
+    for (let i = 0; i < zones.length; i++) this.agenda.addZone(zones[i]);
     this.enlistColliders(entity);
     for (let i = 0; i < below.length; i++) this.cancel(below.at(i));
   }
@@ -141,7 +140,7 @@ export class Leeways {
   /** Charges an entity for the moves above it, and then its children for those and its own. */
   private carry(entity: AnyEntity, depth: number): void {
     if (!entity.live || entity.colliderCount === 0) return;
-    const { stance, volumes, below } = entity;
+    const { stance, zones, below } = entity;
     const hasMoved = entity.movedAt === this.scene.clock.tick;
     const travel = hasMoved ? stance[Stance.Travel] : 0;
     const lever = Math.sqrt(stance[Place.X] ** 2 + stance[Place.Y] ** 2 + stance[Place.Z] ** 2) + travel;
@@ -149,7 +148,7 @@ export class Leeways {
     stance[Stance.Leeway] -= carried + turns[depth] * stance[Stance.Reach];
     stance[Stance.Pace] = ways[depth + 1] = hasJumped(entity) ? 1 / 0 : carried + travel;
     turns[depth + 1] = turns[depth] + (hasMoved ? stance[Stance.Turn] : 0);
-    for (let i = 0; volumes !== null && i < volumes.length; i++) this.carryZone(volumes[i][ZONE], depth + 1);
+    for (let i = 0; i < zones.length; i++) this.carryZone(zones[i], depth + 1);
     if (!entity.isWary && !this.keepsLeeway(entity)) this.reopen(entity);
     for (let i = 0; i < below.length; i++) this.carry(below.at(i), depth + 1);
   }

@@ -10,7 +10,6 @@ import { isOnTheMove, movedSince } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
 import { Agenda } from './agenda.js';
 import { Cuts } from './cuts.js';
-import { ZONE } from './hidden.js';
 import { Leeways } from './leeways.js';
 import { Lookout } from './lookout.js';
 import { lastMove, lastOwnMark, TRAVEL } from './moves.js';
@@ -37,8 +36,8 @@ export class Sensing {
     this.touching = new Touching(scene, this.visits, this.lookout, this.agenda);
   }
 
-  ownerChanged({ volumes }: AnyEntity): void {
-    for (let i = 0; volumes !== null && i < volumes.length; i++) this.refresh(volumes[i][ZONE]);
+  ownerChanged({ zones }: AnyEntity): void {
+    for (let i = 0; i < zones.length; i++) this.refresh(zones[i]);
   }
 
   /** Catches up with whether a zone is on, and with its ancestors. */
@@ -84,7 +83,7 @@ export class Sensing {
     const { entity, live } = collider;
     entity.stance[Stance.Leeway] = -1 / 0;
     if (collider.isTrigger) {
-      for (let i = 0; entity.volumes !== null && i < entity.volumes.length; i++) this.reshape(entity.volumes[i][ZONE]);
+      for (let i = 0; i < entity.zones.length; i++) this.reshape(entity.zones[i]);
       return;
     }
     const hasPath =
@@ -122,15 +121,13 @@ export class Sensing {
 
   private cutTrails(entity: AnyEntity, way: Way): void {
     if (this.agenda.zoneCount === 0 || !entity.live || entity.colliderCount === 0) return;
-    const { ownColliders, volumes, below } = entity;
+    const { ownColliders, zones, below } = entity;
     const isCut = ((waysThatCut(entity) >> way) & 1) === 1 && isOnTheMove(entity, this.scene.sensedMark);
     for (let i = 0; isCut && i < ownColliders.length; i++) {
       const collider = ownColliders.at(i);
       if (!collider.live) continue;
       if (!collider.isTrigger) this.cuts.keep(presenceOf(collider), null);
-      else
-        for (let j = 0; volumes !== null && j < volumes.length; j++)
-          this.cuts.keep(presenceOf(collider), volumes[j][ZONE]);
+      else for (let j = 0; j < zones.length; j++) this.cuts.keep(presenceOf(collider), zones[j]);
     }
     for (let i = 0; i < below.length; i++) this.cutTrails(below.at(i), way);
   }

@@ -13,7 +13,7 @@ import { Journey } from './journey.js';
 import type { Zone } from './zone.js';
 
 /** A sensor that moves gets a leaf with this share of its size to spare, and a new one once that is down to the next. */
-const ROOM = 0.5;
+const ROOM = 0.8;
 const LEAST_ROOM = 0.1;
 /** A leaf that a dash has left more than this many times too large is made anew. */
 const LOOSEST_LEAF = 8;

@@ -37,8 +37,7 @@ export abstract class TriggerVolume<D extends Dimensions = 3> {
     this[ZONE] = new Zone(this, entity, requireBoolean(rescanOnEnable, 'rescanOnEnable'));
     this.triggeringLayers = triggeringLayers;
     this.requiredTag = requiredTag;
-    entity.volumes ??= [];
-    entity.volumes.push(this);
+    entity.zones = entity.zones.concat(this[ZONE]);
     sensingOf(entity).refresh(this[ZONE]);
   }
 
@@ -102,7 +101,7 @@ export abstract class TriggerVolume<D extends Dimensions = 3> {
     const { entity, [ZONE]: zone } = this;
     entity.scene.requireWritable();
     zone.removed = true;
-    entity.volumes = entity.volumes?.filter((volume) => volume !== this) ?? null;
+    entity.zones = entity.zones.filter((other) => other !== zone);
     sensingOf(entity).refresh(zone);
     entity.scene.finishChange();
   }

@@ -11,7 +11,7 @@ export const start = () => (scene, events) => {
     }
   }
 
-  const { world, scope } = makeWorld({ dimensions: scene.dimensions });
+  const { world, scope } = makeWorld(scene);
   for (const zone of scene.zones) new CountingVolume(addEntity(scope, zone, { isTrigger: true }));
   const visitors = scene.visitors.map((visitor) => {
     const entity = addEntity(scope, visitor, { body: 'character' });

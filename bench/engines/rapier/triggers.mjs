@@ -12,9 +12,10 @@ export async function start({ nextPose, ...options }) {
     const { KINEMATIC_FIXED, KINEMATIC_KINEMATIC } = rapier.ActiveCollisionTypes;
     const addZone = (description, body) => {
       const sensor = description.setSensor(true).setCollisionGroups(ZONE_GROUPS);
-      sensor.setActiveCollisionTypes(body ? KINEMATIC_KINEMATIC : KINEMATIC_FIXED);
+      sensor.setActiveCollisionTypes(KINEMATIC_FIXED | (body ? KINEMATIC_KINEMATIC : 0));
       world.createCollider(sensor.setActiveEvents(rapier.ActiveEvents.COLLISION_EVENTS), body);
     };
+    for (const prop of scene.colliders) world.createCollider(describePlaced(prop).setCollisionGroups(VISITOR_GROUPS));
     for (const zone of scene.zones) addZone(describePlaced(zone));
     const bodies = scene.visitors.map(({ shape, zone, position: { x, y, z } }) => {
       const body = world.createRigidBody(rapier.RigidBodyDesc.kinematicPositionBased().setTranslation(x, y, z));
