@@ -118,7 +118,8 @@ export class Candidates {
     this.fetched = walk.top;
   }
 
-  private startOnRigs(): void {
+  /** Leaves out the rest of the resting colliders. */
+  startOnRigs(): void {
     const { walk, index, leg } = this;
     const { radius, half } = leg.probe;
     this.among = Among.Rigs;

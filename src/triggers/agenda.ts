@@ -6,6 +6,8 @@ import type { Zone } from './zone.js';
 /** What the next step has to sense. */
 export class Agenda {
   readonly zones = new List<Zone>();
+  /** Those that have leeway left, but have run out of a margin. */
+  readonly reviews = new List<Zone>();
   readonly colliders = new List<Presence>();
   /** The wary entities, and what this step charges them: the farthest that a point of a volume has drifted. */
   readonly wary = new List<AnyEntity>();
@@ -17,6 +19,7 @@ export class Agenda {
   addZone(zone: Zone): void {
     if (!zone.queued) this.zones.push(zone);
     zone.queued = true;
+    zone.hasDrifted = false;
   }
 
   addCollider(presence: Presence): void {

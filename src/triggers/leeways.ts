@@ -9,6 +9,7 @@ import { Stance } from '../history/stance.js';
 import { Bounds } from '../math/bounds.js';
 import { Place } from '../math/pose.js';
 import { scratch } from '../math/scratch.js';
+import { Among } from '../queries/candidates.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { MAX_DEPTH } from '../scene/hierarchy.js';
 import { hasJumped, isOnTheMove } from '../scene/motion.js';
@@ -59,6 +60,7 @@ export class Leeways {
     const { moved } = this.scene;
     this.budget = ALLOWANCE + SURVEYING * moved.length;
     agenda.drift = 0;
+    agenda.reviews.clear();
     for (let i = 0; i < moved.length && agenda.zoneCount > 0; i++) {
       const entity = moved.at(i);
       if (isOnTheMove(entity.above)) continue;
@@ -78,22 +80,21 @@ export class Leeways {
       if ((!isRollCall || isOnTheMove(entity)) && this.keepsLeeway(entity)) continue;
       wary.removeAt(i);
       entity.isWary = false;
-      if (!isOnTheMove(entity)) stance[Stance.Pace] = 0;
-      if (entity.live) this.reopen(entity);
+      if (isOnTheMove(entity)) this.reopen(entity);
+      else this.endLeeway(entity);
     }
   }
 
   /** Puts a subtree's volumes and colliders on the agenda, whatever leeway they had. */
   cancel(entity: AnyEntity): void {
-    const { stance, zones, below } = entity;
+    const { zones, below } = entity;
     if (!entity.live || entity.colliderCount === 0) return;
-    stance[Stance.Leeway] = -1 / 0;
     for (let i = 0; i < zones.length; i++) this.agenda.addZone(zones[i]);
-    this.enlistColliders(entity);
+    this.endLeeway(entity);
     for (let i = 0; i < below.length; i++) this.cancel(below.at(i));
   }
 
-  /** Cuts short the leeways that reach the leaf of a sensor which is new where it is. */
+  /** Cuts short the leeways that reach the leaf of a sensor which is new where it is. Colliders at rest have none. */
   cutAround(sensor: Sensor): void {
     const { lookout } = this;
     const { zone } = sensor;
@@ -103,7 +104,7 @@ export class Leeways {
     half.x += sensors.longestLeeway;
     half.y += sensors.longestLeeway;
     half.z += sensors.longestLeeway;
-    lookout.start(zone.entity.home, area);
+    lookout.start(zone.entity.home, area, Among.Rigs);
     this.budget -= LOOKING;
     for (let collider = lookout.next(); collider !== null && --this.budget >= 0; collider = lookout.next()) {
       const { presence } = collider;
@@ -154,18 +155,21 @@ export class Leeways {
   }
 
   private carryZone(zone: Zone, depth: number): void {
+    if (zone.sensorCount === 0 && !zone.queued) return;
     const { agenda } = this;
+    const { margins } = zone;
     const swing = ways[depth] + turns[depth] * zone.reach;
     zone.way = ways[depth];
     zone.leeway -= swing;
+    margins.gone += swing;
     // One that dashes looks for the wary itself, or it would use up their leeway everywhere.
     const drifts = swing < zone.reach && !zone.queued;
     if (drifts) agenda.drift = Math.max(agenda.drift, swing);
-    if (drifts && zone.leeway > 0 && isStraight(zone.entity)) zone.poseSensors();
-    else {
-      zone.hasDrifted = drifts;
-      agenda.addZone(zone);
-    }
+    if (drifts && zone.leeway > 0 && isStraight(zone.entity)) {
+      zone.poseSensors();
+      if (margins.gone >= margins.firstEnd) agenda.reviews.push(zone);
+    } else agenda.addZone(zone);
+    zone.hasDrifted = drifts;
   }
 
   /** Starts a leeway at no limit, for the survey of each collider to narrow. */
@@ -182,11 +186,16 @@ export class Leeways {
     this.enlistColliders(entity);
   }
 
+  private endLeeway(entity: AnyEntity): void {
+    entity.stance[Stance.Leeway] = -1 / 0;
+    this.enlistColliders(entity);
+  }
+
   private enlistColliders({ ownColliders }: AnyEntity): void {
     const { agenda } = this;
     for (let i = 0; i < ownColliders.length; i++) {
       const collider = ownColliders.at(i);
-      if (collider.isTrigger) continue;
+      if (collider.isTrigger || !collider.live) continue;
       const presence = presenceOf(collider);
       if (reachesAll(presence.visitor, collider) || agenda.bodyCount > 0) agenda.addCollider(presence);
     }

@@ -38,7 +38,7 @@ export class Lookout {
     }
   }
 
-  start(scope: AnyScope, { center, half }: Bounds): void {
+  start(scope: AnyScope, { center, half }: Bounds, among = Among.Resting): void {
     const { candidates, legs } = this.search;
     const leg = legs.first;
     const { probe } = leg;
@@ -50,6 +50,7 @@ export class Lookout {
     probe.center.copy(center);
     probe.half.copy(half);
     candidates.start(leg, Seek.Touching, Among.Resting);
+    if (among === Among.Rigs) candidates.startOnRigs();
     this.patience = this.roll.length;
     this.called = 0;
   }

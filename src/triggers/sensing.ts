@@ -144,7 +144,7 @@ export class Sensing {
 
   /** Queues a step's calls. */
   step(): void {
-    const { zones, colliders, wary } = this.agenda;
+    const { zones, reviews, colliders, wary } = this.agenda;
     if (zones.length + colliders.length + wary.length + this.scene.moved.length === 0 && this.visits.early.isEmpty)
       return;
     this.leeways.spend();
@@ -156,6 +156,7 @@ export class Sensing {
       zones.at(i).queued = false;
       this.touching.senseZone(zones.at(i), true);
     }
+    while (reviews.length > 0) this.touching.reviewZone(reviews.pop());
     for (let i = 0; i < colliders.length; i++) this.touching.senseCollider(colliders.at(i));
     zones.clear();
     colliders.clear();
@@ -202,7 +203,6 @@ export class Sensing {
       if (sensors.at(i).isNew || !zone.hasDrifted) this.leeways.cutAround(sensors.at(i));
       sensors.at(i).isNew = false;
     }
-    zone.hasDrifted = false;
   }
 }
 

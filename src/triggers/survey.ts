@@ -7,7 +7,6 @@ import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
 import type { Agenda } from './agenda.js';
 import type { Figure } from './figure.js';
-import type { Presence } from './presence.js';
 import { Row, type Sensor, type Sensors } from './sensors.js';
 
 /** A survey looks about this many moves ahead, but no more than this many of the collider's own radii past one move. */
@@ -32,6 +31,8 @@ export class Survey {
   reach = NaN;
   /** From the figure to the sensor at hand. */
   gap = NaN;
+  /** How far the roaming sensor that was measured last can go before it may meet or leave the figure. */
+  toEdge = NaN;
   /** Whether the roaming sensor that was taken in last may have touched the figure on its way. */
   isWithinZonesWay = false;
   /** Whether the leeway goes into the leaf of a roaming sensor. */
@@ -85,28 +86,24 @@ export class Survey {
       this.stopAtEdge(sensor.leaf);
     } else {
       this.toOthers = Math.min(this.toOthers, toLeaf);
-      if (toLeaf <= CAUTION) this.narrowZone(sensor);
+      if (toLeaf <= CAUTION) sensor.zone.leeway = Math.min(sensor.zone.leeway, this.toEdge);
     }
     if (this.gap >= 0) this.toPass = Math.min(this.toPass, Math.max(toLeaf, this.gap - sensor.zone.way));
     return this.verdict;
   }
 
-  /** Tells whether a sensor touches a collider in its leaf. Its zone's leeway ends there, unless the collider sees to that. */
-  considerInLeaf(figure: Figure, sensor: Sensor, { queued, collider }: Presence): Verdict {
+  /** Tells whether a sensor touches a figure in its leaf. */
+  considerInLeaf(figure: Figure, sensor: Sensor): Verdict {
     this.gap = 0;
     this.measureToSensor(figure, sensor);
-    if (!queued && !collider.entity.isWary) this.narrowZone(sensor);
     return this.verdict;
   }
 
   /** Leaves `gap` as it is for shapes that cannot be measured. */
   private measureToSensor(figure: Figure, { zone, solid }: Sensor): void {
     if (figure.boundClearance(solid, zone.entity.home.dimensions)) this.gap = figure.clearance;
+    this.toEdge = Math.abs(this.gap) - CAUTION;
     this.isWithinZonesWay = this.gap <= zone.way + CAUTION;
-  }
-
-  private narrowZone({ zone }: Sensor): void {
-    zone.leeway = Math.min(zone.leeway, Math.abs(this.gap) - CAUTION);
   }
 
   private stopAtEdge(leaf: number): void {

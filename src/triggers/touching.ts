@@ -2,7 +2,7 @@
 // looks for volumes in the same way.
 import { Verdict } from '../geometry/quick/verdict.js';
 import { Bounds } from '../math/bounds.js';
-import type { List } from '../math/list.js';
+import { List } from '../math/list.js';
 import { scratch } from '../math/scratch.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
@@ -26,6 +26,14 @@ import type { Zone } from './zone.js';
 const figure = scratch(new Figure());
 const area = new Bounds();
 const survey = new Survey();
+const spent = new List<AnyCollider>();
+
+/**
+ * Whether a zone leaves a collider alone, as that has its own turn to come or is wary of it. It then keeps its touch: without
+ * that, its way out would look like a pass.
+ */
+const seesToItself = ({ queued, collider }: Presence, { hasDrifted }: Zone): boolean =>
+  queued || (hasDrifted && collider.entity.isWary);
 
 export class Touching {
   private readonly passes: Passes;
@@ -44,25 +52,50 @@ export class Touching {
 
   /** Unless it `counts`, those that it finds must leave and come back before they do. */
   senseZone(zone: Zone, counts: boolean): void {
-    const { lookout, trail } = this;
+    const { lookout } = this;
     const { entity, sensors, hasBody } = zone;
     const stamp = this.scene.nextStamp();
+    zone.margins.clear();
     for (let i = 0; i < zone.sensorCount; i++) {
       const sensor = sensors.at(i);
-      // Its leaf holds the whole of a straight path.
-      let needsPath = !isStraight(entity);
       lookout.start(entity.home, (sensor.home as Sensors).getLeafBox(area, sensor.leaf));
-      for (let presence = lookout.nextSensed(hasBody); presence !== null; presence = lookout.nextSensed(hasBody)) {
-        if (!senses(zone.self, presence.visitor, presence.collider)) continue;
-        figure.become(presence.collider);
-        const verdict = survey.considerInLeaf(figure, sensor, presence);
-        if (!(counts && presence.queued)) this.confirm(presence, sensor, stamp, counts, verdict);
-        needsPath ||= survey.isWithinZonesWay && presence.touchOf(zone) === null;
-      }
-      if (counts && needsPath && trail.begin(sensor.collider, zone.firstMark))
-        this.noteOverruns(zone, sensor.collider, trail);
+      for (let presence = lookout.nextSensed(hasBody); presence !== null; presence = lookout.nextSensed(hasBody))
+        this.meetInLeaf(presence, sensor, stamp, counts);
     }
-    this.dropUnconfirmed(zone.touches, stamp);
+    // Its leaf holds the whole of a straight path.
+    if (counts && !isStraight(entity)) this.followZone(zone);
+    for (let i = zone.touches.length - 1; i >= 0; i--) this.dropIfLeftBehind(zone.touches.at(i), stamp);
+  }
+
+  /** The same, for only the colliders whose margins have run out. */
+  reviewZone(zone: Zone): void {
+    const { home } = zone.entity;
+    const stamp = this.scene.nextStamp();
+    if (zone.sensorCount > 1 || !zone.margins.takeSpent(home.index, spent)) this.senseZone(zone, true);
+    else {
+      for (let i = 0; i < spent.length; i++) {
+        const collider = spent.at(i);
+        if (collider.live && collider.entity.home === home)
+          this.meetInLeaf(presenceOf(collider), zone.sensors.at(0), stamp, true);
+      }
+      for (let i = 0; i < spent.length; i++) this.dropIfLeftBehind(presenceOf(spent.at(i)).touchOf(zone), stamp);
+    }
+    spent.clear();
+  }
+
+  private meetInLeaf(presence: Presence, sensor: Sensor, stamp: number, counts: boolean): void {
+    const { collider } = presence;
+    const { zone } = sensor;
+    if (!senses(zone.self, presence.visitor, collider) || (counts && seesToItself(presence, zone))) return;
+    figure.become(collider);
+    this.confirm(presence, sensor, stamp, counts, survey.considerInLeaf(figure, sensor));
+    if (sensor.roams) zone.margins.add(collider, survey);
+    if (counts) this.noteAnyOverrun(presence, sensor);
+  }
+
+  private dropIfLeftBehind(touch: Touch | null, stamp: number): void {
+    if (touch !== null && touch.stamp !== stamp && !seesToItself(touch.presence, touch.zone))
+      this.visits.removeTouch(touch);
   }
 
   senseCollider(presence: Presence): void {
@@ -87,7 +120,9 @@ export class Touching {
     const arrivals = presence.touches.length - touchCount;
     const needsOrder = arrivals > 1 || (arrivals > 0 && presence.visitor.colliderCount > 1);
     if (needsOrder || !survey.isPathClear(entity)) this.followCollider(presence);
-    this.dropUnconfirmed(presence.touches, stamp);
+    const { touches } = presence;
+    for (let i = touches.length - 1; i >= 0; i--)
+      if (touches.at(i).stamp !== stamp) this.visits.removeTouch(touches.at(i));
   }
 
   /** Notes what a zone went over, and no more. */
@@ -105,18 +140,20 @@ export class Touching {
   }
 
   private meetRoaming(presence: Presence, sensor: Sensor): Verdict {
-    const { trail, overruns } = this;
-    const { zone, collider } = sensor;
-    if (!senses(zone.self, presence.visitor, presence.collider)) return Verdict.Miss;
+    if (!senses(sensor.zone.self, presence.visitor, presence.collider)) return Verdict.Miss;
     const verdict = survey.considerRoaming(figure, sensor);
-    // The zone may have been let off by a leeway from before this collider changed.
-    if (survey.isWithinZonesWay && presence.touchOf(zone) === null && trail.begin(collider, zone.firstMark)) {
-      while (trail.previous()) {
-        overruns.begin(collider, trail);
-        if (trail.scope === presence.collider.entity.home) overruns.consider(presence, zone, trail);
-      }
-    }
+    this.noteAnyOverrun(presence, sensor);
     return verdict;
+  }
+
+  /** Call once the survey has taken in the two. */
+  private noteAnyOverrun(presence: Presence, { zone, collider }: Sensor): void {
+    const { trail, overruns } = this;
+    if (!survey.isWithinZonesWay || presence.touchOf(zone) !== null || !trail.begin(collider, zone.firstMark)) return;
+    while (trail.previous()) {
+      overruns.begin(collider, trail);
+      if (trail.scope === presence.collider.entity.home) overruns.consider(presence, zone, trail);
+    }
   }
 
   senseCuts(cuts: Cuts): void {
@@ -169,14 +206,6 @@ export class Touching {
     // Its enter was called off, as it had been sent elsewhere, yet here it is.
     if (touch?.visit?.settledInside === false) this.visits.markChanged(touch.visit);
     (touch ?? this.visits.addTouch(zone, presence, counts)).stamp = stamp;
-  }
-
-  /** A collider that still has its turn to come keeps its touches: without them, its way out would look like a pass. */
-  private dropUnconfirmed(touches: List<Touch>, stamp: number): void {
-    for (let i = touches.length - 1; i >= 0; i--) {
-      const touch = touches.at(i);
-      if (touch.stamp !== stamp && !touch.presence.queued) this.visits.removeTouch(touch);
-    }
   }
 
   private noteOverruns(zone: Zone, trigger: AnyCollider, trail: Trail): void {

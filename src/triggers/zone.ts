@@ -3,6 +3,7 @@ import { List } from '../math/list.js';
 import type { Recipient } from '../scene/call-queue.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { ANNOUNCE } from './hidden.js';
+import { Margins } from './margins.js';
 import { Sensor, sensorsOf } from './sensors.js';
 import type { TriggerVolume } from './trigger-volume.js';
 import type { Touch, Visit } from './visits.js';
@@ -30,7 +31,7 @@ export class Zone implements Recipient<null> {
   changedMark = 0;
   /** Whether it is waiting to look around at the next step. */
   queued = false;
-  /** Whether that is only for a move that wary entities are charged for. */
+  /** Whether all that it has done in this step is a move that wary entities are charged for. */
   hasDrifted = false;
   /** What counts as itself, and whether that is a body, which lets it sense scenery. */
   self: AnyEntity;
@@ -39,6 +40,7 @@ export class Zone implements Recipient<null> {
   leeway = NaN;
   reach = NaN;
   way = NaN;
+  readonly margins = new Margins();
 
   /** The first `sensorCount` are placed, and the rest are spare. */
   readonly sensors = new List<Sensor>();

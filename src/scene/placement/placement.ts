@@ -4,6 +4,7 @@
 import { Form } from '../../geometry/form.js';
 import { boundsOf, SolidRef } from '../../geometry/solid.js';
 import { Way } from '../../history/path.js';
+import { Stance } from '../../history/stance.js';
 import { Bounds } from '../../math/bounds.js';
 import { List } from '../../math/list.js';
 import { Pose } from '../../math/pose.js';
@@ -173,6 +174,8 @@ export class Placement {
       if (above.movedAt >= tick - REST_TICKS) anchor = highestSmall;
     }
     if (anchor === null) {
+      // Trigger volumes cut short the leeways of only those in rigs.
+      entity.stance[Stance.Leeway] = -1 / 0;
       const at = collider.getWorldPose(pose);
       const tree = collider.isTrigger ? index.triggers : index.fixed;
       this.fix(index, tree, this.recordCollider(collider), at, boundsOf(box, form, at));
