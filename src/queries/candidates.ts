@@ -34,8 +34,6 @@ export class Candidates {
   readonly walk = new Walk();
   /** The record that was returned last. */
   readonly solid = new SolidRef();
-  /** Whether a moving record's pose is written to it. */
-  posesRecords = true;
 
   private leg = new Leg();
   private index = new ScopeIndex();
@@ -118,8 +116,7 @@ export class Candidates {
     this.fetched = walk.top;
   }
 
-  /** Leaves out the rest of the resting colliders. */
-  startOnRigs(): void {
+  private startOnRigs(): void {
     const { walk, index, leg } = this;
     const { radius, half } = leg.probe;
     this.among = Among.Rigs;
@@ -208,7 +205,6 @@ export class Candidates {
       const record = numbers[ball + Ball.Record] | 0;
       if (!this.wants(record)) continue;
       this.nextBall = ball + Ball.Size;
-      if (this.posesRecords === false) return record;
       // Posed only now, since a filter's own queries may have posed it for another moment.
       const entity = index.entities[record] as AnyEntity;
       const parentPose = entity.parentAt(leg.moment.tick) === anchor ? anchorPose : null;

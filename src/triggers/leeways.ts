@@ -1,15 +1,14 @@
 // An entity's leeway is how far it can move before any volume could notice its own colliders. Its moves use that up,
 // and so do those of the entities that carry it. Until then a step skips it. A volume that moves has one too: how far
-// it can go within its leaf before it could notice any collider that stays put.
+// it can go before it may leave its leaf, or notice a collider that stays put there and that it has no margin for.
 //
 // An entity's leeway mostly ends at the leaf of a moving volume. One that travels in or near such a leaf is wary instead:
-// its leeway goes up to the volume itself, which takes no account of it, and is used up by the drift of volumes too.
+// its leeway goes right up to the volume, and the drift of volumes uses it up too. So they need take no account of it.
 
 import { Stance } from '../history/stance.js';
 import { Bounds } from '../math/bounds.js';
 import { Place } from '../math/pose.js';
 import { scratch } from '../math/scratch.js';
-import { Among } from '../queries/candidates.js';
 import type { AnyEntity } from '../scene/entity.js';
 import { MAX_DEPTH } from '../scene/hierarchy.js';
 import { hasJumped, isOnTheMove } from '../scene/motion.js';
@@ -104,7 +103,8 @@ export class Leeways {
     half.x += sensors.longestLeeway;
     half.y += sensors.longestLeeway;
     half.z += sensors.longestLeeway;
-    lookout.start(zone.entity.home, area, Among.Rigs);
+    lookout.start(zone.entity.home, area);
+    lookout.skipToRigs();
     this.budget -= LOOKING;
     for (let collider = lookout.next(); collider !== null && --this.budget >= 0; collider = lookout.next()) {
       const { presence } = collider;

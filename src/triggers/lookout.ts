@@ -1,28 +1,27 @@
-import { ProbeKind } from '../geometry/probe.js';
 import type { Bounds } from '../math/bounds.js';
 import { List } from '../math/list.js';
-import { Among } from '../queries/candidates.js';
-import { Search } from '../queries/search.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { Scene } from '../scene/scene.js';
 import type { AnyScope } from '../scene/scope.js';
 import { Leaf } from '../spatial/nodes.js';
-import { Seek } from '../spatial/walk.js';
+import { Seek, Walk } from '../spatial/walk.js';
 import { type Presence, presenceOf, reachesAll } from './presence.js';
 
-/** Lists the solid colliders whose boxes touch a box. */
+/** Lists the solid colliders whose boxes touch a box, and the others of their rigs. */
 export class Lookout {
-  private readonly search: Search;
+  private readonly walk = new Walk();
+  private scope: AnyScope | null = null;
+  private isAmongRigs = false;
+  /** The rig at hand, and how many of its parts are yet to be listed. */
+  private leaf = 0;
+  private partsLeft = 0;
   /** The colliders that every volume senses, in all scopes. */
   private readonly roll = new List<Presence>();
   /** How much scenery the walk may yet pass over before the roll is quicker, and how far that has been read. */
   private patience = 0;
   private called = 0;
 
-  constructor(private readonly scene: Scene) {
-    this.search = new Search(scene);
-    this.search.candidates.posesRecords = false;
-  }
+  constructor(private readonly scene: Scene) {}
 
   /** Puts a collider that has changed on the roll, or takes it off. */
   enrol(presence: Presence): void {
@@ -38,27 +37,43 @@ export class Lookout {
     }
   }
 
-  start(scope: AnyScope, { center, half }: Bounds, among = Among.Resting): void {
-    const { candidates, legs } = this.search;
-    const leg = legs.first;
-    const { probe } = leg;
+  start(scope: AnyScope, { center, half }: Bounds): void {
+    const { walk } = this;
     if (this.scene.placement.stale) this.scene.placement.flush();
-    leg.scope = scope;
-    leg.moment = this.scene.clock.present;
-    probe.kind = ProbeKind.Box;
-    probe.radius = probe.travelled = probe.start = probe.limit = 0;
-    probe.center.copy(center);
-    probe.half.copy(half);
-    candidates.start(leg, Seek.Touching, Among.Resting);
-    if (among === Among.Rigs) candidates.startOnRigs();
+    this.scope = scope;
+    walk.center.copy(center);
+    walk.half.copy(half);
+    walk.start(scope.index.fixed.nodes, Seek.Touching);
+    this.isAmongRigs = false;
     this.patience = this.roll.length;
-    this.called = 0;
+    this.called = this.partsLeft = 0;
+  }
+
+  /** Leaves out the rest of those that are at rest. */
+  skipToRigs(): void {
+    this.isAmongRigs = true;
+    this.walk.start((this.scope as AnyScope).index.moving.tree.nodes, Seek.Touching);
   }
 
   next(): AnyCollider | null {
-    const { candidates, legs } = this.search;
-    const record = candidates.next();
-    return record === Leaf.None ? null : (legs.first.scope.index.owners[record] as AnyCollider);
+    const { index } = this.scope as AnyScope;
+    const { present } = this.scene.clock;
+    for (;;) {
+      if (this.partsLeft > 0) {
+        const collider = index.moving.rigs[this.leaf].colliderOf(--this.partsLeft);
+        if (!collider.isTrigger) return collider;
+        continue;
+      }
+      const leaf = this.walk.next();
+      if (leaf === Leaf.None) {
+        if (this.isAmongRigs) return null;
+        this.skipToRigs();
+      } else if (this.isAmongRigs) {
+        const { to, count } = index.moving.rigs[leaf];
+        this.leaf = leaf;
+        if (to > present.time) this.partsLeft = count;
+      } else if (index.existsAt(leaf, present)) return index.owners[leaf] as AnyCollider;
+    }
   }
 
   /**
@@ -73,7 +88,7 @@ export class Lookout {
     }
     while (this.called < this.roll.length) {
       const presence = this.roll.at(this.called++);
-      if (presence.collider.entity.home === this.search.legs.first.scope) return presence;
+      if (presence.collider.entity.home === this.scope) return presence;
     }
     return null;
   }

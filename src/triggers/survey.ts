@@ -92,15 +92,8 @@ export class Survey {
     return this.verdict;
   }
 
-  /** Tells whether a sensor touches a figure in its leaf. */
-  considerInLeaf(figure: Figure, sensor: Sensor): Verdict {
-    this.gap = 0;
-    this.measureToSensor(figure, sensor);
-    return this.verdict;
-  }
-
-  /** Leaves `gap` as it is for shapes that cannot be measured. */
-  private measureToSensor(figure: Figure, { zone, solid }: Sensor): void {
+  /** Call after `measureToLeaf`, whose gap stands for shapes that cannot be measured. */
+  measureToSensor(figure: Figure, { zone, solid }: Sensor): void {
     if (figure.boundClearance(solid, zone.entity.home.dimensions)) this.gap = figure.clearance;
     this.toEdge = Math.abs(this.gap) - CAUTION;
     this.isWithinZonesWay = this.gap <= zone.way + CAUTION;
@@ -150,7 +143,7 @@ export class Survey {
     return this.toPass > 0 && stance[Stance.Overdrawn] < this.toPass;
   }
 
-  private get verdict(): Verdict {
+  get verdict(): Verdict {
     return this.gap > CAUTION ? Verdict.Miss : this.gap < -CAUTION ? Verdict.Hit : Verdict.Unsure;
   }
 

@@ -88,7 +88,10 @@ export class Touching {
     const { zone } = sensor;
     if (!senses(zone.self, presence.visitor, collider) || (counts && seesToItself(presence, zone))) return;
     figure.become(collider);
-    this.confirm(presence, sensor, stamp, counts, survey.considerInLeaf(figure, sensor));
+    survey.measureToLeaf(figure, sensor.home as Sensors, sensor.leaf);
+    if (survey.verdict === Verdict.Miss) return;
+    survey.measureToSensor(figure, sensor);
+    this.confirm(presence, sensor, stamp, counts, survey.verdict);
     if (sensor.roams) zone.margins.add(collider, survey);
     if (counts) this.noteAnyOverrun(presence, sensor);
   }
