@@ -105,61 +105,59 @@ export class PoseLog {
     frame.entries[column] = entry;
   }
 
-  /** Points the item's column at the cell `at`, for this tick and those in which it rested before. */
-  private index(item: Logged, tick: number, frame: Frame, at: number): void {
-    const { oldestTick } = this.clock;
+  /** Gives a column to an item that sets off in a tick, or points it there from those in which the item rested. */
+  private wake(item: Logged, tick: number): void {
     if (item.column < 0) {
       item.column = this.freeColumns.take() ?? this.columns.length;
       if (item.column === this.columns.length) this.columns.push(item);
       else this.columns.set(item.column, item);
       item.firstMovedAt = tick;
-    } else {
-      for (let rested = Math.max(item.movedAt + 1, oldestTick); rested < tick; rested++) {
-        this.setEntry(this.frameAt(rested), item.column, rested - tick);
-      }
+      return;
     }
-    this.setEntry(frame, item.column, at);
-    item.movedAt = tick;
-    item.waypoints = 0;
+    for (let rested = Math.max(item.movedAt + 1, this.clock.oldestTick); rested < tick; rested++)
+      this.setEntry(this.frameAt(rested), item.column, rested - tick);
   }
 
-  /** Call just before changing an item's pose. Returns whether the path now has one more jump or portal. */
-  depart(item: Logged, way: Way, turn: Quat | null): boolean {
-    return this.addWaypoint(item, item.stance, this.clock.tick, this.current, way, turn);
+  /** Call just before an item's first change of pose in a step. */
+  setOff(item: Logged, way: Way): void {
+    this.startPath(item, item.stance, this.clock.tick, this.current, way);
   }
 
   /** Writes that an item, which has never moved, came from a pose in the step after a kept tick. */
   backfill(item: Logged, tick: number, from: Pose): void {
     from.store(earlier, 0);
-    this.addWaypoint(item, earlier, tick, this.frameAt(tick), Way.Travel, null);
+    this.startPath(item, earlier, tick, this.frameAt(tick), Way.Travel);
   }
 
-  private addWaypoint(
-    item: Logged,
-    stance: number[],
-    tick: number,
-    frame: Frame,
-    way: Way,
-    turn: Quat | null,
-  ): boolean {
-    const first = item.movedAt !== tick;
-    if (!first && item.waypoints >= FEW_WAYPOINTS && item.lastWaypoint >= FULL_FRAME) return false;
-    const at = this.allot(frame, first || turn !== null ? 2 * Cell.Size : Cell.Size) & Index.Any;
-    const { cells } = frame;
-    if (first) this.index(item, tick, frame, at);
-    else cells[item.lastWaypoint + Cell.Onward] += at;
-    const onward = ++item.waypoints >= FEW_WAYPOINTS && at >= FULL_FRAME ? Way.Jump : way;
+  private startPath(item: Logged, stance: number[], tick: number, frame: Frame, way: Way): void {
+    if (item.movedAt !== tick - 1 || item.column < 0) this.wake(item, tick);
+    const at = this.allot(frame, 2 * Cell.Size) & Index.Any;
+    this.setEntry(frame, item.column, at);
+    item.movedAt = tick;
+    item.waypoints = 1;
     item.lastWaypoint = at;
+    const { cells } = frame;
     cells[at + Cell.X] = stance[Place.X];
     cells[at + Cell.Y] = stance[Place.Y];
     cells[at + Cell.Z] = stance[Place.Z];
+    cells[at + Cell.Onward] = way;
+    cells[at + Cell.TurnX] = stance[Place.TurnX];
+    cells[at + Cell.TurnY] = stance[Place.TurnY];
+    cells[at + Cell.TurnZ] = stance[Place.TurnZ];
+    cells[at + Cell.TurnW] = stance[Place.TurnW];
+  }
+
+  /** Call just before each later one. Returns whether the path now has one more jump or portal. */
+  goOn(item: Logged, way: Way, turn: Quat | null): boolean {
+    if (item.waypoints >= FEW_WAYPOINTS && item.lastWaypoint >= FULL_FRAME) return false;
+    const at = this.allot(this.current, turn === null ? Cell.Size : 2 * Cell.Size) & Index.Any;
+    const { cells } = this.current;
+    const onward = ++item.waypoints >= FEW_WAYPOINTS && at >= FULL_FRAME ? Way.Jump : way;
+    cells[item.lastWaypoint + Cell.Onward] += at;
+    item.lastWaypoint = at;
+    for (let axis = 0; axis < 3; axis++) cells[at + Cell.X + axis] = item.stance[Place.X + axis];
     cells[at + Cell.Onward] = onward;
-    if (first) {
-      cells[at + Cell.TurnX] = stance[Place.TurnX];
-      cells[at + Cell.TurnY] = stance[Place.TurnY];
-      cells[at + Cell.TurnZ] = stance[Place.TurnZ];
-      cells[at + Cell.TurnW] = stance[Place.TurnW];
-    } else if (turn !== null) {
+    if (turn !== null) {
       cells[at + Cell.TurnX] = turn.x;
       cells[at + Cell.TurnY] = turn.y;
       cells[at + Cell.TurnZ] = turn.z;

@@ -20,19 +20,22 @@ export function isOnTheMove(entity: AnyEntity | null, mark = 0): boolean {
   return entity !== null && (movedSince(entity, mark) || isOnTheMove(entity.above, mark));
 }
 
+function extendRoute(entity: AnyEntity): void {
+  entity.route ??= new List();
+  entity.route.push(entity.home);
+}
+
 /** Gives an entity a new local pose, and tells history and the trees. */
 export function shift(entity: AnyEntity, goal: Pose, way: Way, turn: Quat | null): void {
   const { scene, stance } = entity;
   if (way === Way.Jump) scene.hooks.pathBreaks(entity, way);
   if (entity.movedAt !== scene.clock.tick) {
     scene.moved.push(entity);
+    scene.log.setOff(entity, way);
     stance[Stance.Travel] = stance[Stance.Turn] = 0;
     entity.route?.clear();
-  }
-  if (scene.log.depart(entity, way, turn)) {
-    entity.route ??= new List();
-    entity.route.push(entity.home);
-  }
+    if (way !== Way.Travel) extendRoute(entity);
+  } else if (scene.log.goOn(entity, way, turn)) extendRoute(entity);
   const { x, y, z } = goal.position;
   const { x: turnX, y: turnY, z: turnZ, w: turnW } = goal.rotation;
   const distance = Math.sqrt((x - stance[Place.X]) ** 2 + (y - stance[Place.Y]) ** 2 + (z - stance[Place.Z]) ** 2);
