@@ -4,13 +4,14 @@ import { HALF_THICKNESS } from './shapes.js';
 import { SKIN } from './tolerances.js';
 
 /** A chain of more walls than this has a box, and is cut in two. */
-const SHORT_CHAIN = 8;
+export const SHORT_CHAIN = 8;
 /** A chain this far (metres) from a plane is clear of it, beyond any tolerance. */
 const CLEAR = 1e-3;
 /** What lies to one side of a wall is sampled this far (metres) from it. */
 const ASIDE = 1e-8;
 
-const enum Box {
+/** The layout of a chain's box. */
+export const enum Box {
   Left,
   Right,
   Bottom,
@@ -35,7 +36,7 @@ export class Outline {
   /** -1 if its points run clockwise around most of its area, and else 1. */
   readonly winding: number;
   /** The box of each long chain of walls. Chain 1 is all of them, and the halves of chain n are 2n and 2n + 1. */
-  private readonly boxes: Float64Array;
+  readonly boxes: Float64Array;
 
   constructor(readonly points: readonly Vec3[]) {
     this.winding = findWinding(points);

@@ -43,6 +43,8 @@ export interface FacePose<D extends Dimensions = 3> {
   readonly rotation: RotationIn<D>;
 }
 
+let facesShown = 0;
+
 const form = new Form();
 const box = new Bounds();
 const offset = new Vec3();
@@ -104,6 +106,7 @@ export class Face {
 
   /** Lets queries find it. */
   show(): void {
+    this.scope.facesStamp = ++facesShown;
     this.scope.changes++;
     const { index, scene } = this.scope;
     this.record = scene.placement.record(index, this, this.outline(form), Role.Face);

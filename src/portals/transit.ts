@@ -17,6 +17,7 @@ import type { Scope } from '../scene/scope.js';
 import { Leaf } from '../spatial/nodes.js';
 import { Seek, Walk } from '../spatial/walk.js';
 import { Approach } from './approach.js';
+import { mayMeetFace } from './clearing.js';
 import type { Face } from './face.js';
 import type { AnyLink, Link } from './link.js';
 import { Passage } from './passage.js';
@@ -85,6 +86,7 @@ function findFace(entity: AnyEntity, start: Vec3, center: Vec3, goal: Pose): Fac
   to.copy(goal.position);
   if (start !== ORIGIN) from.sum(from, offset.rotated(start, rotation));
   if (center !== ORIGIN) to.sum(to, offset.rotated(center, goal.rotation));
+  if (!mayMeetFace(entity, from, to)) return null;
   const { x, y, z } = direction.difference(to, from);
   const length = Math.sqrt(x * x + y * y + z * z);
   if (length === 0) return null;
@@ -93,7 +95,6 @@ function findFace(entity: AnyEntity, start: Vec3, center: Vec3, goal: Pose): Fac
   approach.distance = walk.limit = length;
   approach.party = entity.party;
   approach.tick = scene.clock.present.tick;
-  index.faces.commit();
   walk.center.copy(from);
   walk.start(index.faces.nodes, Seek.Along);
   for (let record = walk.next(); record !== Leaf.None; record = walk.next()) {

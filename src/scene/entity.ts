@@ -114,12 +114,16 @@ export class Entity<D extends Dimensions = 3> {
   leewayVersion = -1;
   /** @internal Whether the moves of volumes use that up too. */
   isWary = false;
+  /** @internal Whether it has ever had a body or a trigger volume below it. Limbs have neither. */
+  carriesActors = false;
   /** @internal Those of its trigger volumes, oldest first. */
   zones = NO_ZONES;
   /** @internal The point whose path counts at portals, if that has been worked out since its colliders changed. */
   center: Vec3 | null = null;
   /** @internal That point as of its latest move, if that was a `moveTo`. */
   lastCenter: Vec3 | null = null;
+  /** @internal The box in which it last looked for portals. */
+  clearing: number[] | null = null;
   /** @internal */
   memo: PoseMemo | null = null;
   /** @internal */

@@ -19,6 +19,11 @@ export function countColliders(entity: AnyEntity | null, change: number): void {
   for (let above = entity; above !== null; above = above.above) above.colliderCount += change;
 }
 
+/** Notes that an entity has a body or a trigger volume, or carries one. */
+export function noteActor(entity: AnyEntity): void {
+  for (let { above } = entity; above !== null; above = above.above) above.carriesActors = true;
+}
+
 export function attach(entity: AnyEntity, parent: AnyEntity | null): void {
   if (parent?.below === NO_CHILDREN) parent.below = new List();
   const siblings = parent === null ? entity.home.roots : parent.below;
@@ -26,6 +31,7 @@ export function attach(entity: AnyEntity, parent: AnyEntity | null): void {
   entity.place = siblings.length;
   siblings.push(entity);
   if (entity.colliderCount > 0) countColliders(parent, entity.colliderCount);
+  if (entity.body !== 'none' || entity.zones.length > 0 || entity.carriesActors) noteActor(entity);
 }
 
 export function detach(entity: AnyEntity): void {

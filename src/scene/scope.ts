@@ -30,6 +30,8 @@ export class Scope<D extends Dimensions = 3> {
   custody: Custody | null = null;
   /** @internal */
   changes = 0;
+  /** @internal Changes whenever it gains a face. No two scopes that have faces share one. */
+  facesStamp = 0;
   /** @internal How many entities it has. */
   population = 0;
   private gone = false;

@@ -4,6 +4,7 @@ import { castSolid } from '../geometry/cast-solid.js';
 import { Contact } from '../geometry/contact.js';
 import { Form } from '../geometry/form.js';
 import type { Mesh } from '../geometry/mesh.js';
+import { measureDepth, measurePolygonDepth } from '../geometry/nearest/depth.js';
 import { Gap } from '../geometry/nearest/gap.js';
 import { measureGap } from '../geometry/nearest/measure-gap.js';
 import type { Outline } from '../geometry/outline.js';
@@ -32,7 +33,7 @@ const otherPose = new Pose();
 const contact = new Contact();
 const core = new Bounds();
 const end = new Vec3();
-const measured = ownLayout({ reach: NaN });
+const measured = ownLayout({ reach: NaN, depth: NaN });
 
 function becomeProbe(form: Form, { position, rotation }: Pose): void {
   const { kind } = form;
@@ -74,7 +75,7 @@ export class Figure {
   readonly bounds = new Bounds();
   /** After a `meets` that travelled: the share of the stride gone by the first touch. */
   share = NaN;
-  /** After `measureClearance`: how far it is from the sensor, or minus how far it can surely move and still touch it. */
+  /** After `boundClearance`: how far it is from the sensor at least, or minus how far it can surely move and still touch it. */
   clearance = NaN;
   private travels = false;
 
@@ -132,25 +133,29 @@ export class Figure {
     return otherForm.kind === Kind.Mesh ? this.meetsPolygon(sensor) : this.test(solid, -1);
   }
 
-  /** Sets `clearance` where it stands, unless either shape is a mesh or a polygon. Returns whether it did. */
-  measureClearance(sensor: SolidRef, dimensions: Dimensions): boolean {
+  /** Sets `clearance` where it stands, unless it is a mesh or a polygon. Returns whether it did. */
+  private measureClearance(sensor: SolidRef, dimensions: Dimensions): boolean {
+    const { kind, size, radius } = this.form;
+    if (kind === Kind.Mesh) return false;
     target.load(sensor);
-    if (this.form.kind === Kind.Mesh || target.kind === Kind.Mesh) return false;
     becomeProbe(this.form, this.pose);
     probe.travelled = probe.start = 0;
     probe.direction.copy(this.stride);
     local.enterFrame(probe, sensor);
+    if (target.kind === Kind.Mesh) {
+      // Against a polygon it goes by its centre, and by the circles within it and around it.
+      measurePolygonDepth(measured, local.center, (sensor.model as Mesh).outline as Outline);
+      const toRim = -measured.depth - radius;
+      this.clearance = toRim < 0 ? toRim : Math.max(0, toRim - Math.sqrt(size.x * size.x + size.y * size.y));
+      return true;
+    }
     measureGap(gap, local, target);
     const { x, y, z } = gap.span;
     this.clearance = Math.sqrt(x * x + y * y + z * z) - local.radius - target.radius;
-    if (target.kind === Kind.Hull || this.form.kind === Kind.Hull) return true;
-    // It also stays in a box or cylinder for as long as its centre does.
-    const { center } = local;
-    const { size } = target;
-    const aside = target.kind === Kind.Cylinder ? Math.sqrt(center.x ** 2 + center.z ** 2) : Math.abs(center.x);
-    const level = Math.min(size.x - aside, size.y - Math.abs(center.y));
-    const depth = dimensions === 2 ? level : Math.min(level, size.z - Math.abs(center.z));
-    if (depth > 0) this.clearance -= depth;
+    if (kind === Kind.Hull || this.clearance > SKIN) return true;
+    // It also stays in a sensor for as long as its centre does.
+    measureDepth(measured, local.center, target, dimensions);
+    if (measured.depth > 0) this.clearance -= measured.depth;
     return true;
   }
 
@@ -159,8 +164,7 @@ export class Figure {
    * the sensor's origin is then mostly well inside the sensor, or beyond its reach.
    */
   boundClearance(sensor: SolidRef, dimensions: Dimensions): boolean {
-    const isMeasured = this.measureClearance(sensor, dimensions);
-    if ((isMeasured && Math.abs(this.clearance) > SKIN) || sensor.kind >= Kind.Hull) return isMeasured;
+    if (this.measureClearance(sensor, dimensions) && Math.abs(this.clearance) > SKIN) return true;
     const { form, pose } = witness;
     sensor.getForm(otherForm).measureReach(measured, ORIGIN);
     solid.setForm(this.form);
@@ -194,7 +198,7 @@ export class Figure {
 
   /** Whether its stride ends short of the plane across its gap to a sensor, as nearly all that come close do. */
   private staysClearOf(sensor: SolidRef): boolean {
-    if (!this.measureClearance(sensor, 3)) return false;
+    if (sensor.kind === Kind.Mesh || !this.measureClearance(sensor, 3)) return false;
     const { x, y, z } = gap.span;
     const { direction } = local;
     const gain = (x * direction.x + y * direction.y + z * direction.z) / Math.sqrt(x * x + y * y + z * z);

@@ -10,7 +10,7 @@ import { Bounds } from '../math/bounds.js';
 import { Place } from '../math/pose.js';
 import { scratch } from '../math/scratch.js';
 import type { AnyEntity } from '../scene/entity.js';
-import { MAX_DEPTH } from '../scene/hierarchy.js';
+import { MAX_DEPTH, visitorOf } from '../scene/hierarchy.js';
 import { hasJumped, isOnTheMove } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
 import type { Agenda } from './agenda.js';
@@ -151,6 +151,12 @@ export class Leeways {
     turns[depth + 1] = turns[depth] + (hasMoved ? stance[Stance.Turn] : 0);
     for (let i = 0; i < zones.length; i++) this.carryZone(zones[i], depth + 1);
     if (!entity.isWary && !this.keepsLeeway(entity)) this.reopen(entity);
+    // Unless they are part of a rigid body, limbs reach only volumes that have a body.
+    if (
+      below.length === 0 ||
+      !(entity.carriesActors || this.agenda.bodyCount > 0 || visitorOf(entity).body === 'rigid')
+    )
+      return;
     for (let i = 0; i < below.length; i++) this.carry(below.at(i), depth + 1);
   }
 

@@ -16,7 +16,7 @@ import type { Lookout } from './lookout.js';
 import { isStraight } from './moves.js';
 import { Overruns } from './overruns.js';
 import { Passes } from './passes.js';
-import { type Presence, presenceOf, senses } from './presence.js';
+import { type Presence, presenceOf, reachesAll, senses } from './presence.js';
 import { type Sensor, type Sensors, sensorsOf } from './sensors.js';
 import { Survey } from './survey.js';
 import { Trail } from './trail.js';
@@ -111,7 +111,9 @@ export class Touching {
     const sensors = sensorsOf(entity.home);
     figure.become(collider);
     const near = sensors.near(survey.begin(figure, collider, this.agenda));
+    const isSensedByAll = reachesAll(presence.visitor, collider);
     for (let leaf = near.next(); leaf !== Leaf.None; leaf = near.next()) {
+      if (!isSensedByAll && !sensors.at(leaf).zone.hasBody) continue;
       const verdict = sensors.roams(leaf)
         ? this.meetRoaming(presence, sensors.at(leaf))
         : survey.considerResting(figure, sensors, leaf, entity.home.dimensions);

@@ -1,6 +1,7 @@
 import { invalid, requireBoolean, requireMask, requireObject, requireString } from '../math/checks.js';
 import type { Dimensions } from '../math/input.js';
 import { Entity, requireEntity } from '../scene/entity.js';
+import { noteActor } from '../scene/hierarchy.js';
 import { ANNOUNCE, ZONE } from './hidden.js';
 import { sensingOf } from './sensing.js';
 import { Zone } from './zone.js';
@@ -38,6 +39,7 @@ export abstract class TriggerVolume<D extends Dimensions = 3> {
     this.triggeringLayers = triggeringLayers;
     this.requiredTag = requiredTag;
     entity.zones = entity.zones.concat(this[ZONE]);
+    noteActor(entity);
     sensingOf(entity).refresh(this[ZONE]);
   }
 

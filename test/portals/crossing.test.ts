@@ -283,3 +283,38 @@ describe('a body whose centre a change of colliders takes past a face', () => {
     expectAt(runner, scope, vec(0, 0, 6));
   });
 });
+
+describe('a body that has walked for long with no face near it', () => {
+  function afterAWalk() {
+    const scene = runnerScene();
+    for (const z of [-30, -29.5, -29]) scene.runner.moveTo(vec(0, 0, z));
+    return { ...scene, ahead: { scope: scene.scope, position: vec(0, 0, -28.8) } };
+  }
+
+  it('goes through a portal that opens just ahead', () => {
+    const { world, runner, far, ahead } = afterAWalk();
+    const { link } = openPortal(world, ahead, { scope: far });
+    expectSame(runner.moveTo(vec(0, 0, -28.5)), link, 'link');
+  });
+
+  it('goes through one that is moved there', () => {
+    const { runner, portal, link, ahead } = afterAWalk();
+    portal.setNear(ahead);
+    expectSame(runner.moveTo(vec(0, 0, -28.5)), link, 'link');
+  });
+
+  it('goes through one in the same place in the scope that it jumps to', () => {
+    const { world, runner, far, ahead } = afterAWalk();
+    const other = world.createScope('other');
+    const { link } = openPortal(world, { ...ahead, scope: other }, { scope: far });
+    runner.moveTo(vec(0, 0, -29.1));
+    runner.teleport(vec(0, 0, -29), undefined, other);
+    expectSame(runner.moveTo(vec(0, 0, -28.5)), link, 'link');
+  });
+
+  it('goes through the door when it gets there', () => {
+    const { runner, far } = afterAWalk();
+    for (let z = -28.75; runner.scope !== far && z < 9; z += 0.5) runner.moveTo(vec(0, 0, z));
+    expectAt(runner, far, vec(0, 0, 105.25));
+  });
+});

@@ -1,7 +1,7 @@
 // Volumes and visitors that all move are skipped for as long as they cannot have met. A twin world, whose colliders get their
 // shapes again on every tick, skips none, and so shows what the calls should be.
 import { describe, expect, it } from 'vitest';
-import { add, range, vec } from '../support/math.js';
+import { add, range, times, vec } from '../support/math.js';
 import { Random, seeds } from '../support/random.js';
 import { box, boxHull, boxMesh, capsule, cylinder, sphere } from '../support/shapes.js';
 import { Stroller } from '../support/strollers.js';
@@ -11,10 +11,17 @@ const circle = (radius) => ({ type: 'circle', radius });
 const rectangle = (halfWidth, halfHeight) => ({ type: 'rectangle', halfWidth, halfHeight });
 const notch = (size) => ({ type: 'polygon', points: [vec(-size, -size), vec(0, 0), vec(size, -size), vec(0, size)] });
 
+const star = (size) => ({
+  type: 'polygon',
+  points: range(40).map((index) =>
+    times(vec(Math.cos(index / 6.4), Math.sin(index / 6.4)), index % 8 ? size : size / 3),
+  ),
+});
+
 const SHAPES = {
   2: {
     bodies: [circle(0.01), circle(0.3), rectangle(0.1, 0.6), capsule(0.2, 0.5), notch(0.5)],
-    volumes: [circle(1.5), rectangle(2, 1.5), rectangle(2, 0.02), capsule(0.8, 1), notch(2)],
+    volumes: [circle(1.5), rectangle(2, 1.5), rectangle(2, 0.02), capsule(0.8, 1), notch(2), star(3)],
     scenery: [circle(0.02), rectangle(3, 0.5), notch(3)],
   },
   3: {
@@ -46,7 +53,9 @@ function play(dimensions, seed, reshapes) {
   };
   const addAura = (entity) => {
     const position = random.chance(0.2) ? vec(1) : undefined;
-    const collider = entity.addCollider({ shape: random.pick(volumes), position, isTrigger: true });
+    const shape = random.pick(volumes);
+    const scale = shape.type === 'hull' ? vec(-2, 0.7, 1) : undefined;
+    const collider = entity.addCollider({ shape, position, scale, isTrigger: true });
     auras.push({ collider, volume: new Recorder(entity, log, { rescanOnEnable: true }) });
   };
   const addWalker = (name) => {
