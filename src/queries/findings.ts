@@ -48,6 +48,8 @@ function isFarther(a: Finding, b: Finding): boolean {
 
 /** So few findings are sorted one by one. */
 const FEW = 12;
+/** So are more, once they are dealt into piles by distance, unless a pile has more than this many. */
+const TALLEST_PILE = 32;
 
 /** Keeps the nearest findings of a query, however many it wants. Once it is full they are a heap, with the farthest first. */
 export class Findings {
@@ -57,6 +59,9 @@ export class Findings {
   limit = NaN;
   /** Those that are kept, and at least one more. */
   private readonly all = [new Finding()];
+  private readonly undealt = this.all.slice();
+  /** Per pile, where its next finding goes. */
+  private piles = new Int32Array(0);
 
   at(index: number): Finding {
     return this.all[index];
@@ -81,7 +86,7 @@ export class Findings {
   /** Orders them nearest first, after which no more may be kept. */
   sort(): void {
     const { all, count } = this;
-    if (count > FEW) {
+    if (count > FEW && !this.deal()) {
       this.heapify();
       for (let last = count - 1; last > 0; last--) this.replaceFarthest(last);
       return;
@@ -92,6 +97,26 @@ export class Findings {
       for (; place > 0 && isFarther(all[place - 1], finding); place--) all[place] = all[place - 1];
       all[place] = finding;
     }
+  }
+
+  /** Puts them roughly in order, in as many piles as there are findings. Returns false, with none moved, if they are too bunched. */
+  private deal(): boolean {
+    const { all, undealt, count } = this;
+    if (this.piles.length <= count) this.piles = new Int32Array(2 * count);
+    const { piles } = this;
+    let farthest = 0;
+    for (let i = 0; i < count; i++) {
+      farthest = Math.max(farthest, all[i].contact.distance);
+      undealt[i] = all[i];
+      piles[i] = 0;
+    }
+    const scale = (count - 1) / farthest;
+    piles[count] = 0;
+    for (let i = 0; i < count; i++)
+      if (++piles[((all[i].contact.distance * scale) | 0) + 1] > TALLEST_PILE) return false;
+    for (let pile = 1; pile < count; pile++) piles[pile] += piles[pile - 1];
+    for (let i = 0; i < count; i++) all[piles[(undealt[i].contact.distance * scale) | 0]++] = undealt[i];
+    return true;
   }
 
   private heapify(): void {

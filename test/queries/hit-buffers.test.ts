@@ -53,6 +53,21 @@ describe('a buffer that is too short', () => {
   });
 });
 
+it.each([
+  ['spread evenly', (random) => random.between(1, 100)],
+  ['in a few ties', (random) => 1 + random.below(40)],
+  ['bunched, with a few far off', (random) => (random.chance(0.02) ? 9000 : random.between(1, 2))],
+  ['all in one place', () => 0.5],
+])('hundreds of hits come nearest first, and the older first in a tie: %s', (name, pickX) => {
+  const random = new Random('order', name);
+  const { scope, overlap } = emptyScene();
+  const balls = range(300)
+    .map(() => place(scope, sphere(0.5), vec(pickX(random))))
+    .sort((a, b) => a.entity.position.x - b.entity.position.x);
+  const idsFor = (capacity) => overlap(sphereProbe(1e4), { capacity }).map(({ collider }) => collider.id);
+  for (const capacity of [400, 100, 13]) expect(idsFor(capacity)).toEqual(balls.slice(0, capacity).map(({ id }) => id));
+});
+
 describe.each(UNIT_SHAPES)('a $type comes once', (shape) => {
   it('among all the hits of a ray, where it is first met', () => {
     const { scope, castAll } = emptyScene();
