@@ -99,7 +99,9 @@ export class Sensor {
     this.roams ||= this.home !== null || journey.length > 0;
     if (this.home !== home) this.home?.remove(this);
     const { half } = swept;
-    measured.room = this.roams ? ROOM * Math.max(half.x, half.y, half.z) : 0;
+    const room = ROOM * Math.max(half.x, half.y, half.z);
+    // Room that one more such move would use up is no help.
+    measured.room = this.roams && journey.length < room ? room : 0;
     half.x += measured.room;
     half.y += measured.room;
     half.z += measured.room;

@@ -9,9 +9,12 @@ import type { Agenda } from './agenda.js';
 import type { Figure } from './figure.js';
 import { Row, type Sensor, type Sensors } from './sensors.js';
 
-/** A survey looks about this many moves ahead, but no more than this many of the collider's own radii past one move. */
+/** A survey looks about this many moves ahead, but no more than this many of the collider's own radii. */
 const MOVES_AHEAD = 48;
 const RADII_AHEAD = 8;
+/** That would not last a bullet one move. So it may look a few ahead, if that is within this many metres. */
+const FEW_MOVES = 4;
+const FARTHEST = 12;
 /** Taken off every leeway (metres), to cover rounding. */
 export const CAUTION = 1e-6;
 
@@ -54,7 +57,8 @@ export class Survey {
     const { reach } = this;
     const { half } = this.area.copy(figure.bounds);
     const pace = stance[Stance.Pace];
-    const ahead = Math.min(MOVES_AHEAD * pace, RADII_AHEAD * reach) + reach / 4;
+    const least = FEW_MOVES * pace <= FARTHEST ? FEW_MOVES * pace : 0;
+    const ahead = Math.max(least, Math.min(MOVES_AHEAD * pace, RADII_AHEAD * reach)) + reach / 4;
     const range = stance[Stance.Leeway] > 0 ? ahead : 0;
     half.x += range;
     half.y += range;
