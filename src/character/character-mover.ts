@@ -17,8 +17,9 @@ import type { AnyCollider } from '../scene/collider.js';
 import { Entity } from '../scene/entity.js';
 import { jump } from '../scene/motion.js';
 import { findEscape } from './escape.js';
+import { NO_GROUND } from './landing.js';
 import { Scout } from './scout.js';
-import { NO_GROUND, Slide } from './slide.js';
+import { Slide } from './slide.js';
 
 /** How a character walks, and what it bumps into. Lengths are in the scope's units. */
 export interface CharacterOptions<D extends Dimensions = 3> extends Pick<QueryOptions<D>, 'layers' | 'filter'> {
@@ -89,10 +90,10 @@ export class CharacterMover<D extends Dimensions = 3> {
     const queryOptions: QueryOptions<D> = { layers: requireMask(layers, 'layers'), filter, maxPortals: MAX_PORTALS };
     this.scout = new Scout(entity, queryOptions as QueryOptions<Dimensions>, up !== null);
     this.slide = new Slide(this.scout);
-    this.slide.stepHeight = requireSize(stepHeight, 'stepHeight');
+    this.slide.landing.stepHeight = requireSize(stepHeight, 'stepHeight');
     this.slide.snapDistance = requireSize(snapDistance, 'snapDistance');
     // A slope of exactly the limit is walkable, also after rounding to float32.
-    this.slide.levelEnough = up === null ? NO_GROUND : Math.cos(slopeLimit) - 1e-6;
+    this.slide.landing.levelEnough = up === null ? NO_GROUND : Math.cos(slopeLimit) - 1e-6;
   }
 
   /** Whether the latest move ended on ground that it can stand on. */
@@ -103,7 +104,7 @@ export class CharacterMover<D extends Dimensions = 3> {
   /** The normal of that ground, or `up` in the air. The next read overwrites it. */
   get groundNormal(): VectorIn<D> {
     const { shownNormal, slide } = this;
-    shownNormal.rotated(slide.grounded ? slide.groundNormal : UNIT_Y, this.upright);
+    shownNormal.rotated(slide.grounded ? slide.landing.groundNormal : UNIT_Y, this.upright);
     return shownNormal.publish(shownNormal) as VectorIn<D>;
   }
 
@@ -118,6 +119,7 @@ export class CharacterMover<D extends Dimensions = 3> {
    */
   move(displacement: VectorIn<D>): Link<D> | null {
     const { entity, scout, slide } = this;
+    const { landing } = slide;
     const { transit } = entity.scope.world;
     const capsule = this.findCapsule();
     const { offset } = capsule;
@@ -127,8 +129,8 @@ export class CharacterMover<D extends Dimensions = 3> {
     slide.run(wanted);
     transit.turn.clear();
     // One that turns back into another party's doorway is pushed clear of it.
-    if (slide.stuck) scout.at.link = null;
-    if (slide.stuck && findEscape(scout, push)) {
+    if (landing.stuck) scout.at.link = null;
+    if (landing.stuck && findEscape(scout, push)) {
       this.take(push, offset);
       this.sendScout(capsule);
       slide.run(wanted);
@@ -139,7 +141,7 @@ export class CharacterMover<D extends Dimensions = 3> {
     this.lastPosition.copy(entity.getPose(goal).position);
     this.lastScopeId = entity.home.id;
     // The next move is steered from upright again, so the ground turns with the portals.
-    slide.groundNormal.rotated(slide.groundNormal, scout.at.turn).unrotated(slide.groundNormal, this.upright);
+    landing.groundNormal.rotated(landing.groundNormal, scout.at.turn).unrotated(landing.groundNormal, this.upright);
     if (slide.closedFace !== null) transit.noteBlocked(entity, slide.closedFace);
     return link;
   }
