@@ -133,20 +133,21 @@ export class Figure {
     return otherForm.kind === Kind.Mesh ? this.meetsPolygon(sensor) : this.test(solid, -1);
   }
 
-  /** Sets `clearance` where it stands, unless it is a mesh or a polygon. Returns whether it did. */
+  /** Sets `clearance` where it stands, unless it is a mesh, or a polygon and the sensor is not. Returns whether it did. */
   private measureClearance(sensor: SolidRef, dimensions: Dimensions): boolean {
-    const { kind, size, radius } = this.form;
-    if (kind === Kind.Mesh) return false;
+    const { kind, radius } = this.form;
+    if (kind === Kind.Mesh && sensor.kind !== Kind.Mesh) return false;
     target.load(sensor);
     becomeProbe(this.form, this.pose);
     probe.travelled = probe.start = 0;
     probe.direction.copy(this.stride);
     local.enterFrame(probe, sensor);
     if (target.kind === Kind.Mesh) {
-      // Against a polygon it goes by its centre, and by the circles within it and around it.
+      // Against a polygon it goes by the circles about its origin that it holds and that hold it. A polygon may hold none.
       measurePolygonDepth(measured, local.center, (sensor.model as Mesh).outline as Outline);
-      const toRim = -measured.depth - radius;
-      this.clearance = toRim < 0 ? toRim : Math.max(0, toRim - Math.sqrt(size.x * size.x + size.y * size.y));
+      const outer = radius + Math.sqrt(probe.half.x ** 2 + probe.half.y ** 2);
+      const sureDepth = measured.depth + (kind === Kind.Mesh ? -outer : radius);
+      this.clearance = sureDepth > 0 ? -sureDepth : Math.max(0, -measured.depth - outer);
       return true;
     }
     measureGap(gap, local, target);
