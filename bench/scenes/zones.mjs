@@ -1,4 +1,5 @@
 // Trigger zones 2 to 6 m across, one per 100 m², and as many visitors, who run laps at 5 m/s and ignore each other.
+import { HITBOXES } from './match.mjs';
 import { meshColliders } from './mesh.mjs';
 import { PLAYER } from './probes.mjs';
 import { list, Random, UPRIGHT, vector, vector2 } from './random.mjs';
@@ -8,6 +9,16 @@ const LAP_TICKS = 300;
 const LAP_RADIUS = 4;
 const SINES = Float64Array.from({ length: LAP_TICKS }, (_, tick) => Math.sin((2 * Math.PI * tick) / LAP_TICKS));
 
+/** Doors hang this high, so that no lap is stopped by one. */
+const OVERHEAD = 4;
+
+const hexagon = (radius) => ({
+  type: 'polygon',
+  points: list(6, (corner) =>
+    vector2(radius * Math.cos((corner * Math.PI) / 3), radius * Math.sin((corner * Math.PI) / 3)),
+  ),
+});
+
 /** Nearly level ground that reaches past every lap. */
 function groundOf(half) {
   const { positions, indices } = terrainMesh(2 * (2 * (half + 2 * LAP_RADIUS)) ** 2);
@@ -15,7 +26,16 @@ function groundOf(half) {
 }
 
 /** The first `carried` visitors each take one of the zones along, which senses all the others and any ground or crates. */
-export function makeZones({ count, dimensions = 3, carried = 0, hasGround = false, crates = 0 }) {
+export function makeZones({
+  count,
+  dimensions = 3,
+  carried = 0,
+  hasGround,
+  crates = 0,
+  doors = 0,
+  hasLimbs,
+  hasHexagons,
+}) {
   const random = new Random('zones');
   const flat = dimensions === 2;
   const half = 5 * Math.sqrt(count);
@@ -49,5 +69,7 @@ export function makeZones({ count, dimensions = 3, carried = 0, hasGround = fals
   const crate = () => ({ type: 'box', halfExtents: vector(size() / 3, 0.5, size() / 3) });
   const colliders = list(crates, () => ({ shape: crate(), position: anywhere(), rotation }));
   if (hasGround) colliders.push(...groundOf(half));
-  return { dimensions, colliders, zones, visitors, positionAt };
+  if (hasHexagons) for (const zone of zones) zone.shape = hexagon(size());
+  const faces = list(doors, () => ({ ...anywhere(), y: OVERHEAD }));
+  return { dimensions, colliders, faces, limbs: hasLimbs ? HITBOXES : [], zones, visitors, positionAt };
 }

@@ -4,7 +4,7 @@ import { race, spell } from '../harness/rows.mjs';
 import { FLAT_QUERIES } from '../scenes/probes.mjs';
 import { flatField } from '../scenes/props.mjs';
 import { queryTasks } from '../tasks/queries.mjs';
-import { triggerRaces, triggerTasks } from '../tasks/triggers.mjs';
+import { triggerCost, triggerRaces, triggerTasks } from '../tasks/triggers.mjs';
 
 export const summary = 'Time per query or per trigger tick, among circles and rectangles.';
 
@@ -17,6 +17,7 @@ export const plan = () => [
     ),
   ),
   ...triggerRaces({ ...COMMON, dimensions: 2 }),
+  triggerCost('1,000 x 1,000, with hexagons for volumes', { hasHexagons: true }, 2),
 ];
 
 export function prepare(engine, scene) {

@@ -1,6 +1,6 @@
 import { SAME_TOTALS } from '../harness/agreement.mjs';
 import { cost, race } from '../harness/rows.mjs';
-import { triggerRaces, triggerTasks } from '../tasks/triggers.mjs';
+import { triggerCost, triggerRaces, triggerTasks } from '../tasks/triggers.mjs';
 
 export const summary =
   'Time per tick: move every visitor, step, and deliver the events. portalcast also keeps history.';
@@ -24,6 +24,8 @@ export const plan = () => [
       agreement: SAME_TOTALS,
     }),
   ),
+  triggerCost('1,000 x 1,000, among 20 portals', { doors: 20 }),
+  triggerCost('1,000 x 1,000, with 10 hitboxes each', { hasLimbs: true }),
   cost({
     name: 'idle step of 10,000 volumes x 10,000 visitors',
     scene: { count: 10_000 },

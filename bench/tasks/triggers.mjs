@@ -2,7 +2,7 @@
 import { startEngine } from '../engines/index.mjs';
 import { SAME_TOTALS } from '../harness/agreement.mjs';
 import { effort } from '../harness/effort.mjs';
-import { race, spell } from '../harness/rows.mjs';
+import { cost, race, spell } from '../harness/rows.mjs';
 import { timeSteady } from '../harness/timing.mjs';
 import { makeZones } from '../scenes/zones.mjs';
 
@@ -17,6 +17,12 @@ export function triggerRaces({ dimensions, peers, goal }) {
     const name = `tick of ${spell(count)} volumes x ${spell(count)} visitors`;
     return race({ name, scene: { count, dimensions }, task: 'tick', peers, goal, agreement: SAME_TOTALS });
   });
+}
+
+/** What something more in the scene costs a tick. */
+export function triggerCost(name, more, dimensions = 3) {
+  const scene = { count: 1000, dimensions };
+  return cost({ name, scene: { ...scene, ...more }, task: 'tick', baseline: { label: 'plain', scene } });
 }
 
 export async function triggerTasks(engine, options) {
