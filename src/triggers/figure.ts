@@ -35,6 +35,10 @@ const core = new Bounds();
 const end = new Vec3();
 const measured = ownLayout({ reach: NaN, depth: NaN });
 
+/** A polygon whose points all coincide has no walls. Queries never find it, and its bounds need not hold that point. */
+const isEmpty = ({ kind, model }: Form | SolidRef): boolean =>
+  kind === Kind.Mesh && (model as Mesh).corners.length === 0;
+
 function becomeProbe(form: Form, { position, rotation }: Pose): void {
   const { kind } = form;
   probe.center.copy(position);
@@ -165,6 +169,7 @@ export class Figure {
    * the sensor's origin is then mostly well inside the sensor, or beyond its reach.
    */
   boundClearance(sensor: SolidRef, dimensions: Dimensions): boolean {
+    if (isEmpty(this.form) || isEmpty(sensor)) return false;
     if (this.measureClearance(sensor, dimensions) && Math.abs(this.clearance) > SKIN) return true;
     const { form, pose } = witness;
     sensor.getForm(otherForm).measureReach(measured, ORIGIN);
@@ -183,6 +188,7 @@ export class Figure {
 
   /** Two polygons meet if an edge of the simpler one meets the other, or if it holds the other's first edge. */
   private meetsPolygon(sensor: SolidRef): boolean {
+    if (isEmpty(this.form) || isEmpty(sensor)) return false;
     const own = (this.form.model as Mesh).outline as Outline;
     const other = (otherForm.model as Mesh).outline as Outline;
     const edges = Math.min(own.points.length, other.points.length);
