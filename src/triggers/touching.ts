@@ -6,6 +6,7 @@ import { List } from '../math/list.js';
 import { scratch } from '../math/scratch.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { AnyEntity } from '../scene/entity.js';
+import { isOnTheMove } from '../scene/motion.js';
 import type { Scene } from '../scene/scene.js';
 import type { AnyScope } from '../scene/scope.js';
 import { Leaf } from '../spatial/nodes.js';
@@ -86,7 +87,8 @@ export class Touching {
   private meetInLeaf(presence: Presence, sensor: Sensor, stamp: number, counts: boolean): void {
     const { collider } = presence;
     const { zone } = sensor;
-    if (!senses(zone.self, presence.visitor, collider) || (counts && seesToItself(presence, zone))) return;
+    if (!senses(zone.self, presence.visitor, collider)) return;
+    if (counts && seesToItself(presence, zone) && isOnTheMove(collider.entity)) return;
     figure.become(collider);
     survey.measureToLeaf(figure, sensor.home as Sensors, sensor.leaf);
     if (survey.verdict === Verdict.Miss) return;
@@ -115,7 +117,7 @@ export class Touching {
     for (let leaf = near.next(); leaf !== Leaf.None; leaf = near.next()) {
       if (!isSensedByAll && !sensors.at(leaf).zone.hasBody) continue;
       const verdict = sensors.roams(leaf)
-        ? this.meetRoaming(presence, sensors.at(leaf))
+        ? this.meetRoaming(presence, sensors.at(leaf), stamp)
         : survey.considerResting(figure, sensors, leaf, entity.home.dimensions);
       if (verdict !== Verdict.Miss) this.confirm(presence, sensors.at(leaf), stamp, true, verdict);
     }
@@ -144,9 +146,11 @@ export class Touching {
     if (presence.collider.live && this.trail.begin(presence.collider, 0)) this.passes.note(presence, this.trail);
   }
 
-  private meetRoaming(presence: Presence, sensor: Sensor): Verdict {
+  private meetRoaming(presence: Presence, sensor: Sensor, stamp: number): Verdict {
     if (!senses(sensor.zone.self, presence.visitor, presence.collider)) return Verdict.Miss;
     const verdict = survey.considerRoaming(figure, sensor);
+    // One that stands meets at once all that end on it. Touching them first keeps their paths from setting an order.
+    if (!isOnTheMove(presence.collider.entity)) this.confirm(presence, sensor, stamp, true, verdict);
     this.noteAnyOverrun(presence, sensor);
     return verdict;
   }

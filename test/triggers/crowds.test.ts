@@ -147,3 +147,14 @@ it('a walker goes on through where a moving volume was destroyed', () => {
   });
   expect(calls.filter(Boolean)).toEqual(['off']);
 });
+
+it.each([1, 2])('a walker that has just stopped enters the older of two volumes first, at %i moves a step', (moves) => {
+  const { zone, body, volume, walk } = yard();
+  const auras = ['older', 'newer'].map((name) => volume({}, zone(0, { name, shape: sphere(8) })).entity);
+  const walker = body('walker', 11, { shape: sphere(1) });
+  const calls = range(20).map((tick) => {
+    for (const aura of auras.toReversed()) for (const move of range(moves)) aura.moveTo(vec((tick + move / 2) / 10));
+    return tick < 5 ? walk(walker, 10.43 - tick / 10) : walk(walker);
+  });
+  expect(calls.filter(Boolean)).toEqual(['older+walker newer+walker']);
+});
