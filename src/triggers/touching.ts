@@ -109,7 +109,6 @@ export class Touching {
     presence.queued = false;
     if (!collider.live) return;
     const stamp = this.scene.nextStamp();
-    const touchCount = presence.touches.length;
     const sensors = sensorsOf(entity.home);
     figure.become(collider);
     const near = sensors.near(survey.begin(figure, collider, this.agenda));
@@ -123,8 +122,10 @@ export class Touching {
     }
     survey.narrow(entity, sensors);
     if (survey.isWary) this.agenda.addWary(entity);
-    // The path also puts a visitor's arrivals in order, if it may have more than one.
-    const arrivals = presence.touches.length - touchCount;
+    // The path also puts a visitor's arrivals in order, if it may have more than one. Those that were called off count too.
+    let arrivals = 0;
+    for (let i = 0; i < presence.touches.length; i++)
+      if (presence.touches.at(i).visit?.settledInside === false) arrivals++;
     const needsOrder = arrivals > 1 || (arrivals > 0 && presence.visitor.colliderCount > 1);
     if (needsOrder || !survey.isPathClear(entity)) this.followCollider(presence);
     const { touches } = presence;

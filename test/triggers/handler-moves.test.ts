@@ -198,3 +198,14 @@ describe('a bullet that passes two wires on its way to a door', () => {
     expect(walk(bullet, 3, 15)).toBe('');
   });
 });
+
+it('enters that a teleport called off come in the order of the next path', () => {
+  const { zone, body, volume, walk } = yard();
+  volume({}, zone(2, { name: 'inner' }));
+  volume({}, zone(1, { name: 'outer', shape: box(2) }));
+  volume({}, zone(-10, { name: 'start' })).hooks.exit = (visitor) => visitor.teleport(vec(0.6));
+  const walker = body('walker', -10);
+  expect(walk(walker)).toBe('start+walker');
+  expect(walk(walker, 1.5)).toBe('start-walker');
+  expect(walk(walker, 0.9)).toBe('outer+walker inner+walker');
+});
