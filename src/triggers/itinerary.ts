@@ -13,6 +13,13 @@ export class Itinerary {
   reachedAt = NaN;
   /** Whether a handler has switched it off. The rest of its path was then an earlier life's. */
   hasVanished = false;
+
+  /** How many enters may be due, with those of volumes that went over it and those that were called off. */
+  countArrivals(): number {
+    let count = 0;
+    for (let i = 0; i < this.visits.length; i++) if (!this.visits.at(i).settledInside) count++;
+    return count;
+  }
 }
 
 const isLater = (a: Visit, b: Visit): boolean =>

@@ -122,10 +122,8 @@ export class Touching {
     }
     survey.narrow(entity, sensors);
     if (survey.isWary) this.agenda.addWary(entity);
-    // The path also puts a visitor's arrivals in order, if it may have more than one. Those that were called off count too.
-    let arrivals = 0;
-    for (let i = 0; i < presence.touches.length; i++)
-      if (presence.touches.at(i).visit?.settledInside === false) arrivals++;
+    // The path also puts a visitor's arrivals in order, if it may have more than one.
+    const arrivals = presence.visitor.itinerary?.countArrivals() ?? 0;
     const needsOrder = arrivals > 1 || (arrivals > 0 && presence.visitor.colliderCount > 1);
     if (needsOrder || !survey.isPathClear(entity)) this.followCollider(presence);
     const { touches } = presence;

@@ -99,3 +99,14 @@ it('a moving volume is followed along a very long path beside it', () => {
   ball.moveTo(vec(-4.5, -4.5));
   expect(step()).toBe('+ball -ball');
 });
+
+it('a visitor enters the volume that it walked into before one that then went over it and back', () => {
+  const { zone, body, volume, step } = yard();
+  volume({}, zone(0, { name: 'room' }));
+  const blade = volume({}, zone(20, { name: 'blade' })).entity;
+  const walker = body('walker', -1.3);
+  step();
+  walker.moveTo(vec(-1.2));
+  for (const x of [-5, 20]) blade.moveTo(vec(x));
+  expect(step()).toBe('room+walker blade+walker blade-walker');
+});
