@@ -93,6 +93,7 @@ export class Scope<D extends Dimensions = 3> {
     this.world.forgetScope(this);
     for (const dependent of [...this.dependents]) dependent.destroy();
     for (const root of this.roots.toArray()) root.remove();
+    this.sensors = null;
     this.scene.finishChange();
   }
 }

@@ -3,9 +3,11 @@ import { List } from '../math/list.js';
 import type { AnyCollider } from '../scene/collider.js';
 import type { Scene } from '../scene/scene.js';
 import type { AnyScope } from '../scene/scope.js';
-import { Leaf } from '../spatial/nodes.js';
+import { Leaf, Nodes } from '../spatial/nodes.js';
 import { Seek, Walk } from '../spatial/walk.js';
 import { type Presence, presenceOf, reachesAll } from './presence.js';
+
+const NO_NODES = new Nodes();
 
 /** Lists the solid colliders whose boxes touch a box, and the others of their rigs. */
 export class Lookout {
@@ -47,6 +49,12 @@ export class Lookout {
     this.isAmongRigs = false;
     this.patience = this.roll.length;
     this.called = this.partsLeft = 0;
+  }
+
+  /** Lets go of the scope, which may be destroyed before any volume looks around again. */
+  release(): void {
+    this.scope = null;
+    this.walk.nodes = NO_NODES;
   }
 
   /** Leaves out the rest of those that are at rest. */

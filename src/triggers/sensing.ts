@@ -76,6 +76,7 @@ export class Sensing {
       const zone = woken.pop();
       zone.placeSensors();
       this.touching.senseZone(zone, false);
+      this.touching.release();
     }
   }
 
@@ -160,7 +161,7 @@ export class Sensing {
     for (let i = 0; i < colliders.length; i++) this.touching.senseCollider(colliders.at(i));
     zones.clear();
     colliders.clear();
-    this.touching.trail.release();
+    this.touching.release();
     this.visits.endStep();
   }
 
@@ -185,7 +186,7 @@ export class Sensing {
     this.touching.senseCuts(this.cuts);
     for (let i = 0; i < zones.length; i++) this.touching.followZone(zones.at(i));
     for (let i = 0; i < colliders.length; i++) this.touching.followCollider(colliders.at(i));
-    this.touching.trail.release();
+    this.touching.release();
     this.visits.early.isKeeping = false;
     this.visits.settle();
   }

@@ -39,7 +39,7 @@ const seesToItself = ({ queued, collider }: Presence, { hasDrifted }: Zone): boo
 export class Touching {
   private readonly passes: Passes;
   private readonly overruns: Overruns;
-  readonly trail = new Trail();
+  private readonly trail = new Trail();
 
   constructor(
     private readonly scene: Scene,
@@ -49,6 +49,11 @@ export class Touching {
   ) {
     this.passes = new Passes(visits);
     this.overruns = new Overruns(visits);
+  }
+
+  release(): void {
+    this.trail.release();
+    this.lookout.release();
   }
 
   /** Unless it `counts`, those that it finds must leave and come back before they do. */

@@ -1,10 +1,10 @@
 import { World } from 'portalcast';
 import { describe, expect, it } from 'vitest';
 import { expectColliders, expectHit, expectSame } from '../support/expectations.js';
-import { ORIGIN, vec, Z } from '../support/math.js';
+import { ORIGIN, range, vec, Z } from '../support/math.js';
 import { RAY } from '../support/probes.js';
 import { queriesIn } from '../support/queries.js';
-import { doorScene, emptyScene, FINDERS, place } from '../support/scenes.js';
+import { doorScene, emptyScene, FINDERS, openPortal, place, step } from '../support/scenes.js';
 import { sphere } from '../support/shapes.js';
 
 describe('a world', () => {
@@ -81,6 +81,30 @@ describe('a scope', () => {
     older.destroy();
     expectSame(scope.find('spawn'), younger);
   });
+
+  it.each(['nothing', 'a prop', 'a walker', 'a trigger', 'a door'])(
+    'that was large and is emptied but for %s keeps that and its past, and can be filled again',
+    (left) => {
+      const { world, scope, cast } = emptyScene({ historyTicks: 16 });
+      const fill = () => range(5000).map((i) => place(scope, sphere(1), vec(0, 0, 9 + 3 * i)));
+      const crowd = fill();
+      const isTrigger = left === 'a trigger';
+      const kept = ['nothing', 'a door'].includes(left) ? null : place(scope, sphere(1), vec(0, 0, -6), { isTrigger });
+      if (left === 'a door') openPortal(world, { scope, position: vec(0, 0, 5) }, { scope }).link.close();
+      step(world);
+      const { tick } = world;
+      for (const { entity } of crowd) entity.destroy();
+      for (const now of range(40)) {
+        if (left === 'a walker') kept.entity.moveTo(vec(0, 0, -6 - (now % 2) / 10));
+        step(world);
+        if (tick >= world.oldestTick) expect(cast(RAY, Z, 100, { tick }).distance).toBe(left === 'a door' ? 5 : 8);
+      }
+      expectSame(cast(RAY, vec(0, 0, -1), 100, { triggers: true })?.collider ?? null, kept);
+      expect(cast(RAY, Z)?.distance).toBe(left === 'a door' ? 5 : undefined);
+      const [, second] = fill();
+      expectHit(cast({ ...RAY, position: vec(0, 0, 10.5) }, Z), { collider: second, distance: 0.5 });
+    },
+  );
 
   it('takes its entities and the links into it along when destroyed', () => {
     const { far, portal, cast } = doorScene();

@@ -251,6 +251,7 @@ export class Placement {
       if (clock.tick % EPOCH_TICKS === 0) index.moving.endEpoch(clock, clock.tick - REST_TICKS, resting);
       if (index.hasRetired || !index.moving.isEmpty) continue;
       index.busy = false;
+      index.trim();
       busy.removeAt(i);
     }
     while (resting.length > 0) this.dissolve(resting.pop());

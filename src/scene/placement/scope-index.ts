@@ -42,10 +42,10 @@ export class ScopeIndex {
   readonly entities: (AnyEntity | null)[] = [];
   readonly models: (Model | null)[] = [];
   /** Solid colliders at rest, triggers at rest, and portals' faces. The leaves of all three are records. */
-  readonly fixed = new Tree();
-  readonly triggers = new Tree();
-  readonly faces = new Tree();
-  readonly moving = new MovingIndex();
+  fixed = new Tree();
+  triggers = new Tree();
+  faces = new Tree();
+  moving = new MovingIndex();
   /** Whether it is on the list of those with leaves to commit, and on that of those with upkeep to do. */
   uncommitted = false;
   busy = false;
@@ -156,6 +156,20 @@ export class ScopeIndex {
     this.models[record] = null;
     this.next[record] = this.firstFree;
     this.firstFree = record;
+  }
+
+  /** Gives back the storage of a large scope that has been emptied. Call it only when no record is retired or in a rig. */
+  trim(): void {
+    const { fixed, triggers, faces, owners } = this;
+    if (owners.length <= CACHED_RECORDS || fixed.size + triggers.size + faces.size > 0) return;
+    this.data = new Float64Array(0);
+    this.next = new Int32Array(0);
+    owners.length = this.entities.length = this.models.length = 0;
+    this.firstFree = NONE;
+    this.fixed = new Tree();
+    this.triggers = new Tree();
+    this.faces = new Tree();
+    this.moving = new MovingIndex();
   }
 
   /** Frees a record once its end has left history. */

@@ -1,5 +1,5 @@
-// Prints how much is still held after a world with a large mesh and a large hull has been used and dropped, and how many
-// destroyed levels a lasting world holds. Its argument is the URL of the built package.
+// Prints how much is still held after a world with a large mesh and a large hull has been used and dropped, how many
+// destroyed levels a lasting world holds, and how much a destroyed scope does. Its argument is the URL of the built package.
 import { setTimeout } from 'node:timers/promises';
 import { retained } from '../../support/heap.mjs';
 import { NO_TURN, range, vec, X } from '../../support/math.ts';
@@ -76,11 +76,33 @@ function playLevel(world, visitors) {
   }
   scope.destroy();
   for (const _ of range(100)) world.step();
-  return new WeakRef(root);
+  return [new WeakRef(root), new WeakRef(scope)];
 }
 
 const lasting = new World();
-const levels = [12, 8, 4].map((visitors) => playLevel(lasting, visitors));
+const levels = [12, 8, 4].flatMap((visitors) => playLevel(lasting, visitors));
 await settled();
 results.levels = { held: levels.filter((level) => level.deref()).length, ticks: lasting.tick };
+
+/** Fills a scope with props, volumes and walkers, and destroys it. The handle is kept, as a reused hit or a dead entity would. */
+function emptiedScope(world, count) {
+  const scope = world.createScope('crowded');
+  const entities = range(count).map((i) => scope.createEntity({ position: vec(i % 100, 0, i / 100) }));
+  for (const entity of entities) entity.addCollider({ shape: box(0.2) });
+  for (const zone of entities.slice(0, count / 10))
+    createTrigger(zone.addCollider({ shape: box(0.3), isTrigger: true }).entity, { kind: 'event' });
+  for (const y of [1, 2]) {
+    world.step();
+    for (const walker of entities.slice(count / 2)) walker.moveTo(vec(walker.position.x, y, walker.position.z));
+  }
+  scope.destroy();
+  for (const _ of range(100)) world.step();
+  return scope;
+}
+
+const CROWD = 6000;
+const handles = range(3).map(() => emptiedScope(lasting, CROWD));
+const withHandles = await settled();
+handles.length = 0;
+results.emptied = { bytesPerCollider: (withHandles - (await settled())) / (3 * CROWD) };
 console.log(JSON.stringify(results));

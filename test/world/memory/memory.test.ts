@@ -31,8 +31,9 @@ it('a sliver that is seldom met leaves no garbage', () => {
 });
 
 it('a dropped world takes its meshes and hulls with it, and a destroyed scope its entities', () => {
-  const { mesh, hull, levels } = measure('dropped.mjs');
+  const { mesh, hull, levels, emptied } = measure('dropped.mjs');
   expect.soft(levels.held, 'destroyed levels that are held').toBe(0);
+  expect.soft(emptied.bytesPerCollider, 'bytes that a destroyed scope holds per collider').toBeLessThan(8);
   for (const [name, { held, isCollected }] of Object.entries({ mesh, hull })) {
     expect.soft(isCollected, `the world with the ${name} is collected`).toBe(true);
     expect.soft(held, `bytes held of the ${name}`).toBeLessThan(100_000);
