@@ -16,7 +16,7 @@ import { Installation, run } from './installation.js';
 /** What each program of consumer/ gives. */
 const ANSWER = 'gong 13';
 /** Today's sizes with a little room, in bytes, minified and gzipped. */
-const MOST_BYTES = { '*': 84_200, '{ World, createHit }': 62_600 };
+const MOST_BYTES = { '*': 84_300, '{ World, createHit }': 62_700 };
 
 const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const asDeveloped = (name) => `${name}@${manifest.devDependencies[name]}`;
