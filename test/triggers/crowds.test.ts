@@ -1,22 +1,15 @@
 // Volumes and visitors that all move are skipped for as long as they cannot have met. A twin world, whose colliders get their
 // shapes again on every tick, skips none, and so shows what the calls should be.
 import { describe, expect, it } from 'vitest';
-import { add, range, times, vec } from '../support/math.js';
+import { add, range, vec } from '../support/math.js';
 import { Random, seeds } from '../support/random.js';
 import { box, boxHull, boxMesh, capsule, cylinder, sphere } from '../support/shapes.js';
 import { Stroller } from '../support/strollers.js';
+import { circle, heading, polygon, rectangle } from '../two-d/plane.js';
 import { Recorder, yard } from './yard.js';
 
-const circle = (radius) => ({ type: 'circle', radius });
-const rectangle = (halfWidth, halfHeight) => ({ type: 'rectangle', halfWidth, halfHeight });
-const notch = (size) => ({ type: 'polygon', points: [vec(-size, -size), vec(0, 0), vec(size, -size), vec(0, size)] });
-
-const star = (size) => ({
-  type: 'polygon',
-  points: range(40).map((index) =>
-    times(vec(Math.cos(index / 6.4), Math.sin(index / 6.4)), index % 8 ? size : size / 3),
-  ),
-});
+const notch = (size) => polygon([vec(-size, -size), vec(0, 0), vec(size, -size), vec(0, size)]);
+const star = (size) => polygon(range(40).map((index) => heading(index / 6.4, index % 8 ? size : size / 3)));
 
 const SHAPES = {
   2: {

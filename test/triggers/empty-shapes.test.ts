@@ -1,16 +1,16 @@
 import { describe, expect, it } from 'vitest';
 import { vec } from '../support/math.js';
+import { circle, polygon } from '../two-d/plane.js';
 import { yard } from './yard.js';
 
-const circle = { type: 'circle', radius: 1 };
-const triangle = { type: 'polygon', points: [vec(-1, -1), vec(1, -1), vec(0, 1)] };
-const dot = (x) => ({ type: 'polygon', points: [vec(x), vec(x), vec(x)] });
+const triangle = polygon([vec(-1, -1), vec(1, -1), vec(0, 1)]);
+const dot = (x) => polygon([vec(x), vec(x), vec(x)]);
 
 describe('a polygon whose points all coincide, which no query finds', () => {
   it.each([
-    ['is not entered by a circle', dot(0.5), circle],
+    ['is not entered by a circle', dot(0.5), circle(1)],
     ['is not entered by a polygon', dot(0.25), triangle],
-    ['does not enter a circle', circle, dot(0)],
+    ['does not enter a circle', circle(1), dot(0)],
     ['does not enter a polygon that holds it', triangle, dot(0)],
     ['does not enter a polygon that holds only its origin', triangle, dot(50)],
   ])('%s', (_, volumeShape, bodyShape) => {
