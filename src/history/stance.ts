@@ -15,8 +15,9 @@ export const enum Stance {
   Nearest,
   /** A turn uses up the way that it takes a point this far from the origin. */
   Reach,
-  /** In the step in which its leeway last ran out: how far it went in its scope, and how much of that came after. */
+  /** How far it went in its scope, in the latest step that did not skip it. */
   Pace,
+  /** In the step in which its leeway last ran out: how much of that way came after. */
   Overdrawn,
   /** If it changed parent in this step: the log's mark at the latest move before then that took it anywhere. */
   MovedBefore,

@@ -31,7 +31,7 @@ export function measureDepth(out: Depth, { x, y, z }: Vec3, target: Target, dime
   out.depth = depth;
 }
 
-/** Outside a polygon, it is minus the way to it. */
+/** Outside a polygon, it is minus the way to it. As a method of `Outline` it would be bundled even without triggers. */
 export function measurePolygonDepth(out: Depth, point: Vec3, outline: Outline): void {
   out.depth = 1 / 0;
   narrowToChain(out, point, outline, 1, 0, outline.points.length);
